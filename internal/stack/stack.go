@@ -1,0 +1,56 @@
+// Package stack starts the navigation nodes, on any transport and over any body.
+package stack
+
+import (
+	"fmt"
+	"strings"
+
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/grid"
+)
+
+// Config is what the nodes are started with.
+type Config struct {
+	nodes.Settings
+	// Map is the saved map that the localizer serves. With none, the localizer does not run.
+	Map *grid.Map
+}
+
+// Names lists the nodes in the order in which they are started.
+var Names = []string{"fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "driver", "mission"}
+
+// Start runs the named node on n. The node keeps c, so that it sees a change of a live parameter.
+func Start(name string, n bus.Node, c *Config) error {
+	switch name {
+	case "fusion":
+
+	case "localizer":
+
+	case "planner":
+
+	case "objective":
+
+	case "obstacle":
+
+	case "coordinator":
+
+	case "driver":
+
+	case "mission":
+
+	default:
+		return fmt.Errorf("there is no node %q; the nodes are %s", name, strings.Join(Names, ", "))
+	}
+	return nil
+}
+
+// StartAll runs every node, each on the connection that connect makes for it.
+func StartAll(connect func(name string) bus.Node, c *Config) error {
+	for _, name := range Names {
+		if err := Start(name, connect(name), c); err != nil {
+			return err
+		}
+	}
+	return nil
+}

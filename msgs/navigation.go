@@ -1,0 +1,124 @@
+package msgs
+
+import "modnav/pkg/geom"
+
+// Goal is where the mission wants the robot now, in the map frame or, with no map, the odometry frame.
+type Goal struct {
+	Header    Header
+	ID        uint32 // new with each goal and each waypoint
+	Active    bool
+	Pose      geom.Pose
+	HasYaw    bool
+	Passing   bool // a waypoint that needs no stop
+	Tolerance float64
+}
+
+// Route is the planner's answer to a goal, in the goal's frame. It is repeated as a sign of life.
+type Route struct {
+	Header    Header
+	GoalID    uint32
+	Found     bool
+	Reason    string     // why none was found
+	Points    []geom.Vec // from the robot to the goal, or to the nearest place within its tolerance
+	Clearance []float64  // from each point to the nearest obstacle
+	Subgoals  []geom.Vec // Voronoi vertices along the way, then the goal
+}
+
+// Roadmap is the passable part of the Voronoi diagram, published only while someone listens.
+type Roadmap struct {
+	Header Header
+	Ends   []geom.Vec // two for each edge
+}
+
+// Directions is where the goal and the route lie at one tick. Headings are in the odometry frame.
+type Directions struct {
+	Header    Header
+	Tick      uint32
+	GoalID    uint32
+	Active    bool // there is a goal to move for
+	Routed    bool // false: Follow and Target are both the goal itself
+	Arrived   bool // at the goal's position: Follow and Target are its final heading
+	Follow    Aim  // route-follow
+	Target    Aim  // go-to-target
+	Goal      Aim
+	Remaining float64 // along the route
+	Pace      float64 // the speed that the route's bends and its end allow
+}
+
+// Aim is a place as seen from the robot.
+type Aim struct{ Heading, Distance float64 }
+
+// Avoidance is the network's advice at one tick.
+type Avoidance struct {
+	Header     Header
+	Tick       uint32
+	Active     bool    // false: nothing is near enough to matter
+	Heading    float64 // in the odometry frame
+	Contouring bool    // the supervisor has given avoidance precedence
+}
+
+// Command is the velocity that the coordinator asks for. The guard may still slow or refuse it.
+type Command struct {
+	Header   Header
+	Tick     uint32
+	Velocity geom.Velocity
+}
+
+// Decision is why the coordinator gave the Command of the same tick.
+type Decision struct {
+	Header          Header
+	Tick            uint32
+	Pose            geom.Pose
+	Behaviours      []Behaviour
+	Winner          string
+	Heading         float64
+	Velocity        geom.Velocity
+	Observability   float64
+	Controllability float64
+	Clearance       float64
+	Limit           string // what set the speed, in a few words
+}
+
+// Behaviour is one behaviour's part in a Decision.
+type Behaviour struct {
+	Name     string
+	Present  bool // false: it had no direction to offer
+	Heading  float64
+	Activity float64 // predicted, before the arbiter, in [0, 1]
+	Weight   float64
+}
+
+// DriverStatus is the state of the base and its guard, published on change and twice a second.
+type DriverStatus struct {
+	Header   Header
+	Fault    string // why the robot cannot move, in a sentence; empty if it can
+	Fatal    bool   // the fault ends the goal
+	Warning  string // what it drives on despite
+	Blocked  bool   // the guard is refusing the commands
+	Commands uint32 // received so far
+	Guarded  uint32 // of those, how many the guard changed
+}
+
+// BaseStatus is what a base knows of itself.
+type BaseStatus struct {
+	Fault string // why it cannot be driven; empty if it can
+	Fatal bool   // the stop button, a bumper, a stall or a reconnection
+}
+
+// The values of MissionStatus.State.
+const (
+	MissionIdle uint8 = iota
+	MissionActive
+	MissionReached
+	MissionGaveUp
+	MissionCancelled
+)
+
+// MissionStatus is the state of the latest goal.
+type MissionStatus struct {
+	Header    Header
+	GoalID    uint32
+	State     uint8
+	Reason    string
+	Remaining float64
+}

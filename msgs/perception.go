@@ -1,0 +1,53 @@
+package msgs
+
+import "modnav/pkg/geom"
+
+// SectorCount is the number of directions in Surroundings, anticlockwise from straight ahead.
+const SectorCount = 16
+
+// Surroundings is fusion's picture of one control tick. Everything is in the odometry frame.
+type Surroundings struct {
+	Header   Header
+	Tick     uint32
+	Pose     geom.Pose
+	Velocity geom.Velocity
+	Sectors  [SectorCount]float64 // from the rim to the nearest obstacle, +Inf if there is none
+	Validity [SectorCount]float64 // the share of valid readings that look that way, 0 where none does
+	Points   []geom.Vec           // nearby static obstacles
+	Unseen   []geom.Vec           // the nearby edge of space that no sensor has seen
+	Movers   []Mover
+	Sensors  []SensorHealth
+}
+
+// Mover is a tracked moving obstacle.
+type Mover struct {
+	Position, Velocity geom.Vec
+	Radius             float64
+}
+
+// SensorHealth is one sensor's recent share of valid readings.
+type SensorHealth struct {
+	Frame string
+	Valid float64
+}
+
+// SensedCells is what changed in fusion's grid, in the odometry frame. Cleared applies before Occupied.
+type SensedCells struct {
+	Header   Header
+	Sequence uint32 // a gap means that changes were lost
+	Whole    bool   // Occupied is everything: forget what came before
+	Occupied []SensedCell
+	Cleared  []uint32 // IDs
+}
+
+// SensedCell is an occupied cell. An ID that is already known has moved to a better estimate.
+type SensedCell struct {
+	ID    uint32
+	Point geom.Vec // where in the cell the surface is
+	Vague bool     // somewhere on a wide cone's arc, and perhaps not here
+}
+
+// Recheck asks fusion to publish its whole grid again.
+type Recheck struct {
+	Doubt bool // first forget what may no longer be there, or never was
+}

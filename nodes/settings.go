@@ -1,0 +1,51 @@
+// Package nodes holds what every node is told when it starts. Each node is a package below this one, with
+// a function Start(bus.Node, *Settings, ...), and knows the others only through topics.
+package nodes
+
+import (
+	"modnav/pkg/robot"
+	"modnav/pkg/sensors"
+	"modnav/pkg/topics"
+)
+
+// Method is a way of navigating.
+type Method string
+
+// The methods.
+const (
+	Full Method = "full" // the live Voronoi route and the network, blended by FDES
+	MNN  Method = "mnn"  // Silva and Ribeiro 2003
+	FDES Method = "fdes" // Huq, Mann and Gosine 2006
+)
+
+// Settings is the whole configuration. On ROS each node has a copy, bound to its parameters.
+type Settings struct {
+	Robot       robot.Robot
+	Method      Method
+	Coordinator string // fdes, des, arbitration or unmodulated
+
+	sensors.Sources
+	// MapFrame is the frame that goals and routes are kept in. With no map it equals OdomFrame.
+	MapFrame string
+
+	GoalTolerance, YawTolerance float64
+}
+
+// Defaults returns the settings for a robot with no map.
+func Defaults(r robot.Robot) Settings {
+	return Settings{
+		Robot:       r,
+		Method:      Full,
+		Coordinator: "fdes",
+		Sources: sensors.Sources{
+			OdomFrame:   "odom",
+			BaseFrame:   "base_link",
+			OdomTopic:   topics.Odom.Name,
+			ScanTopics:  []string{topics.Scan.Name},
+			RangeTopics: []string{topics.Ranges.Name},
+		},
+		MapFrame:      "odom",
+		GoalTolerance: 0.25,
+		YawTolerance:  0.25,
+	}
+}

@@ -1,0 +1,62 @@
+// Package grid is the occupancy grid of a saved or growing map, and what is computed on it.
+package grid
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+)
+
+// MaxCells is the largest map that is accepted from a file or a message.
+const MaxCells = 100_000_000
+
+// Occupancy is a cell's value as in nav_msgs/OccupancyGrid: a percentage, or -1 for unknown.
+type Occupancy int8
+
+// The values of a trinary map. Maps in scale or raw mode also hold those between Free and Occupied.
+const (
+	Unknown  Occupancy = -1
+	Free     Occupancy = 0
+	Occupied Occupancy = 100
+)
+
+// Solid reports whether a robot must keep out of the cell, as it must of all that is not known to be free.
+func (o Occupancy) Solid() bool { return o != Free }
+
+// Map is a rectangle of square cells. Origin is the pose, in the map frame, of the outer corner of cell
+// (0, 0); columns run along its x axis and rows along its y axis.
+type Map struct {
+	Width, Height int
+	Resolution    float64
+	Origin        geom.Pose
+	Cells         []Occupancy // row by row
+}
+
+// New returns a map that is free everywhere.
+func New(width, height int, resolution float64, origin geom.Pose) *Map {
+	return &Map{Width: width, Height: height, Resolution: resolution, Origin: origin, Cells: make([]Occupancy, width*height)}
+}
+
+// Contains reports whether the map has such a cell.
+func (m *Map) Contains(col, row int) bool {
+	return col >= 0 && row >= 0 && col < m.Width && row < m.Height
+}
+
+// At returns a cell's value, and Unknown outside the map.
+func (m *Map) At(col, row int) Occupancy {
+	if !m.Contains(col, row) {
+		return Unknown
+	}
+	return m.Cells[row*m.Width+col]
+}
+
+// Cell returns the cell that holds a point of the map frame. It may lie outside the map.
+func (m *Map) Cell(point geom.Vec) (col, row int) {
+	local := m.Origin.Local(point)
+	return int(math.Floor(local.X / m.Resolution)), int(math.Floor(local.Y / m.Resolution))
+}
+
+// Centre returns the middle of a cell in the map frame.
+func (m *Map) Centre(col, row int) geom.Vec {
+	return m.Origin.Apply(geom.Vec{X: float64(col) + 0.5, Y: float64(row) + 0.5}.Scale(m.Resolution))
+}
