@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"modnav/nodes"
+	"modnav/nodes/mission"
 	"modnav/pkg/bus"
 	"modnav/pkg/grid"
 )
@@ -38,6 +39,7 @@ func Start(name string, n bus.Node, c *Config) error {
 	case "driver":
 
 	case "mission":
+		return mission.Start(n, &c.Settings)
 
 	default:
 		return fmt.Errorf("there is no node %q; the nodes are %s", name, strings.Join(Names, ", "))

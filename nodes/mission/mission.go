@@ -1,0 +1,182 @@
+// Package mission owns the goal. It takes requests, hands the other nodes one waypoint at a time, and ends
+// every request exactly once: reached, cancelled, or given up with the reason in a sentence.
+package mission
+
+import (
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/sensors"
+	"modnav/pkg/tf"
+	"modnav/pkg/topics"
+)
+
+const (
+	period       = 0.05
+	reportTicks  = 4   // between reports of an active goal
+	framesWait   = 3.0 // for tf and odometry, which may start after the goal is sent
+	longestFault = 5.0
+)
+
+type mission struct {
+	node     bus.Node
+	settings *nodes.Settings
+	base     *sensors.Suite
+	goals    bus.Publisher[msgs.Goal]
+	statuses bus.Publisher[msgs.MissionStatus]
+	rechecks bus.Publisher[msgs.Recheck]
+
+	// Time is counted in ticks, so that neither a pause nor a jump of the clock uses up anyone's patience.
+	ticks int
+
+	task   *task // nil when idle
+	goal   msgs.Goal
+	status msgs.MissionStatus
+	leg    leg
+	pose   geom.Pose // in the map frame, when last known
+	driver msgs.DriverStatus
+}
+
+// A leg is what is known of the drive to the present waypoint.
+type leg struct {
+	arrival  arrival
+	progress progress
+	search   search
+	healthy  float64 // when the driver last reported no fault
+	heard    float64 // when it last reported at all
+}
+
+// Start runs the mission on n.
+func Start(n bus.Node, s *nodes.Settings) error {
+	m := &mission{
+		node: n, settings: s,
+		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, nil),
+		goals:    bus.Advertise(n, topics.Goal),
+		statuses: bus.Advertise(n, topics.MissionStatus),
+		rechecks: bus.Advertise(n, topics.Recheck),
+	}
+	bus.Subscribe(n, topics.GoalPose, m.onGoalPose)
+	bus.Subscribe(n, topics.Directions, m.onDirections)
+	bus.Subscribe(n, topics.Route, m.onRoute)
+	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
+	n.Every(period, m.tick)
+	n.OnShutdown(func() { m.end(outcome{cause: interrupted, reason: "navigation is shutting down"}) })
+	// A mission that starts again after a crash withdraws the goal of the last.
+	m.publishGoal()
+	m.publishStatus()
+	return nil
+}
+
+func (m *mission) elapsed() float64 { return float64(m.ticks) * period }
+
+func (m *mission) onGoalPose(p *msgs.PoseStamped) {
+	m.begin(&task{poses: []msgs.PoseStamped{*p}, client: nobody{}})
+}
+
+func (m *mission) onDirections(d *msgs.Directions) {
+	if m.goal.Active && d.GoalID == m.goal.ID {
+		m.leg.arrival.announced = d.Arrived
+		if geom.Finite(d.Remaining) {
+			m.status.Remaining = d.Remaining
+		}
+	}
+}
+
+func (m *mission) onRoute(r *msgs.Route) {
+	if m.goal.Active && r.GoalID == m.goal.ID && m.settings.Method != nodes.MNN {
+		m.leg.search.note(m.elapsed(), r)
+	}
+}
+
+func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
+	m.driver, m.leg.heard = *s, m.elapsed()
+	switch {
+	case s.Fault == "":
+		m.leg.healthy = m.elapsed()
+	case s.Fatal && m.goal.Active:
+		m.end(outcome{cause: fault, reason: s.Fault})
+	}
+}
+
+func (m *mission) tick() {
+	m.ticks++
+	if m.task == nil {
+		return
+	}
+	if m.goal.Active {
+		m.watch()
+	} else {
+		m.setOut()
+	}
+	if m.goal.Active && m.ticks%reportTicks == 0 {
+		m.publishStatus()
+		m.task.client.report(m.task)
+	}
+}
+
+// watch decides whether the present leg is over.
+func (m *mission) watch() {
+	now, l := m.elapsed(), &m.leg
+	if m.locate() && l.arrival.reached(now, m.offset(), m.base.Velocity) {
+		m.endLeg(outcome{})
+		return
+	}
+	if now-l.healthy > longestFault {
+		m.end(outcome{cause: fault, reason: m.driverTrouble()})
+		return
+	}
+	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, m.pose.Position())
+	switch {
+	case lost.giveUp != "":
+		m.endLeg(outcome{cause: noRoute, reason: lost.giveUp})
+	case stuck.giveUp != "":
+		m.endLeg(outcome{cause: noProgress, reason: stuck.giveUp + m.hindrance()})
+	case lost.lookAgain || stuck.lookAgain:
+		m.task.recoveries++
+		m.rechecks.Publish(&msgs.Recheck{Doubt: true})
+	}
+}
+
+func (m *mission) driverTrouble() string {
+	if m.elapsed()-m.leg.heard > longestFault/2 || m.driver.Fault == "" {
+		return "the driver node is not running, or cannot be heard"
+	}
+	return m.driver.Fault
+}
+
+// hindrance ends a sentence about a lack of progress with its likeliest cause.
+func (m *mission) hindrance() string {
+	switch {
+	case m.driver.Fault != "":
+		return ": " + m.driver.Fault
+	case m.leg.arrival.announced && m.offset().distance <= m.goal.Tolerance:
+		return ": it is at the goal but cannot settle on the final heading"
+	case m.driver.Blocked:
+		return ": it has no room to move or turn safely"
+	case m.driver.Warning != "":
+		return ": " + m.driver.Warning
+	default:
+		return ""
+	}
+}
+
+// locate updates the robot's pose, and reports whether it could.
+func (m *mission) locate() bool {
+	inOdom, moving := m.base.At(m.node.Now())
+	odomInMap, placed := m.base.Frames.Pose(m.settings.MapFrame, m.settings.OdomFrame, tf.Latest)
+	if moving && placed {
+		m.pose = odomInMap.Compose(inOdom)
+	}
+	return moving && placed
+}
+
+func (m *mission) publishGoal() {
+	m.goal.Header = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)
+	m.goals.Publish(&m.goal)
+}
+
+func (m *mission) publishStatus() {
+	m.status.Header, m.status.GoalID = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), m.goal.ID
+	m.statuses.Publish(&m.status)
+}

@@ -1,0 +1,114 @@
+package mission
+
+import (
+	"fmt"
+	"math"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+// A verdict is what to do about a drive that may be failing. The zero value is to carry on.
+type verdict struct {
+	lookAgain bool
+	giveUp    string // the reason
+}
+
+const (
+	longestStand = 20.0
+	longestRound = 60.0 // on old ground, beyond the time that retracing all of it would take
+	patchSize    = 0.5
+)
+
+// progress notices a robot that stays in one place or only goes over old ground. Distance to the goal plays
+// no part, since the way out of a dead end leads away from it.
+type progress struct {
+	stride    float64 // a move that counts as leaving a place
+	patchTime float64 // to cross a patch at a crawl
+	place     geom.Vec
+	visited   map[[2]int32]struct{}
+	standing  timeout
+	circling  timeout
+}
+
+func newProgress(now float64, start geom.Vec, r *robot.Robot) progress {
+	return progress{
+		stride: min(0.4, 2*r.MaxSpeed), patchTime: patchSize / (0.3 * r.MaxSpeed),
+		place: start, visited: map[[2]int32]struct{}{},
+		standing: timeout{since: now}, circling: timeout{since: now},
+	}
+}
+
+func (p *progress) judge(now float64, position geom.Vec) verdict {
+	if position.Dist(p.place) > p.stride {
+		p.place, p.standing = position, timeout{since: now}
+	}
+	patch := [2]int32{int32(math.Floor(position.X / patchSize)), int32(math.Floor(position.Y / patchSize))}
+	if _, old := p.visited[patch]; !old {
+		p.visited[patch], p.circling = struct{}{}, timeout{since: now}
+	}
+	round := longestRound + float64(len(p.visited))*p.patchTime
+	switch {
+	case now-p.standing.since > longestStand:
+		return verdict{giveUp: fmt.Sprintf("the robot has made no progress for %.0f s", longestStand)}
+	case now-p.circling.since > round:
+		return verdict{giveUp: fmt.Sprintf("the robot has only gone over old ground for %.0f s", round)}
+	default:
+		return verdict{lookAgain: p.standing.halfway(now, longestStand) || p.circling.halfway(now, round)}
+	}
+}
+
+type timeout struct {
+	since  float64
+	warned bool
+}
+
+// halfway reports, once, that half of the time is up.
+func (t *timeout) halfway(now, length float64) bool {
+	due := !t.warned && now-t.since > length/2
+	t.warned = t.warned || due
+	return due
+}
+
+const (
+	flicker     = 0.3 // a route lost for less than this is not missed
+	lookTime    = 3.0 // for a second look to bring a route, or a passer-by to leave a doorway
+	secondLooks = 4
+	headway     = 1.0 // coming this much nearer than ever earns the second looks back
+)
+
+// search follows the planner's answers. Only a planner that keeps saying "no route" ends a goal: without
+// one the network carries on.
+type search struct {
+	failing         bool
+	reason          string
+	since, answered float64
+	looked          bool // since the route was lost
+	looks           int
+	nearest         float64
+}
+
+func (s *search) note(now float64, r *msgs.Route) {
+	if !r.Found && !s.failing {
+		s.since, s.looked = now, false
+	}
+	s.failing, s.reason, s.answered = !r.Found, r.Reason, now
+}
+
+func (s *search) judge(now, distance float64) verdict {
+	if distance < s.nearest-headway {
+		s.nearest, s.looks = distance, 0
+	}
+	switch {
+	case !s.failing || now-s.since < flicker:
+	case !s.looked && s.looks < secondLooks:
+		s.looked, s.looks = true, s.looks+1
+		return verdict{lookAgain: true}
+	case s.answered-s.since >= lookTime && s.reason == "":
+		return verdict{giveUp: "there is no route to the goal"}
+	case s.answered-s.since >= lookTime:
+		return verdict{giveUp: s.reason}
+	}
+	return verdict{}
+}

@@ -1,0 +1,251 @@
+package mission
+
+import (
+	"errors"
+	"fmt"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/tf"
+)
+
+// Limits far above real use. A request beyond them is refused.
+const (
+	MaxWaypoints = 10_000
+	MaxDistance  = 10_000.0 // metres from the robot to a waypoint
+)
+
+// A task is one request: a goal, or waypoints to visit in order.
+type task struct {
+	poses   []msgs.PoseStamped // as they were sent
+	through bool               // only the last pose needs a stop and a heading
+	lenient bool               // a pose that cannot be reached is passed over
+	laps    uint32             // still to go after this one
+	index   int
+	client  client
+
+	places     []geom.Pose // the poses in the map frame; nil until they could be transformed
+	began      float64
+	recoveries int
+	missed     map[int]outcome // by index, at the latest attempt
+}
+
+// A client is whoever waits for a task.
+type client interface {
+	report(*task)
+	finish(*task, outcome)
+}
+
+// nobody is the client of a goal that came by topic.
+type nobody struct{}
+
+func (nobody) report(*task)          {}
+func (nobody) finish(*task, outcome) {}
+
+// An outcome is how a leg or a task ended. The zero value is success.
+type outcome struct {
+	cause  cause
+	reason string
+}
+
+type cause int
+
+const (
+	reached cause = iota
+	cancelled
+	interrupted
+	invalid
+	noTransform
+	noRoute
+	noProgress
+	fault
+)
+
+func (o outcome) state() uint8 {
+	switch o.cause {
+	case reached:
+		return msgs.MissionReached
+	case cancelled:
+		return msgs.MissionCancelled
+	default:
+		return msgs.MissionGaveUp
+	}
+}
+
+func (t *task) check() error {
+	switch {
+	case len(t.poses) == 0:
+		return errors.New("the request has no poses")
+	case len(t.poses) > MaxWaypoints:
+		return fmt.Errorf("the request has %d poses; the limit is %d", len(t.poses), MaxWaypoints)
+	case t.index < 0 || t.index >= len(t.poses):
+		return fmt.Errorf("the request starts at index %d but has %d poses", t.index, len(t.poses))
+	}
+	for i := range t.poses {
+		if p := t.poses[i].Pose.Planar(); !geom.Finite(p.X, p.Y, p.Yaw) {
+			return fmt.Errorf("%s holds NaN or infinity", t.name(i))
+		}
+	}
+	return nil
+}
+
+func (t *task) name(index int) string {
+	if len(t.poses) == 1 {
+		return "the goal"
+	}
+	return fmt.Sprintf("waypoint %d", index)
+}
+
+// begin replaces the present task, unless the new one makes no sense.
+func (m *mission) begin(t *task) {
+	if err := t.check(); err != nil {
+		refusal := outcome{cause: invalid, reason: err.Error()}
+		if m.task == nil {
+			m.goal.ID++
+			m.conclude(t, refusal)
+		} else {
+			m.node.Log().Warn("refused a goal: " + refusal.reason)
+			t.client.finish(t, refusal)
+		}
+		return
+	}
+	if old := m.task; old != nil {
+		old.client.finish(old, outcome{cause: interrupted, reason: "a new goal replaced this one"})
+	}
+	m.task, t.began, t.missed = t, m.elapsed(), map[int]outcome{}
+	m.goal = msgs.Goal{ID: m.goal.ID + 1}
+	m.status = msgs.MissionStatus{State: msgs.MissionActive}
+	m.setOut()
+	if m.task != nil && !m.goal.Active {
+		m.publishGoal() // stand still while waiting for the frames
+		m.publishStatus()
+	}
+}
+
+// setOut starts the first leg, as soon as the robot and the poses can be placed.
+func (m *mission) setOut() {
+	failure := m.place(m.task)
+	switch {
+	case failure.cause == reached:
+		m.startLeg()
+	case failure.cause == invalid || m.elapsed()-m.task.began > framesWait:
+		m.end(failure)
+	}
+}
+
+// place transforms a task's poses, once, so that it does not matter how long tf remembers their stamps.
+func (m *mission) place(t *task) outcome {
+	s := m.settings
+	if !m.locate() {
+		if trouble := m.base.Trouble(); trouble != "" {
+			return outcome{cause: noTransform, reason: trouble}
+		}
+		return outcome{cause: noTransform, reason: "the robot is not localised: " + m.base.Frames.Missing(s.MapFrame, s.BaseFrame)}
+	}
+	places := make([]geom.Pose, len(t.poses))
+	for i, p := range t.poses {
+		frame, ok := m.frameInMap(p.Header)
+		if !ok {
+			return outcome{cause: noTransform, reason: t.name(i) + " cannot be placed: " + m.base.Frames.Missing(s.MapFrame, p.Header.FrameID)}
+		}
+		places[i] = frame.Compose(p.Pose.Planar())
+		if away := places[i].Position().Dist(m.pose.Position()); away > MaxDistance {
+			return outcome{cause: invalid, reason: fmt.Sprintf("%s is %.3g m away; the limit is %g m", t.name(i), away, MaxDistance)}
+		}
+	}
+	t.places = places
+	return outcome{}
+}
+
+func (m *mission) frameInMap(h msgs.Header) (geom.Pose, bool) {
+	if h.FrameID == "" {
+		return geom.Pose{}, true
+	}
+	time := h.Stamp.Seconds()
+	if time == 0 {
+		time = tf.Latest
+	}
+	if frame, ok := m.base.Frames.Pose(m.settings.MapFrame, h.FrameID, time); ok {
+		return frame, true
+	}
+	// A base may publish odometry and no tf.
+	onRobot, ok := m.base.Frames.Pose(m.settings.BaseFrame, h.FrameID, time)
+	return m.pose.Compose(onRobot), ok
+}
+
+func (m *mission) startLeg() {
+	t, now := m.task, m.elapsed()
+	passing := t.through && t.index < len(t.poses)-1
+	m.goal = msgs.Goal{
+		ID: m.goal.ID, Active: true, Pose: t.places[t.index], Passing: passing, Tolerance: m.settings.GoalTolerance,
+		HasYaw: !passing && t.poses[t.index].Pose.Orientation != msgs.Quaternion{},
+	}
+	away := m.offset()
+	m.status.Remaining = away.distance
+	m.leg = leg{
+		arrival:  arrival{passing: passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
+		progress: newProgress(now, m.pose.Position(), &m.settings.Robot),
+		search:   search{nearest: away.distance},
+		healthy:  now, heard: now,
+	}
+	if m.leg.arrival.alreadyThere(away, m.base.Velocity) {
+		// Nobody is asked to move. The next tick ends the leg, which also bounds the work on a list of such poses.
+		m.leg.arrival.announced = true
+		held := msgs.Goal{Header: msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), ID: m.goal.ID}
+		m.goals.Publish(&held)
+	} else {
+		m.node.Log().Info(fmt.Sprintf("driving to %s at (%.2f, %.2f) in %s", t.name(t.index), m.goal.Pose.X, m.goal.Pose.Y, m.settings.MapFrame))
+		m.publishGoal()
+	}
+	m.publishStatus()
+}
+
+// endLeg goes on to the next waypoint, if there is one and the task allows it.
+func (m *mission) endLeg(o outcome) {
+	t := m.task
+	delete(t.missed, t.index)
+	if o.cause != reached {
+		t.missed[t.index] = o
+		if len(t.poses) > 1 {
+			o.reason = t.name(t.index) + ": " + o.reason
+		}
+		if !t.lenient || len(t.missed) == len(t.poses) {
+			m.end(o)
+			return
+		}
+		m.node.Log().Warn("passing over " + o.reason)
+	}
+	if t.index++; t.index == len(t.poses) {
+		if t.laps == 0 {
+			m.end(outcome{})
+			return
+		}
+		t.index, t.laps = 0, t.laps-1
+	}
+	m.goal.ID++
+	m.startLeg()
+}
+
+// end stops the robot and closes the present task, if there is one.
+func (m *mission) end(o outcome) {
+	if t := m.task; t != nil {
+		m.task, m.goal.Active = nil, false
+		m.publishGoal()
+		m.conclude(t, o)
+	}
+}
+
+func (m *mission) conclude(t *task, o outcome) {
+	m.status.State, m.status.Reason = o.state(), o.reason
+	switch o.cause {
+	case reached:
+		m.status.Remaining = 0
+		m.node.Log().Info("reached the goal")
+	case cancelled:
+		m.node.Log().Info(o.reason)
+	default:
+		m.node.Log().Warn("gave up: " + o.reason)
+	}
+	m.publishStatus()
+	t.client.finish(t, o)
+}
