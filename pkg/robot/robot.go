@@ -15,6 +15,9 @@ type Robot struct {
 	MaxTurnAcceleration float64
 	CommandDelay        float64 // from a command being sent to the base acting on it
 	OdometryDrift       float64
+	MotorLag            float64       // the time constant with which the wheels follow a command
+	DeadBand            geom.Velocity // a command below this does not move the base
+	CommandTimeout      float64       // the silence after which the base stops by itself; 0 if it never does
 	Lidars              []Lidar
 	Rangers             []RangerGroup
 }
@@ -27,17 +30,26 @@ type Lidar struct {
 	MinRange, MaxRange float64
 	Rate               float64
 	Noise              float64
+	UpsideDown         bool // rolled by π about its x axis
+	Clockwise          bool // reports its beams with a negative increment
 }
+
+// The values of RangerGroup.Kind.
+const (
+	Sonar    = "sonar"
+	Infrared = "infrared"
+)
 
 // RangerGroup is a set of like sensors, each of which reads the nearest solid point in its cone.
 type RangerGroup struct {
-	Kind               string // "sonar" or "infrared"
+	Kind               string
 	Poses              []geom.Pose
 	Cone               float64 // the full angle
 	MinRange, MaxRange float64
 	Rate               float64 // of each sensor
 	Noise              float64
 	Dropout            float64
+	MaxIncidence       float64 // a surface turned further than this from facing the sensor gives no echo; 0 if all do
 }
 
 // StoppingDistance is how far the robot travels from a speed once it decides to stop.

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// addJSONFlag lets printResult write JSON.
+func addJSONFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("json", false, "print the result as one JSON object")
+}
+
+// printResult writes a result to standard output: its String for people or, with --json, its fields.
+func printResult(cmd *cobra.Command, result fmt.Stringer) error {
+	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), result)
+	return err
+}
+
+// progressBar returns a function that shows how much of some long work is done, and one that takes the bar away.
+// They draw only when standard error is a terminal.
+func progressBar(cmd *cobra.Command, title string) (show func(done, total int), erase func()) {
+	file, ok := cmd.ErrOrStderr().(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return func(int, int) {}, func() {}
+	}
+	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(file), progressbar.OptionSetDescription(title),
+		progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
+	// A terminal that cannot be drawn on is no reason to stop the work.
+	show = func(done, total int) {
+		if total != bar.GetMax() {
+			bar.ChangeMax(total)
+		}
+		_ = bar.Set(done)
+	}
+	return show, func() { _ = bar.Finish() }
+}

@@ -1,0 +1,72 @@
+package mapfile
+
+import (
+	"errors"
+	"fmt"
+	"image"
+)
+
+// decodePGM reads a binary (P5) or ASCII (P2) greymap of any depth.
+func decodePGM(data []byte) (image.Image, error) {
+	binary, text := data[1] == '5', pgmText(data[2:])
+	width, height, white := text.number(), text.number(), text.number()
+	if width < 0 || height < 0 || white < 1 || white > 0xffff || len(text) == 0 {
+		return nil, errors.New("has a broken PGM header: it needs a width, a height and a maximum of 1 to 65535")
+	}
+	next, room := text.number, (len(text)+1)/2
+	if binary {
+		depth := 1 + min(1, white>>8)
+		// One byte of white space ends the header, or two if it was written as Windows text.
+		if len(text) == 2+width*height*depth && string(text[:2]) == "\r\n" {
+			text = text[1:]
+		}
+		text = text[1:]
+		next, room = func() int { return text.sample(depth) }, len(text)/depth
+	}
+	if err := checkSize(width, height, room); err != nil {
+		return nil, err
+	}
+	picture := &image.Gray{Stride: width, Rect: image.Rect(0, 0, width, height)}
+	if binary && white == 255 {
+		picture.Pix = text
+		return picture, nil
+	}
+	picture.Pix = make([]uint8, width*height)
+	for i := range picture.Pix {
+		grey := next()
+		if grey < 0 || grey > white {
+			return nil, fmt.Errorf("has no number from 0 to %d for row %d, column %d", white, i/width+1, i%width+1)
+		}
+		picture.Pix[i] = uint8((grey*255 + white/2) / white)
+	}
+	return picture, nil
+}
+
+// pgmText is what is left to read.
+type pgmText []byte
+
+// number skips white space and comments, and returns the decimal number that follows, or -1.
+func (t *pgmText) number() int {
+	rest := *t
+	for comment := false; len(rest) > 0 && (comment || rest[0] == '#' || rest[0] <= ' '); rest = rest[1:] {
+		comment = (comment || rest[0] == '#') && rest[0] != '\n' && rest[0] != '\r'
+	}
+	value, digits := 0, 0
+	for ; digits < len(rest) && rest[digits] >= '0' && rest[digits] <= '9'; digits++ {
+		value = value*10 + int(rest[digits]-'0')
+	}
+	if *t = rest[digits:]; digits == 0 || digits > 12 {
+		return -1
+	}
+	return value
+}
+
+// sample returns a big-endian number of the given size.
+func (t *pgmText) sample(size int) int {
+	value := 0
+	for _, b := range (*t)[:size] {
+		value = value<<8 | int(b)
+	}
+	*t = (*t)[size:]
+	return value
+}
