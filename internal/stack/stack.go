@@ -7,6 +7,7 @@ import (
 
 	"modnav/nodes"
 	"modnav/nodes/mission"
+	"modnav/nodes/planner"
 	"modnav/pkg/bus"
 	"modnav/pkg/grid"
 )
@@ -29,6 +30,7 @@ func Start(name string, n bus.Node, c *Config) error {
 	case "localizer":
 
 	case "planner":
+		planner.Start(n, &c.Settings)
 
 	case "objective":
 

@@ -1,0 +1,222 @@
+// Package planner is the node that keeps a Voronoi roadmap of the map and of what has been sensed, and answers
+// the goal with a route on it.
+//
+// While a goal is active it publishes a Route, found or not, at least twice a second. Space that the map does
+// not cover is solid; with no map, space that has not been sensed is free. With the method fdes it plans once
+// for each goal, on the map alone, and with mnn it does nothing.
+package planner
+
+import (
+	"errors"
+	"math"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/tf"
+	"modnav/pkg/topics"
+	"modnav/pkg/voronoi"
+)
+
+const (
+	period   = 0.1  // between looks at whether to plan again
+	repeat   = 0.35 // after which the route is published again in any case
+	planTime = 0.05 // what a plan costs in virtual time
+	// offRoute is how far the robot may stray before it gets a new route.
+	offRoute = 0.15
+	// poseGrace is how long a new goal waits for the robot's pose before the planner says that it has none.
+	poseGrace = 2.0
+
+	roadmapPeriod = 1.0
+	// roadmapClearance keeps edges that run off into empty space out of the picture.
+	roadmapClearance = 10.0
+)
+
+type node struct {
+	bus.Node
+	settings *nodes.Settings
+	frames   *tf.Buffer
+	world    *world
+
+	odomPose geom.Pose
+	hasPose  bool
+	sequence uint32 // of the latest sensed cells
+
+	goal      msgs.Goal
+	goalSince float64
+	route     msgs.Route
+	plannedAt float64
+	working   bool   // a route is waiting for its planning time to pass
+	publish   func() // publishRoute, bound once so that a tick does not allocate
+	vertices  []voronoi.Vertex
+	roadmap   msgs.Roadmap
+
+	routes   bus.Publisher[msgs.Route]
+	roadmaps bus.Publisher[msgs.Roadmap]
+	rechecks bus.Publisher[msgs.Recheck]
+}
+
+// Start runs the planner on n.
+func Start(n bus.Node, settings *nodes.Settings) {
+	if settings.Method == nodes.MNN {
+		return
+	}
+	p := &node{
+		Node: n, settings: settings, frames: tf.Listen(n), world: newWorld(&settings.Robot), plannedAt: math.Inf(-1),
+		routes:   bus.Advertise(n, topics.Route),
+		roadmaps: bus.Advertise(n, topics.Roadmap),
+		rechecks: bus.Advertise(n, topics.Recheck),
+	}
+	p.publish = p.publishRoute
+	bus.Subscribe(n, topics.Map, p.onMap)
+	bus.Subscribe(n, topics.Surroundings, p.onSurroundings)
+	if settings.Method == nodes.Full {
+		bus.Subscribe(n, topics.SensedCells, p.onSensedCells)
+	}
+	bus.Subscribe(n, topics.Goal, p.onGoal)
+	n.Every(period, p.tick)
+	n.Every(roadmapPeriod, p.publishRoadmap)
+	n.OnTimeJump(func() {
+		p.world.forgetSensed()
+		p.hasPose, p.goalSince = false, n.Now()
+		p.dropRoute()
+	})
+}
+
+func (p *node) onMap(message *msgs.OccupancyGrid) {
+	if frame := tf.Frame(message.Header.FrameID); frame != "" && frame != tf.Frame(p.settings.MapFrame) {
+		p.Log().Warn("the map is not used, since it is not in the frame that routes are planned in", "map", frame, "routes", p.settings.MapFrame)
+		return
+	}
+	m, err := message.Map()
+	if err == nil {
+		err = p.world.setMap(m)
+	}
+	if err != nil {
+		p.Log().Error("the map is not used: " + err.Error())
+	}
+}
+
+func (p *node) onSurroundings(s *msgs.Surroundings) {
+	first := !p.hasPose
+	if p.hasPose = geom.Finite(s.Pose.X, s.Pose.Y, s.Pose.Yaw); p.hasPose {
+		p.odomPose = s.Pose
+	}
+	if first {
+		p.tick()
+	}
+}
+
+func (p *node) onSensedCells(cells *msgs.SensedCells) {
+	if !cells.Whole && cells.Sequence != p.sequence+1 {
+		p.rechecks.Publish(&msgs.Recheck{})
+	}
+	p.sequence = cells.Sequence
+	p.world.sense(cells)
+}
+
+func (p *node) onGoal(goal *msgs.Goal) {
+	fresh := goal.ID != p.goal.ID || goal.Active != p.goal.Active || goal.Pose != p.goal.Pose
+	p.goal = *goal
+	if fresh {
+		p.goalSince = p.Now()
+		p.dropRoute()
+		p.tick()
+	}
+}
+
+func (p *node) dropRoute() {
+	p.route.Found, p.plannedAt = false, math.Inf(-1)
+}
+
+func (p *node) tick() {
+	odomInMap, located := p.frames.Pose(p.settings.MapFrame, p.settings.OdomFrame, tf.Latest)
+	if located && p.hasPose {
+		p.world.update(odomInMap, p.odomPose.Position())
+	}
+	if !p.goal.Active || p.working {
+		return
+	}
+	due := p.Now()-p.plannedAt > repeat
+	pose := odomInMap.Compose(p.odomPose)
+	switch {
+	case !p.hasPose || !located:
+		if !due || p.Now()-p.goalSince < poseGrace {
+			return
+		}
+		if p.refuse("the planner has heard no pose from fusion"); p.hasPose {
+			p.refuse(p.frames.Missing(p.settings.MapFrame, p.settings.OdomFrame))
+		}
+	case p.settings.Method == nodes.FDES && p.route.Found && !p.world.changed:
+		if !due {
+			return
+		}
+	default:
+		// A search that fails is the dearest kind, so it is not hurried.
+		ahead, strayed := p.routeAhead(pose.Position())
+		if !due && (!p.route.Found || !p.world.changed && !strayed) {
+			return
+		}
+		p.plan(pose, ahead)
+	}
+	p.route.Header, p.route.GoalID = msgs.HeaderAt(p.Now(), p.settings.MapFrame), p.goal.ID
+	p.plannedAt, p.working = p.Now(), true
+	p.AfterWork(planTime, p.publish)
+}
+
+func (p *node) publishRoute() {
+	p.working = false
+	if superseded := math.IsInf(p.plannedAt, -1); superseded {
+		p.tick()
+		return
+	}
+	p.routes.Publish(&p.route)
+}
+
+// routeAhead returns what is left of the route, and whether the robot has strayed from it.
+func (p *node) routeAhead(position geom.Vec) (ahead []geom.Vec, strayed bool) {
+	// The route began at the robot a moment ago. Farther along, it may come close again behind a wall.
+	const window = 2 / voronoi.Spacing
+	if !p.route.Found {
+		return nil, false
+	}
+	points, nearest := p.route.Points, 0
+	for i := range min(len(points), int(window)) {
+		if points[i].Dist(position) < points[nearest].Dist(position) {
+			nearest = i
+		}
+	}
+	return points[nearest:], points[nearest].Dist(position) > offRoute
+}
+
+func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
+	route, err := p.world.plan(voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead})
+	if errors.Is(err, voronoi.ErrStartBlocked) {
+		p.refuse("the robot seems to be inside an obstacle, in unknown space or off the map: check its pose")
+		return
+	}
+	if err != nil {
+		p.refuse(err.Error())
+		return
+	}
+	p.vertices = p.world.planner.Vertices(p.vertices[:0])
+	p.route.Found, p.route.Reason = true, ""
+	p.route.Points = append(p.route.Points[:0], route.Points...)
+	p.route.Clearance = append(p.route.Clearance[:0], route.Clearance...)
+	p.route.Subgoals = subgoals(p.route.Subgoals[:0], p.vertices, pose.Position(), route.Points[len(route.Points)-1])
+}
+
+func (p *node) refuse(reason string) {
+	r := &p.route
+	r.Found, r.Reason = false, reason
+	r.Points, r.Clearance, r.Subgoals = r.Points[:0], r.Clearance[:0], r.Subgoals[:0]
+}
+
+func (p *node) publishRoadmap() {
+	if p.roadmaps.Heard() {
+		p.roadmap.Header = msgs.HeaderAt(p.Now(), p.settings.MapFrame)
+		p.roadmap.Ends = p.world.diagram.Roadmap(p.roadmap.Ends[:0], roadmapClearance)
+		p.roadmaps.Publish(&p.roadmap)
+	}
+}

@@ -1,0 +1,193 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/grid"
+	"modnav/pkg/robot"
+	"modnav/pkg/voronoi"
+)
+
+const (
+	// nudge is the least change in a sensed point that is worth a repair.
+	nudge = 0.015
+	// When the localiser has corrected the pose by more than correction, what was sensed in the last recent
+	// metres of driving is put in its place again: the pose was more likely wrong than the odometry.
+	correction, recent = 0.08, 2.0
+	// lever turns a correction of the heading into metres.
+	lever = 2.0
+)
+
+// world keeps the diagram in step with the map and with fusion's cells.
+type world struct {
+	robot   *robot.Robot
+	walls   *grid.Map // nil until there is a map
+	diagram *voronoi.Diagram
+	planner *voronoi.Planner
+	changed bool // since the last plan
+
+	cells   []cell
+	byID    map[uint32]int // index into cells
+	pending []uint32       // cells that may need placing
+
+	placedWith geom.Pose // odom in the map frame when the recent cells were last placed
+	position   geom.Vec  // in odom
+	driven     float64
+	started    bool
+}
+
+// A cell is one of fusion's. It stays where it was put in the map frame when it was sensed, since odometry
+// drifts afterwards.
+type cell struct {
+	msgs.SensedCell
+	drivenThen float64
+	at         geom.Vec // in the map frame
+	placed     bool     // at is up to date
+	isSite     bool     // at is in the diagram
+	confirmed  bool     // by the whole grid that is being read
+}
+
+func newWorld(r *robot.Robot) *world {
+	w := &world{robot: r, byID: map[uint32]int{}}
+	w.use(voronoi.New(geom.Vec{}, leastClearance(r)))
+	return w
+}
+
+// use moves the sensed cells to a new diagram.
+func (w *world) use(d *voronoi.Diagram) {
+	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, tasteOf(w.robot)), true
+	for i := range w.cells {
+		c := &w.cells[i]
+		if c.isSite = false; c.placed {
+			w.addSite(c)
+		}
+	}
+}
+
+func (w *world) setMap(m *grid.Map) error {
+	if old := w.walls; old != nil && old.Width == m.Width && old.Resolution == m.Resolution && old.Origin == m.Origin && slices.Equal(old.Cells, m.Cells) {
+		return nil
+	}
+	d, err := voronoi.OfMap(m, leastClearance(w.robot))
+	if err != nil {
+		return err
+	}
+	w.walls = m
+	w.use(d)
+	return nil
+}
+
+// sense records what fusion has changed. New cells reach the diagram at the next update.
+func (w *world) sense(message *msgs.SensedCells) {
+	for _, id := range message.Cleared {
+		if i, known := w.byID[id]; known {
+			w.forget(i)
+		}
+	}
+	if message.Whole {
+		for i := range w.cells {
+			w.cells[i].confirmed = false
+		}
+	}
+	for _, sensed := range message.Occupied {
+		i, known := w.byID[sensed.ID]
+		if !known {
+			i = len(w.cells)
+			w.byID[sensed.ID] = i
+			w.cells = append(w.cells, cell{placed: true})
+		}
+		c := &w.cells[i]
+		c.confirmed = true
+		if !known || c.Vague != sensed.Vague || !(c.Point.Dist(sensed.Point) < nudge) {
+			c.SensedCell, c.drivenThen = sensed, w.driven
+			w.unplace(c)
+		}
+	}
+	if message.Whole {
+		for i := len(w.cells) - 1; i >= 0; i-- {
+			if !w.cells[i].confirmed {
+				w.forget(i)
+			}
+		}
+	}
+}
+
+func (w *world) forgetSensed() {
+	w.sense(&msgs.SensedCells{Whole: true})
+	w.started = false
+}
+
+func (w *world) forget(i int) {
+	w.removeSite(&w.cells[i])
+	last := len(w.cells) - 1
+	w.byID[w.cells[last].ID] = i
+	delete(w.byID, w.cells[i].ID)
+	w.cells[i] = w.cells[last]
+	w.cells = w.cells[:last]
+}
+
+func (w *world) unplace(c *cell) {
+	if c.placed {
+		c.placed = false
+		w.pending = append(w.pending, c.ID)
+	}
+	if len(w.pending) > 2*len(w.cells) { // there is no pose yet, and most of these have been cleared again
+		w.pending = w.pending[:0]
+		for i := range w.cells {
+			if !w.cells[i].placed {
+				w.pending = append(w.pending, w.cells[i].ID)
+			}
+		}
+	}
+}
+
+// update brings the diagram up to date, given the odometry frame's pose in the map and the robot's position in odom.
+func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
+	if !w.started {
+		w.started, w.position, w.placedWith = true, position, odomInMap
+	}
+	w.driven, w.position = w.driven+position.Dist(w.position), position
+	shift := odomInMap.Apply(position).Dist(w.placedWith.Apply(position)) + lever*math.Abs(geom.Wrap(odomInMap.Yaw-w.placedWith.Yaw))
+	if shift > correction {
+		w.placedWith = odomInMap
+		for i := range w.cells {
+			if c := &w.cells[i]; w.driven-c.drivenThen < recent {
+				w.unplace(c)
+			}
+		}
+	}
+	for _, id := range w.pending {
+		if i, known := w.byID[id]; known && !w.cells[i].placed {
+			c := &w.cells[i]
+			w.removeSite(c)
+			c.at, c.placed = odomInMap.Apply(c.Point), true
+			w.addSite(c)
+		}
+	}
+	w.pending = w.pending[:0]
+}
+
+// addSite puts a cell in the diagram, unless it only repeats a mapped wall and would narrow its doorways.
+func (w *world) addSite(c *cell) {
+	if tolerance := wallTolerance(w.robot, c.Vague); w.walls == nil || w.walls.Clearance(c.at, tolerance) == tolerance {
+		w.diagram.Add(c.at)
+		c.isSite, w.changed = true, true
+	}
+}
+
+func (w *world) removeSite(c *cell) {
+	if c.isSite {
+		w.diagram.Remove(c.at)
+		c.isSite, w.changed = false, true
+	}
+}
+
+// plan finds a route.
+func (w *world) plan(request voronoi.Request) (*voronoi.Route, error) {
+	route, err := w.planner.Plan(request)
+	w.changed = false
+	return route, err
+}
