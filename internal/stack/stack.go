@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"modnav/nodes"
+	"modnav/nodes/localizer"
 	"modnav/nodes/mission"
 	"modnav/nodes/planner"
 	"modnav/pkg/bus"
@@ -28,6 +29,9 @@ func Start(name string, n bus.Node, c *Config) error {
 	case "fusion":
 
 	case "localizer":
+		if c.Map != nil {
+			return localizer.Start(n, &c.Settings, c.Map)
+		}
 
 	case "planner":
 		planner.Start(n, &c.Settings)
