@@ -22,5 +22,5 @@ type Range struct {
 	FieldOfView        float32
 	MinRange, MaxRange float32
 	Range              float32
-	Variance           float32 // absent before Jazzy
+	Variance           float32 `ros:"since=iron"`
 }

@@ -1,0 +1,3 @@
+package msgs
+
+//go:generate go run modnav/internal/msggen

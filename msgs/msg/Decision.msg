@@ -1,0 +1,12 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+std_msgs/Header header
+uint32 tick
+modnav/Pose pose
+modnav/Behaviour[] behaviours
+string winner
+float64 heading
+modnav/Velocity velocity
+float64 observability
+float64 controllability
+float64 clearance
+string limit

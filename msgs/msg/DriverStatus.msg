@@ -1,0 +1,8 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+std_msgs/Header header
+string fault
+bool fatal
+string warning
+bool blocked
+uint32 commands
+uint32 guarded

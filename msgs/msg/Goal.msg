@@ -1,0 +1,8 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+std_msgs/Header header
+uint32 id
+bool active
+modnav/Pose pose
+bool has_yaw
+bool passing
+float64 tolerance

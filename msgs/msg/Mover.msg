@@ -1,0 +1,4 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+modnav/Vec position
+modnav/Vec velocity
+float64 radius

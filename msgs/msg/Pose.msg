@@ -1,0 +1,4 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+float64 x
+float64 y
+float64 yaw

@@ -1,0 +1,8 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+std_msgs/Header header
+uint32 goal_id
+bool found
+string reason
+modnav/Vec[] points
+float64[] clearance
+modnav/Vec[] subgoals
