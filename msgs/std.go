@@ -38,3 +38,12 @@ func HeaderAt(seconds float64, frame string) Header {
 
 // Clock is rosgraph_msgs/Clock.
 type Clock struct{ Clock Time }
+
+// Duration is builtin_interfaces/Duration.
+type Duration Time
+
+// DurationOf returns a length of time, cut to what the message can hold.
+func DurationOf(seconds float64) Duration { return Duration(TimeAt(min(seconds, math.MaxInt32))) }
+
+// Empty is std_msgs/Empty.
+type Empty struct{}
