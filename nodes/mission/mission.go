@@ -30,6 +30,7 @@ type mission struct {
 	// Time is counted in ticks, so that neither a pause nor a jump of the clock uses up anyone's patience.
 	ticks int
 
+	paused bool
 	task   *task // nil when idle
 	goal   msgs.Goal
 	status msgs.MissionStatus
@@ -43,6 +44,7 @@ type leg struct {
 	arrival  arrival
 	progress progress
 	search   search
+	held     bool    // the robot was there already, and nobody has been asked to move it
 	healthy  float64 // when the driver last reported no fault
 	heard    float64 // when it last reported at all
 }
@@ -60,6 +62,8 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	bus.Subscribe(n, topics.Directions, m.onDirections)
 	bus.Subscribe(n, topics.Route, m.onRoute)
 	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
+	m.serveActions()
+	m.serveNav2()
 	n.Every(period, m.tick)
 	n.OnShutdown(func() { m.end(outcome{cause: interrupted, reason: "navigation is shutting down"}) })
 	// A mission that starts again after a crash withdraws the goal of the last.
@@ -71,11 +75,13 @@ func Start(n bus.Node, s *nodes.Settings) error {
 func (m *mission) elapsed() float64 { return float64(m.ticks) * period }
 
 func (m *mission) onGoalPose(p *msgs.PoseStamped) {
-	m.begin(&task{poses: []msgs.PoseStamped{*p}, client: nobody{}})
+	if m.accepting() {
+		m.begin(&task{poses: []msgs.PoseStamped{*p}, client: nobody{}})
+	}
 }
 
 func (m *mission) onDirections(d *msgs.Directions) {
-	if m.goal.Active && d.GoalID == m.goal.ID {
+	if m.goal.Active && !m.leg.held && d.GoalID == m.goal.ID {
 		m.leg.arrival.announced = d.Arrived
 		if geom.Finite(d.Remaining) {
 			m.status.Remaining = d.Remaining
@@ -121,6 +127,10 @@ func (m *mission) watch() {
 	if m.locate() && l.arrival.reached(now, m.offset(), m.base.Velocity) {
 		m.endLeg(outcome{})
 		return
+	}
+	if l.held && !l.arrival.within(m.offset(), 1) {
+		l.held, l.arrival.announced = false, false
+		m.publishGoal()
 	}
 	if now-l.healthy > longestFault {
 		m.end(outcome{cause: fault, reason: m.driverTrouble()})
@@ -172,8 +182,9 @@ func (m *mission) locate() bool {
 }
 
 func (m *mission) publishGoal() {
-	m.goal.Header = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)
-	m.goals.Publish(&m.goal)
+	goal := m.goal
+	goal.Header, goal.Active = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), goal.Active && !m.leg.held
+	m.goals.Publish(&goal)
 }
 
 func (m *mission) publishStatus() {

@@ -175,6 +175,9 @@ func (m *mission) frameInMap(h msgs.Header) (geom.Pose, bool) {
 
 func (m *mission) startLeg() {
 	t, now := m.task, m.elapsed()
+	for t.through && t.index < len(t.poses)-1 && t.places[t.index].Position().Dist(m.pose.Position()) <= m.settings.GoalTolerance {
+		t.index++
+	}
 	passing := t.through && t.index < len(t.poses)-1
 	m.goal = msgs.Goal{
 		ID: m.goal.ID, Active: true, Pose: t.places[t.index], Passing: passing, Tolerance: m.settings.GoalTolerance,
@@ -189,14 +192,12 @@ func (m *mission) startLeg() {
 		healthy:  now, heard: now,
 	}
 	if m.leg.arrival.alreadyThere(away, m.base.Velocity) {
-		// Nobody is asked to move. The next tick ends the leg, which also bounds the work on a list of such poses.
-		m.leg.arrival.announced = true
-		held := msgs.Goal{Header: msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), ID: m.goal.ID}
-		m.goals.Publish(&held)
+		// Leaving the end of the leg to the ticks bounds the work on endless laps of such poses.
+		m.leg.held, m.leg.arrival.announced = true, true
 	} else {
 		m.node.Log().Info(fmt.Sprintf("driving to %s at (%.2f, %.2f) in %s", t.name(t.index), m.goal.Pose.X, m.goal.Pose.Y, m.settings.MapFrame))
-		m.publishGoal()
 	}
+	m.publishGoal()
 	m.publishStatus()
 }
 
