@@ -17,6 +17,9 @@ import (
 // unknownGrey lies just under the occupancy of grey 205.
 const unknownGrey = 0.196
 
+// usualOccupied is the occupied_thresh that map savers write.
+const usualOccupied = 0.65
+
 // Load reads the map that a YAML file describes.
 func Load(path string) (*grid.Map, error) {
 	if slices.Contains([]string{".pgm", ".png", ".bmp", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
@@ -52,7 +55,7 @@ func readRule(f yamlfile.Fields) rule {
 		mode:     "trinary",
 		negate:   f.Get("negate").Flag(),
 		free:     f.Get("free_thresh").FloatOr(unknownGrey, 0, 1),
-		occupied: f.Get("occupied_thresh").FloatOr(0.65, 0, 1),
+		occupied: f.Get("occupied_thresh").FloatOr(usualOccupied, 0, 1),
 	}
 	if mode := f.Get("mode"); mode.Present() {
 		r.mode = mode.OneOf("trinary", "scale", "raw")

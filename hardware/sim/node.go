@@ -1,0 +1,123 @@
+package sim
+
+import (
+	"fmt"
+
+	"modnav/msgs"
+	"modnav/pkg/bus"
+	"modnav/pkg/robot"
+	"modnav/pkg/topics"
+)
+
+// The frames that the simulated base publishes. Its sensors are lidar_0, sonar_0, infrared_0 and so on.
+const (
+	OdomFrame = "odom"
+	BaseFrame = "base_link"
+)
+
+const odometryPeriod = 0.02
+
+type node struct {
+	bus.Node
+	body   *Body
+	epoch  float64 // the steady clock when the body's was zero
+	mounts msgs.TFMessage
+}
+
+// Start runs a body on a bus. It obeys cmd_vel, and publishes odom, scan, ranges, tf and tf_static.
+func Start(n bus.Node, body *Body) {
+	s := &node{Node: n, body: body, epoch: n.Steady() - body.Time()}
+	bus.Subscribe(n, topics.CmdVel, func(m *msgs.Twist) {
+		s.catchUp()
+		body.Command(m.Planar())
+	})
+	s.startOdometry()
+	for i := range body.Robot.Lidars {
+		s.startLidar(i)
+	}
+	counts := map[string]int{}
+	for i, group := range body.Robot.Rangers {
+		s.startRangers(i, counts[group.Kind])
+		counts[group.Kind] += len(group.Poses)
+	}
+	bus.Advertise(n, topics.TFStatic).Publish(&s.mounts)
+}
+
+// Physics follows the steady clock, so that a jump in the stamps does not move the robot.
+func (s *node) catchUp() { s.body.AdvanceTo(s.Steady() - s.epoch) }
+
+// every calls publish as soon as the bus runs, and then periodically.
+func (s *node) every(period float64, publish func(stamp msgs.Time)) {
+	tick := func() {
+		s.catchUp()
+		publish(msgs.TimeAt(s.Now()))
+	}
+	s.Post(tick)
+	s.EverySteady(period, tick)
+}
+
+func (s *node) mount(frame string, transform msgs.Transform) {
+	s.mounts.Transforms = append(s.mounts.Transforms,
+		msgs.TransformStamped{Header: msgs.HeaderAt(s.Now(), BaseFrame), ChildFrameID: frame, Transform: transform})
+}
+
+func (s *node) startOdometry() {
+	odomOut, tfOut := bus.Advertise(s.Node, topics.Odom), bus.Advertise(s.Node, topics.TF)
+	odom, tf := msgs.Odometry{ChildFrameID: BaseFrame}, msgs.TFMessage{Transforms: make([]msgs.TransformStamped, 1)}
+	s.every(odometryPeriod, func(stamp msgs.Time) {
+		pose, velocity := s.body.Odometry()
+		odom.Header = msgs.Header{Stamp: stamp, FrameID: OdomFrame}
+		odom.Pose.Pose, odom.Twist.Twist = msgs.PoseOf(pose), msgs.TwistOf(velocity)
+		tf.Transforms[0] = msgs.TransformStamped{Header: odom.Header, ChildFrameID: BaseFrame, Transform: msgs.TransformOf(pose)}
+		tfOut.Publish(&tf)
+		odomOut.Publish(&odom)
+	})
+}
+
+func (s *node) startLidar(index int) {
+	lidar, out := s.body.Robot.Lidars[index], bus.Advertise(s.Node, topics.Scan)
+	sweep := lidar.FOV
+	if lidar.Clockwise {
+		sweep = -sweep
+	}
+	scan := msgs.LaserScan{
+		Header:   msgs.Header{FrameID: fmt.Sprintf("lidar_%d", index)},
+		AngleMin: float32(-sweep / 2), AngleMax: float32(sweep / 2), AngleIncrement: float32(sweep / float64(lidar.Beams-1)),
+		ScanTime: float32(1 / lidar.Rate),
+		RangeMin: float32(lidar.MinRange), RangeMax: float32(lidar.MaxRange),
+		Ranges: make([]float32, lidar.Beams),
+	}
+	transform := msgs.TransformOf(lidar.Pose)
+	if q := transform.Rotation; lidar.UpsideDown {
+		transform.Rotation = msgs.Quaternion{X: q.W, Y: q.Z} // the yaw, then a roll of π
+	}
+	s.mount(scan.Header.FrameID, transform)
+	s.every(1/lidar.Rate, func(stamp msgs.Time) {
+		scan.Header.Stamp = stamp
+		s.body.Scan(index, scan.Ranges)
+		out.Publish(&scan)
+	})
+}
+
+// startRangers fires a group's sensors in turn, and numbers their frames on from first.
+func (s *node) startRangers(index, first int) {
+	group, out := s.body.Robot.Rangers[index], bus.Advertise(s.Node, topics.Ranges)
+	reading := msgs.Range{
+		RadiationType: msgs.Ultrasound, FieldOfView: float32(group.Cone),
+		MinRange: float32(group.MinRange), MaxRange: float32(group.MaxRange),
+	}
+	if group.Kind == robot.Infrared {
+		reading.RadiationType = msgs.Infrared
+	}
+	frames := make([]string, len(group.Poses))
+	for i, pose := range group.Poses {
+		frames[i] = fmt.Sprintf("%s_%d", group.Kind, first+i)
+		s.mount(frames[i], msgs.TransformOf(pose))
+	}
+	turn := 0
+	s.every(1/(group.Rate*float64(len(frames))), func(stamp msgs.Time) {
+		reading.Header, reading.Range = msgs.Header{Stamp: stamp, FrameID: frames[turn]}, float32(s.body.Range(index, turn))
+		out.Publish(&reading)
+		turn = (turn + 1) % len(frames)
+	})
+}

@@ -1,0 +1,85 @@
+// Package sim simulates a differential-drive robot in a flat world.
+//
+// A Scenario describes a world and a task. A World answers exact questions about its geometry. A Body is the robot
+// in it, with the limits, delay, drift and noise of its robot file, and needs no bus. Start puts a Body on a bus,
+// where it offers what a real robot would and nothing more. The same scenario and seed give the same run.
+package sim
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"math"
+	"slices"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/grid"
+	"modnav/pkg/robot"
+)
+
+// Scenario is the content of a scenario file.
+type Scenario struct {
+	Name       string
+	Robot      robot.Robot
+	Start      geom.Pose
+	StartError geom.Pose // added to Start, field by field, in what the robot is told
+	Goal       Goal
+	TimeLimit  float64
+	// ReferenceLength is the route that a run is scored against, or 0 for none.
+	ReferenceLength float64
+	Map             *grid.Map  // told to the robot; may be nil
+	Obstacles       []Obstacle // never told
+}
+
+// Goal is where a run should end.
+type Goal struct {
+	geom.Pose
+	HasYaw    bool
+	Tolerance float64
+}
+
+// ToldStart is where the robot believes that it starts.
+func (s *Scenario) ToldStart() geom.Pose {
+	return geom.Pose{X: s.Start.X + s.StartError.X, Y: s.Start.Y + s.StartError.Y, Yaw: geom.Wrap(s.Start.Yaw + s.StartError.Yaw)}
+}
+
+// StartIsClear reports whether the robot begins out of contact with all that stands still.
+func (s *Scenario) StartIsClear() bool {
+	centre := s.Start.Position()
+	var near []surface
+	if m := s.Map; m != nil {
+		col, row := m.Cell(centre)
+		if solidCell(m, col, row) {
+			return false
+		}
+		cells := int(s.Robot.Footprint.Reach()/m.Resolution) + 2
+		near = mapSurfaces(m, col-cells, row-cells, col+cells, row+cells)
+	}
+	for i := range s.Obstacles {
+		if o := &s.Obstacles[i]; !o.Moves() && o.Exists(0) {
+			if o.holds(centre, 0) {
+				return false
+			}
+			near = o.appendSurfaces(near, 0)
+		}
+	}
+	body := placeOutline(s.Robot.Footprint, s.Start)
+	return !slices.ContainsFunc(near, func(f surface) bool { return body.gap(f) <= 0 })
+}
+
+// fingerprint tells scenarios apart by their geometry, so that the runs of a suite draw different errors from one
+// seed, and a file's name and layout make no difference.
+func (s *Scenario) fingerprint() uint64 {
+	hash := fnv.New64a()
+	add := func(points ...geom.Vec) {
+		for _, p := range points {
+			millimetres := [2]int64{int64(math.Round(p.X * 1000)), int64(math.Round(p.Y * 1000))}
+			_ = binary.Write(hash, binary.LittleEndian, millimetres[:]) // a hash never fails
+		}
+	}
+	add(s.Start.Position(), s.Goal.Position())
+	for _, o := range s.Obstacles {
+		add(o.Path...)
+		add(o.Shape.Corners()...)
+	}
+	return hash.Sum64()
+}

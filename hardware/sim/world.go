@@ -1,0 +1,71 @@
+package sim
+
+import "modnav/pkg/geom"
+
+// World is the true geometry of a scenario. It is not safe for concurrent use.
+type World struct {
+	fixed    tree
+	changing []Obstacle // all that are not plain
+	scratch  []surface
+	gap      gapQuery
+}
+
+// NewWorld indexes the scenario's map and obstacles.
+func NewWorld(s *Scenario) *World {
+	w := &World{}
+	var fixed []surface
+	if s.Map != nil {
+		fixed = mapSurfaces(s.Map, 0, 0, s.Map.Width, s.Map.Height)
+	}
+	for _, o := range s.Obstacles {
+		if o.Plain() {
+			fixed = o.appendSurfaces(fixed, 0)
+		} else {
+			w.changing = append(w.changing, o)
+		}
+	}
+	w.fixed = newTree(fixed)
+	return w
+}
+
+// Clearance returns the exact distance from a footprint at a pose to the nearest solid surface at time t, or limit
+// if that is less. Zero is contact. A footprint cannot drive into a fixed obstacle without touching its surface,
+// so one that is put wholly inside is not noticed: see Scenario.StartIsClear.
+func (w *World) Clearance(shape geom.Footprint, at geom.Pose, t, limit float64) float64 {
+	for i := range w.changing {
+		if o := &w.changing[i]; o.Exists(t) && o.holds(at.Position(), t) {
+			return 0
+		}
+	}
+	w.gap = gapQuery{outline: placeOutline(shape, at), least: limit}
+	w.search(at.Position(), t, true, &w.gap)
+	return max(0, w.gap.least)
+}
+
+func (w *World) search(from geom.Vec, t float64, seesGlass bool, q query) {
+	w.scratch = w.scratch[:0]
+	for i := range w.changing {
+		if o := &w.changing[i]; o.Exists(t) && (seesGlass || !o.Glass) {
+			w.scratch = o.appendSurfaces(w.scratch, t)
+		}
+	}
+	for _, s := range w.scratch {
+		q.meet(s)
+	}
+	w.fixed.search(from, q)
+}
+
+type gapQuery struct {
+	outline
+	least float64
+}
+
+func (q *gapQuery) wants(centre geom.Vec, radius float64) bool {
+	return centre.Dist(q.origin)-radius-q.shape.Reach() < q.least
+}
+
+func (q *gapQuery) meet(s surface) {
+	if q.wants(q.origin.NearestOnSegment(s.a, s.b), s.radius) {
+		q.least = min(q.least, q.gap(s))
+	}
+}
