@@ -58,6 +58,7 @@ func (b *band) tighten(path []geom.Vec, start, goal terminal) []geom.Vec {
 		cramped := b.chooseClearances(start.clearance, goal.clearance)
 		b.bound()
 		moved := b.pullTaut()
+		b.points = untangle(b.points)
 		if pull == mostPulls || pull >= leastPulls && moved < settled && !cramped {
 			break
 		}
@@ -83,6 +84,23 @@ func resample(points, path []geom.Vec) []geom.Vec {
 	return append(points, path[len(path)-1])
 }
 
+// untangle drops the points at which a path doubles back. Sections cross on the inside of a sharp corner, so
+// points that slide far along them overtake each other.
+func untangle(points []geom.Vec) []geom.Vec {
+	kept := points[:1]
+	for _, p := range points[1:] {
+		for n := len(kept); n > 1; n-- {
+			before, after := kept[n-1].Sub(kept[n-2]), p.Sub(kept[n-1])
+			if before.Dot(after) > 0 {
+				break
+			}
+			kept = kept[:n-1]
+		}
+		kept = append(kept, p)
+	}
+	return kept
+}
+
 // survey lays out the sections, and finds the sites that can matter to each.
 func (b *band) survey() {
 	d, n := b.diagram, len(b.points)
@@ -98,7 +116,7 @@ func (b *band) survey() {
 			b.gather(d.walk(d.sites[site].edge, d.snap(centre)), centre, reach)
 		}
 		for i := from; i < to; i++ {
-			along := b.points[min(i+1, n-1)].Sub(b.points[max(i-1, 0)])
+			along := b.points[min(i+2, n-1)].Sub(b.points[max(i-2, 0)])
 			b.sections[i] = section{forward: along.Scale(1 / (along.Len() + 1e-12)), first: first, last: len(b.near)}
 		}
 	}
