@@ -156,6 +156,10 @@ func (b *band) gather(e int32, centre geom.Vec, reach float64) {
 func (b *band) chooseClearances(atStart, atGoal float64) (cramped bool) {
 	radius, n := b.diagram.radius, len(b.points)
 	step := b.points[0].Dist(b.points[1])
+	// possible is the clearance that point i can have, if it grows at a slope from either end.
+	possible := func(i int, slope float64) float64 {
+		return min(atStart+slope*step*float64(i), atGoal+slope*step*float64(n-1-i))
+	}
 	for i := range b.sections {
 		s := &b.sections[i]
 		left, right := math.Inf(1), math.Inf(1)
@@ -171,7 +175,7 @@ func (b *band) chooseClearances(atStart, atGoal float64) (cramped bool) {
 		}
 		left, right = math.Sqrt(left), math.Sqrt(right)
 		s.clearance = min(b.preferred, (1-play)*(left+right)/2+play*radius)
-		cramped = cramped || min(left, right) < min(radius, atStart+easing*step*float64(i))-millimetre
+		cramped = cramped || min(left, right) < min(radius, possible(i, easing))-millimetre
 	}
 	b.sections[0].clearance = min(b.preferred, atStart)
 	b.sections[n-1].clearance = min(b.preferred, atGoal)
@@ -181,11 +185,11 @@ func (b *band) chooseClearances(atStart, atGoal float64) (cramped bool) {
 	for i := n - 2; i >= 0; i-- {
 		b.sections[i].clearance = min(b.sections[i].clearance, b.sections[i+1].clearance+easing*step)
 	}
-	// Whatever the easing says, keep the radius as soon as the start allows, and a little more, since the
+	// Whatever the easing says, keep the radius as soon as the ends allow, and a little more, since the
 	// line between two points passes nearer than either.
 	least := math.Hypot(radius, Spacing/2)
 	for i := range b.sections {
-		b.sections[i].clearance = max(b.sections[i].clearance, min(least, atStart+2*easing*step*float64(i)))
+		b.sections[i].clearance = max(b.sections[i].clearance, min(least, possible(i, 2*easing)))
 	}
 	return cramped
 }

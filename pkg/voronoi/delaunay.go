@@ -12,8 +12,8 @@ type mesh struct {
 	spareTriangles []int32
 	suspects       []int32 // half-edges that may break the Delaunay rule
 
-	// Walks begin at the latest site or, from afar, at a site in the target's
-	// tile, so their length does not depend on the size of the map.
+	// Walks begin at the latest site or, from afar, at a site from a tile near
+	// the target, so their length does not depend on the size of the map.
 	latest    int32 // one of the frame's only while there is no other
 	landmarks map[point]int32
 }
@@ -28,7 +28,7 @@ const (
 	none       = -1
 	frameSites = 4
 	frameReach = 1 << 28 // millimetres; keeps the predicates' terms within 64 bits
-	tileShift  = 11      // tiles are about 2 m across
+	tileShift  = 13      // tiles are about 8 m across
 )
 
 func next(e int32) int32 {
@@ -68,12 +68,20 @@ func (m *mesh) around(e int32) int32 { return m.twin[prev(e)] }
 
 // siteNear returns a site from which the walk to p is short.
 func (m *mesh) siteNear(p point) int32 {
-	if span := squaredSpan(m.sites[m.latest].point, p); span > 1<<(2*tileShift) {
-		if s, ok := m.landmarks[p.tile()]; ok && m.sites[s].count > 0 && squaredSpan(m.sites[s].point, p) < span {
-			return s
+	const closeBy = 2000 * 2000
+	best, least := m.latest, squaredSpan(m.sites[m.latest].point, p)
+	tile := p.tile()
+	for _, offset := range [...]point{{0, 0}, {1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
+		if least < closeBy {
+			break
+		}
+		if s := m.landmarks[point{tile.x + offset.x, tile.y + offset.y}]; s >= frameSites && m.sites[s].count > 0 {
+			if span := squaredSpan(m.sites[s].point, p); span < least {
+				best, least = s, span
+			}
 		}
 	}
-	return m.latest
+	return best
 }
 
 // locate returns a half-edge of the triangle that holds p.
@@ -199,7 +207,7 @@ func (m *mesh) remove(p point) bool {
 	m.freeTriangle(third - third%3)
 	m.spareSites = append(m.spareSites, s)
 	if m.landmarks[p.tile()] == s {
-		delete(m.landmarks, p.tile())
+		m.landmarks[p.tile()] = m.latest
 	}
 
 	m.suspects = append(m.suspects, t, t+1, t+2)

@@ -156,7 +156,7 @@ func (d *Diagram) outsideWalls(p geom.Vec) bool {
 
 // fits reports whether the disc can stand at a point.
 func (d *Diagram) fits(p geom.Vec) bool {
-	return d.covers(p) && d.Clearance(p) >= d.radius && (d.walls == nil || d.walls.Clearance(p, d.disc) == d.disc)
+	return d.covers(p) && d.Clearance(p) >= d.disc && (d.walls == nil || d.walls.Clearance(p, d.disc) == d.disc)
 }
 
 // nearestWhere returns the centre if it is good, and otherwise a good point on the smallest ring that has one.
