@@ -54,6 +54,7 @@ type Avoidance struct {
 	Tick       uint32
 	Active     bool    // false: nothing is near enough to matter
 	Heading    float64 // in the odometry frame
+	Room       float64 // beside the lane that the route asks for: 1 is ample, 0 grazes and -1 is blocked
 	Contouring bool    // the supervisor has given avoidance precedence
 }
 

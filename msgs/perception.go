@@ -1,9 +1,18 @@
 package msgs
 
-import "modnav/pkg/geom"
+import (
+	"math"
+
+	"modnav/pkg/geom"
+)
 
 // SectorCount is the number of directions in Surroundings, anticlockwise from straight ahead.
 const SectorCount = 16
+
+// SectorOf returns the sector that holds a bearing from the robot's heading.
+func SectorOf(bearing float64) int {
+	return int(math.Round(bearing*SectorCount/(2*math.Pi))) & (SectorCount - 1)
+}
 
 // Surroundings is fusion's picture of one control tick. Everything is in the odometry frame.
 type Surroundings struct {

@@ -18,11 +18,22 @@ const (
 	FDES Method = "fdes" // Huq, Mann and Gosine 2006
 )
 
+// Part is a piece of `full` that an experiment can leave out, to measure what it earns.
+type Part string
+
+// The parts.
+const (
+	WithoutNetwork   Part = "network"   // plain repulsion takes its place
+	WithoutAvoidance Part = "avoidance" // avoid-obstacle is silent
+	WithoutPlanner   Part = "planner"
+)
+
 // Settings is the whole configuration. On ROS each node has a copy, bound to its parameters.
 type Settings struct {
 	Robot       robot.Robot
 	Method      Method
 	Coordinator string // fdes, des, arbitration or unmodulated
+	Without     Part   // empty, except in an ablation
 
 	sensors.Sources
 	// MapFrame is the frame that goals and routes are kept in. With no map it equals OdomFrame.
@@ -30,6 +41,9 @@ type Settings struct {
 
 	GoalTolerance, YawTolerance float64
 }
+
+// Plans reports whether the planner runs.
+func (s *Settings) Plans() bool { return s.Method != MNN && s.Without != WithoutPlanner }
 
 // Defaults returns the settings for a robot with no map.
 func Defaults(r robot.Robot) Settings {

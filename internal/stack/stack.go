@@ -5,9 +5,15 @@ import (
 	"fmt"
 	"strings"
 
+	"modnav/hardware/cmdvel"
 	"modnav/nodes"
+	"modnav/nodes/coordinator"
+	"modnav/nodes/driver"
+	"modnav/nodes/fusion"
 	"modnav/nodes/localizer"
 	"modnav/nodes/mission"
+	"modnav/nodes/objective"
+	"modnav/nodes/obstacle"
 	"modnav/nodes/planner"
 	"modnav/pkg/bus"
 	"modnav/pkg/grid"
@@ -27,6 +33,7 @@ var Names = []string{"fusion", "localizer", "planner", "objective", "obstacle", 
 func Start(name string, n bus.Node, c *Config) error {
 	switch name {
 	case "fusion":
+		return fusion.Start(n, &c.Settings)
 
 	case "localizer":
 		if c.Map != nil {
@@ -37,12 +44,16 @@ func Start(name string, n bus.Node, c *Config) error {
 		planner.Start(n, &c.Settings)
 
 	case "objective":
+		return objective.Start(n, &c.Settings)
 
 	case "obstacle":
+		return obstacle.Start(n, &c.Settings)
 
 	case "coordinator":
+		return coordinator.Start(n, &c.Settings)
 
 	case "driver":
+		return driver.Start(n, &c.Settings, cmdvel.New(n))
 
 	case "mission":
 		return mission.Start(n, &c.Settings)

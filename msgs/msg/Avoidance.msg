@@ -3,4 +3,5 @@ std_msgs/Header header
 uint32 tick
 bool active
 float64 heading
+float64 room
 bool contouring

@@ -59,7 +59,7 @@ type node struct {
 
 // Start runs the planner on n.
 func Start(n bus.Node, settings *nodes.Settings) {
-	if settings.Method == nodes.MNN {
+	if !settings.Plans() {
 		return
 	}
 	p := &node{

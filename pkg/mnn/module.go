@@ -54,6 +54,7 @@ func Modules() []Module {
 			Name: SingleModule, Inputs: Sectors + 3, Outputs: 3, Patterns: singlePatterns,
 			TargetError: singleTarget, MaxHidden: singleMaxHidden, Iterations: paperIterations, Momenta: paperMomenta(),
 		},
+		steeringModule(),
 	}
 }
 

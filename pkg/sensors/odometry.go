@@ -19,7 +19,7 @@ type Odometry struct {
 	sources   Sources
 	frames    *tf.Buffer
 	fromTopic tf.Buffer
-	pulse     pulse
+	pulse     Pulse
 }
 
 func listenToOdometry(n bus.Node, sources Sources, frames *tf.Buffer) *Odometry {
@@ -27,7 +27,7 @@ func listenToOdometry(n bus.Node, sources Sources, frames *tf.Buffer) *Odometry 
 	bus.Subscribe(n, topics.Odom.Named(sources.OdomTopic), o.onMessage)
 	n.OnTimeJump(func() {
 		o.fromTopic.ForgetHistory()
-		o.pulse = pulse{period: o.pulse.period}
+		o.pulse = Pulse{period: o.pulse.period}
 	})
 	return o
 }
@@ -38,7 +38,7 @@ func (o *Odometry) onMessage(m *msgs.Odometry) {
 		o.pulse.refusal = "holds NaN"
 		return
 	}
-	if o.pulse.beat(o.node.Now(), m.Header.Stamp.Seconds()) {
+	if o.pulse.Beat(o.node.Now(), m.Header.Stamp.Seconds()) {
 		o.Velocity = velocity
 		o.fromTopic.Add(&msgs.TransformStamped{
 			Header:       msgs.Header{Stamp: m.Header.Stamp, FrameID: o.sources.OdomFrame},
@@ -64,7 +64,7 @@ func (o *Odometry) At(time float64) (geom.Pose, bool) {
 
 // Trouble says in a sentence why the odometry cannot be relied on, and is empty if it can.
 func (o *Odometry) Trouble() string {
-	if o.pulse.overdue(o.node.Now()) {
+	if o.pulse.Overdue(o.node.Now()) {
 		return "odometry on " + o.sources.OdomTopic + " " + o.pulse.complaint()
 	}
 	_, known, ok := o.frames.Lookup(o.sources.OdomFrame, o.sources.BaseFrame, tf.Latest)

@@ -11,16 +11,16 @@ const (
 	maxLatency    = 0.6  // between a stamp and the clock; real drivers reach 0.4 s
 )
 
-// A pulse follows the timing of one stream of stamped messages.
-type pulse struct {
+// Pulse follows the timing of one stream of stamped messages.
+type Pulse struct {
 	alive           bool
 	stamp, received float64
 	period          float64
 	refusal         string // why the latest message was not used
 }
 
-// beat notes a message, and reports whether it is fresh.
-func (p *pulse) beat(now, stamp float64) bool {
+// Beat notes a message, and reports whether it is fresh.
+func (p *Pulse) Beat(now, stamp float64) bool {
 	switch {
 	case math.Abs(now-stamp) > maxLatency:
 		if p.refusal == "" || now-p.received > grace+p.Period() {
@@ -41,20 +41,21 @@ func (p *pulse) beat(now, stamp float64) bool {
 }
 
 // Stamp is when the latest message that was used was taken.
-func (p *pulse) Stamp() float64 { return p.stamp }
+func (p *Pulse) Stamp() float64 { return p.stamp }
 
 // Period is the usual time between messages.
-func (p *pulse) Period() float64 {
+func (p *Pulse) Period() float64 {
 	if p.period == 0 {
 		return slowestPeriod
 	}
 	return p.period
 }
 
-func (p *pulse) overdue(now float64) bool { return !p.alive || now-p.received > p.Period()+grace }
+// Overdue reports whether the next message is late, or none has come.
+func (p *Pulse) Overdue(now float64) bool { return !p.alive || now-p.received > p.Period()+grace }
 
 // complaint continues a sentence that starts with the stream's name.
-func (p *pulse) complaint() string {
+func (p *Pulse) complaint() string {
 	switch {
 	case p.refusal != "":
 		return p.refusal

@@ -22,7 +22,7 @@ const maxUsefulRange = 100.0
 
 // Sensor is one lidar or ranger, and its latest reading.
 type Sensor struct {
-	pulse
+	Pulse
 	Frame              string
 	Index              int // in Suite.Sensors
 	Kind               Kind
@@ -38,7 +38,9 @@ type Sensor struct {
 	Lost []bool
 
 	valid     float64
-	measuring bool // not all NaN
+	measuring bool    // not all NaN
+	middle    float64 // the bearing at the centre of its view
+	halfView  float64
 	layout    layout
 	mount     tf.Transform
 }
@@ -50,11 +52,11 @@ type layout struct {
 }
 
 // Alive reports whether the sensor is delivering readings on time.
-func (s *Sensor) Alive(now float64) bool { return s.measuring && !s.overdue(now) }
+func (s *Sensor) Alive(now float64) bool { return s.measuring && !s.Overdue(now) }
 
 // Valid is the recent share of readings that were on time, not NaN and not a lost echo.
 func (s *Sensor) Valid(now float64) float64 {
-	if s.overdue(now) {
+	if s.Overdue(now) {
 		return 0
 	}
 	return s.valid
@@ -62,7 +64,7 @@ func (s *Sensor) Valid(now float64) float64 {
 
 // Trouble says in a sentence why the sensor is not alive.
 func (s *Sensor) Trouble(now float64) string {
-	if !s.overdue(now) {
+	if !s.Overdue(now) {
 		return "sensor " + s.Frame + " reports only NaN"
 	}
 	return "sensor " + s.Frame + " " + s.complaint()
@@ -73,12 +75,7 @@ func (s *Sensor) Origin() geom.Vec { return s.Base.Apply(s.Mount) }
 
 // Faces reports whether the sensor looks within slack of a bearing in the base frame.
 func (s *Sensor) Faces(bearing, slack float64) bool {
-	if len(s.Beams) == 0 {
-		return false
-	}
-	spread := math.Abs(s.layout.step) * float64(len(s.Beams)-1)
-	middle := s.Beams[len(s.Beams)/2].Angle()
-	return math.Abs(geom.Wrap(bearing-middle)) <= (s.Cone+spread)/2+slack
+	return len(s.Beams) > 0 && math.Abs(geom.Wrap(bearing-s.middle)) <= s.halfView+slack
 }
 
 func (s *Sensor) aim(mount tf.Transform, shape layout) {
@@ -92,6 +89,7 @@ func (s *Sensor) aim(mount tf.Transform, shape layout) {
 		shadow := mount.Shadow(geom.Unit(shape.first + shape.step*float64(i)))
 		s.Beams = append(s.Beams, geom.Unit(shadow.Angle()))
 	}
+	s.middle, s.halfView = s.Beams[shape.beams/2].Angle(), (s.Cone+s.BeamStep()*float64(shape.beams-1))/2
 	if len(s.Ranges) != shape.beams {
 		s.Ranges, s.Lost = slices.Repeat([]float64{math.Inf(1)}, shape.beams), make([]bool, shape.beams)
 	}

@@ -60,7 +60,7 @@ func Listen(n bus.Node, sources Sources, handle func(*Sensor)) *Suite {
 	}
 	n.OnTimeJump(func() {
 		for _, sensor := range s.Sensors {
-			sensor.pulse = pulse{period: sensor.period}
+			sensor.Pulse = Pulse{period: sensor.period}
 		}
 	})
 	return s
@@ -98,7 +98,7 @@ func (s *Suite) onScan(m *msgs.LaserScan) {
 		return
 	}
 	shape := layout{kind: Lidar, first: first, step: step, beams: beams}
-	if beams <= rangerBeams && math.Abs(spread) <= rangerCone {
+	if spread == 0 || beams <= rangerBeams && math.Abs(spread) <= rangerCone {
 		shape = layout{kind: Sonar, first: first + spread/2, beams: 1, cone: math.Abs(spread)}
 	}
 	s.accept(sensor, m.Header.Stamp, shape, m.RangeMin, m.RangeMax, m.Ranges)
@@ -138,9 +138,9 @@ func (s *Suite) accept(sensor *Sensor, stamp msgs.Time, shape layout, nearest, f
 		sensor.refusal = fmt.Sprintf("claims to measure from %g to %g m", nearest, farthest)
 	case !mounted:
 		sensor.refusal = "cannot be placed: " + s.Frames.Missing(s.sources.BaseFrame, sensor.Frame)
-	case !sensor.beat(now, taken):
+	case !sensor.Beat(now, taken):
 	case !placed:
-		sensor.pulse = pulse{period: sensor.period, refusal: "cannot be placed without odometry"}
+		sensor.Pulse = Pulse{period: sensor.period, refusal: "cannot be placed without odometry"}
 	default:
 		sensor.Base, sensor.MinRange, sensor.MaxRange = base, float64(nearest), min(float64(farthest), maxUsefulRange)
 		sensor.aim(mount, shape)

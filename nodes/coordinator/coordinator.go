@@ -1,0 +1,75 @@
+// Package coordinator weighs the behaviours into a heading and a pace, and publishes why. It decides once a
+// picture, on inputs that bear that picture's number.
+package coordinator
+
+import (
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/topics"
+)
+
+// inputs are the messages of one tick.
+type inputs struct {
+	picture    msgs.Surroundings
+	directions msgs.Directions
+	avoidance  msgs.Avoidance
+}
+
+// A method turns one tick's inputs into a decision.
+type method interface {
+	// decide fills in all of out but its header, tick and pose.
+	decide(in *inputs, out *msgs.Decision)
+	// reset forgets the past, between goals and when time jumps.
+	reset()
+}
+
+type coordinator struct {
+	inputs
+	method   method
+	decision msgs.Decision
+	command  msgs.Command
+
+	commands  bus.Publisher[msgs.Command]
+	decisions bus.Publisher[msgs.Decision]
+}
+
+// Start runs the node.
+func Start(n bus.Node, s *nodes.Settings) error {
+	m, err := newFull(s)
+	if err != nil {
+		return err
+	}
+	c := &coordinator{method: m, commands: bus.Advertise(n, topics.Command), decisions: bus.Advertise(n, topics.Decision)}
+	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
+		bus.Copy(&c.picture, m)
+		c.answer()
+	})
+	bus.Subscribe(n, topics.Directions, func(m *msgs.Directions) {
+		c.directions = *m
+		c.answer()
+	})
+	bus.Subscribe(n, topics.Avoidance, func(m *msgs.Avoidance) {
+		bus.Copy(&c.avoidance, m)
+		c.answer()
+	})
+	n.OnTimeJump(c.method.reset)
+	return nil
+}
+
+func (c *coordinator) answer() {
+	tick := c.picture.Tick
+	if c.directions.Tick != tick || c.avoidance.Tick != tick {
+		return
+	}
+	if !c.directions.Active {
+		c.method.reset()
+		return
+	}
+	d := &c.decision
+	*d = msgs.Decision{Header: c.picture.Header, Tick: tick, Pose: c.picture.Pose, Behaviours: d.Behaviours[:0]}
+	c.method.decide(&c.inputs, d)
+	c.command = msgs.Command{Header: d.Header, Tick: tick, Velocity: d.Velocity}
+	c.commands.Publish(&c.command)
+	c.decisions.Publish(d)
+}

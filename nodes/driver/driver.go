@@ -1,0 +1,166 @@
+// Package driver owns the base, and guards it. It passes on only commands from which the footprint can still
+// brake, stops the base when anything that driving depends on fails, and says why.
+package driver
+
+import (
+	"math"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/motion"
+	"modnav/pkg/sensors"
+	"modnav/pkg/topics"
+)
+
+const (
+	zerosFor     = 0.5 // after a goal; then silence leaves cmd_vel to teleoperation
+	statusPeriod = 0.5
+	blockedAfter = 1.0
+)
+
+// Base is whatever moves the robot.
+type Base interface {
+	Drive(geom.Velocity)
+	Status() msgs.BaseStatus
+}
+
+type driver struct {
+	node     bus.Node
+	settings *nodes.Settings
+	base     Base
+	suite    *sensors.Suite
+	watchdog *watchdog
+	period   float64
+
+	picture  msgs.Surroundings
+	forecast motion.Forecast
+	space    motion.Space
+	raw      []geom.Vec
+
+	command geom.Velocity
+	// By the steady clock:
+	sentAt, quietAt, passedAt, reportedAt float64
+
+	told             complaints
+	status, reported msgs.DriverStatus
+	out              bus.Publisher[msgs.DriverStatus]
+}
+
+// Start runs the node. Its first command is zero, in case a driver before it died while the robot moved.
+func Start(n bus.Node, s *nodes.Settings, base Base) error {
+	d := &driver{
+		node: n, settings: s, base: base, period: motion.TickPeriod(&s.Robot),
+		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
+	}
+	d.suite = sensors.Listen(n, s.Sources, func(*sensors.Sensor) {})
+	d.watchdog = newWatchdog(n, s, d.suite)
+	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
+		bus.Copy(&d.picture, m)
+		d.watchdog.heard(fusionStage)
+	})
+	bus.Subscribe(n, topics.Command, d.onCommand)
+	n.EverySteady(d.period, d.onTimer)
+	n.OnTimeJump(func() {
+		d.forecast.Reset()
+		d.stop()
+	})
+	n.OnShutdown(d.stop)
+	d.stop()
+	return nil
+}
+
+func (d *driver) onCommand(m *msgs.Command) {
+	if !d.watchdog.acceptCommand(m) {
+		return
+	}
+	d.command = d.settings.Robot.Limit(m.Velocity)
+	if d.check(); d.watchdog.active && d.status.Fault == "" {
+		d.status.Commands++
+		if d.drive() != d.command {
+			d.status.Guarded++
+		}
+	}
+}
+
+func (d *driver) onTimer() {
+	d.check()
+	now := d.node.Steady()
+	switch driving := d.watchdog.active && d.status.Fault == ""; {
+	case driving && now-d.sentAt > 1.6*d.period:
+		d.drive() // the last command again, checked against the newest data
+	case !driving && now < d.quietAt:
+		d.stop()
+	}
+	if d.watchdog.active {
+		d.quietAt = now + zerosFor
+	}
+	d.report(now)
+}
+
+func (d *driver) check() {
+	base := d.base.Status()
+	d.status.Fault, d.status.Fatal = base.Fault, base.Fatal
+	if base.Fault == "" {
+		d.status.Fault = d.watchdog.fault()
+	}
+}
+
+// drive sends the latest command, as far as the guard allows.
+func (d *driver) drive() geom.Velocity {
+	safe := d.command
+	if safe != (geom.Velocity{}) {
+		d.survey()
+		safe = motion.Guard(&d.space, safe)
+	}
+	if safe != (geom.Velocity{}) || safe == d.command {
+		d.passedAt = d.node.Steady()
+	}
+	d.send(safe)
+	return safe
+}
+
+// survey gathers the raw ranges as well as fusion's picture, so that a fault in fusion cannot blind the guard.
+func (d *driver) survey() {
+	r, now := &d.settings.Robot, d.node.Now()
+	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
+	d.space.Reset(r, d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity}))
+	d.raw = d.raw[:0]
+	for _, sensor := range d.suite.Sensors {
+		if sensor.Alive(now) && (sensor.Kind == sensors.Lidar || !math.IsInf(sensor.Ranges[0], -1) || !d.suite.Understudied(sensor)) {
+			travel := pose.Position().Dist(sensor.Base.Position())
+			d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
+		}
+	}
+	d.space.AddSolid(d.raw)
+	d.space.AddSolid(d.picture.Points)
+	d.space.AddUnseen(d.picture.Unseen)
+}
+
+func (d *driver) stop() {
+	d.command, d.passedAt = geom.Velocity{}, d.node.Steady()
+	d.send(d.command)
+}
+
+func (d *driver) send(v geom.Velocity) {
+	d.sentAt = d.node.Steady()
+	d.forecast.Sent(&d.settings.Robot, d.node.Now(), v)
+	d.base.Drive(v)
+}
+
+func (d *driver) report(now float64) {
+	s := &d.status
+	s.Blocked = d.watchdog.active && now-d.passedAt > blockedAfter
+	due := now-d.reportedAt >= statusPeriod
+	if due {
+		s.Warning = d.watchdog.warning()
+	}
+	if !due && s.Fault == d.reported.Fault && s.Fatal == d.reported.Fatal && s.Blocked == d.reported.Blocked {
+		return
+	}
+	d.logChanges()
+	s.Header = msgs.HeaderAt(d.node.Now(), d.settings.BaseFrame)
+	d.reported, d.reportedAt = *s, now
+	d.out.Publish(s)
+}

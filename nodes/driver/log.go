@@ -1,0 +1,34 @@
+package driver
+
+// startUp is how long the other nodes and the sensors get to appear before their absence is worth a line.
+const startUp = 2.0
+
+// complaints remembers what the log has been told, so that each trouble is written once.
+type complaints struct {
+	started        float64
+	fault, warning string
+	faultAt        float64
+}
+
+func (d *driver) logChanges() {
+	log, now, told := d.node.Log(), d.node.Steady(), &d.told
+	if now-told.started < startUp {
+		return
+	}
+	switch fault := d.status.Fault; {
+	case fault == told.fault:
+	case fault == "":
+		log.Info("the robot can move again")
+		told.fault = ""
+	case told.fault == "" || now-told.faultAt > 5: // a sentence with a number in it changes all the time
+		log.Warn("the robot cannot move: " + fault)
+		told.fault, told.faultAt = fault, now
+	}
+	if d.status.Warning != told.warning && d.status.Warning != "" {
+		log.Warn("driving on, though " + d.status.Warning)
+	}
+	told.warning = d.status.Warning
+	if d.status.Blocked && !d.reported.Blocked {
+		log.Warn("the guard refuses every command: an obstacle or unseen space is in the way")
+	}
+}

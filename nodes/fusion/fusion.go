@@ -1,0 +1,138 @@
+// Package fusion turns any mix of lidars, sonars and infrared into one picture in the odometry frame. It owns
+// the sensed grid and the control tick: every picture is numbered, and the other nodes answer each once.
+package fusion
+
+import (
+	"math"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/motion"
+	"modnav/pkg/sensing"
+	"modnav/pkg/sensors"
+	"modnav/pkg/topics"
+)
+
+const (
+	shortestTick = 0.02  // scans that come faster than this share a picture
+	gridPeriod   = 0.095 // between publications of the changed cells, and between a lidar's clearing passes
+)
+
+type fusion struct {
+	node     bus.Node
+	settings *nodes.Settings
+	suite    *sensors.Suite
+	grid     *sensing.Grid
+	movers   movers
+
+	period             float64
+	lastTick, lastGrid float64
+	lastCleared        [sensors.MaxSensors]float64
+	goal               uint32
+
+	picture  msgs.Surroundings
+	cells    msgs.SensedCells
+	pictures bus.Publisher[msgs.Surroundings]
+	changes  bus.Publisher[msgs.SensedCells]
+}
+
+// Start runs the node.
+func Start(n bus.Node, s *nodes.Settings) error {
+	f := &fusion{
+		node: n, settings: s,
+		grid:     sensing.New(s.Robot.Footprint, s.Robot.OdometryDrift),
+		period:   motion.TickPeriod(&s.Robot),
+		pictures: bus.Advertise(n, topics.Surroundings),
+		changes:  bus.Advertise(n, topics.SensedCells),
+	}
+	f.reset()
+	f.suite = sensors.Listen(n, s.Sources, f.onReading)
+	bus.Subscribe(n, topics.Recheck, f.onRecheck)
+	bus.Subscribe(n, topics.Goal, f.onGoal)
+	n.Every(f.period, f.onTimer)
+	n.OnTimeJump(f.reset)
+	return nil
+}
+
+func (f *fusion) reset() {
+	f.grid.Reset()
+	f.movers = movers{}
+	f.cells.Whole = true
+	f.lastTick, f.lastGrid = math.Inf(-1), math.Inf(-1)
+	for i := range f.lastCleared {
+		f.lastCleared[i] = math.Inf(-1)
+	}
+}
+
+func (f *fusion) onReading(sensor *sensors.Sensor) {
+	if sensor.Kind != sensors.Lidar {
+		f.grid.AddRange(sensor, math.IsInf(sensor.Ranges[0], -1) && f.suite.Understudied(sensor))
+		return
+	}
+	if sensor.Stamp()-f.lastCleared[sensor.Index] >= gridPeriod {
+		f.lastCleared[sensor.Index] = sensor.Stamp()
+		f.grid.ClearScan(sensor)
+	}
+	// The robot moves on before the next scan, and must not outrun what has been seen.
+	r := &f.settings.Robot
+	f.grid.MarkScan(sensor, f.movers.track(sensor), motion.Horizon(r)+r.MaxSpeed*sensor.Period())
+	if f.node.Now()-f.lastTick >= shortestTick {
+		f.tick()
+	}
+}
+
+// onTimer keeps the pictures coming where no lidar does.
+func (f *fusion) onTimer() {
+	wait := f.period / 2
+	for _, sensor := range f.suite.Sensors {
+		if sensor.Kind == sensors.Lidar && sensor.Period() < 1.3*f.period {
+			wait = 1.5 * f.period
+		}
+	}
+	if f.node.Now()-f.lastTick >= wait {
+		f.tick()
+	}
+}
+
+func (f *fusion) onRecheck(m *msgs.Recheck) {
+	if m.Doubt {
+		f.grid.Doubt()
+	} else {
+		f.cells.Whole = true
+	}
+	f.publishChanges()
+}
+
+func (f *fusion) onGoal(m *msgs.Goal) {
+	if m.ID != f.goal {
+		f.goal = m.ID
+		f.grid.Trust()
+	}
+}
+
+func (f *fusion) tick() {
+	now := f.node.Now()
+	pose, placed := f.suite.At(now)
+	if !placed {
+		return
+	}
+	f.lastTick = now
+	f.grid.Stand(pose)
+	f.draw(now, pose)
+	f.pictures.Publish(&f.picture)
+	if now-f.lastGrid >= gridPeriod {
+		f.publishChanges()
+	}
+}
+
+func (f *fusion) publishChanges() {
+	f.lastGrid = f.node.Now()
+	f.grid.Changes(&f.cells)
+	if f.cells.Whole || len(f.cells.Occupied)+len(f.cells.Cleared) > 0 {
+		f.cells.Header = msgs.HeaderAt(f.lastGrid, f.settings.OdomFrame)
+		f.cells.Sequence++
+		f.changes.Publish(&f.cells)
+		f.cells.Whole = false
+	}
+}

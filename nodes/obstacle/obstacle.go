@@ -1,0 +1,99 @@
+// Package obstacle runs the modular neural network. For each picture it says which way avoid-obstacle points.
+package obstacle
+
+import (
+	"math"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/mnn"
+	"modnav/pkg/topics"
+)
+
+// routedSwerve bounds the swerve from a route: the planner has already chosen the way round.
+const routedSwerve = 0.5
+
+type obstacle struct {
+	settings *nodes.Settings
+	steering *mnn.Steering
+
+	picture    msgs.Surroundings
+	directions msgs.Directions
+	points     []geom.Vec // relative to the robot
+
+	avoidance msgs.Avoidance
+	out       bus.Publisher[msgs.Avoidance]
+}
+
+// Start runs the node.
+func Start(n bus.Node, s *nodes.Settings) error {
+	o := &obstacle{settings: s, steering: mnn.NewSteering(mnn.Embedded()), out: bus.Advertise(n, topics.Avoidance)}
+	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
+		bus.Copy(&o.picture, m)
+		o.answer()
+	})
+	bus.Subscribe(n, topics.Directions, func(m *msgs.Directions) {
+		o.directions = *m
+		o.answer()
+	})
+	return nil
+}
+
+// answer waits until it has both inputs of one tick, in whichever order they come.
+func (o *obstacle) answer() {
+	if o.picture.Tick != o.directions.Tick {
+		return
+	}
+	o.avoidance = msgs.Avoidance{Header: o.picture.Header, Tick: o.picture.Tick, Room: 1}
+	if o.directions.Active && o.directions.Pace > 0 {
+		o.avoid()
+	}
+	o.out.Publish(&o.avoidance)
+}
+
+func (o *obstacle) avoid() {
+	r, p, d, a := &o.settings.Robot, &o.picture, &o.directions, &o.avoidance
+	at := p.Pose.Advance(p.Velocity, r.CommandDelay).Position()
+	lane := mnn.Lane{
+		// Past the place aimed at, the route turns or ends, and what lies there is no reason to swerve.
+		Length:    min(r.Footprint.Reach()+0.3+r.StoppingDistance(math.Abs(p.Velocity.Speed)), d.Follow.Distance),
+		HalfWidth: r.Footprint.HalfWidth(),
+		Comfort:   0.25 + 0.05*math.Abs(p.Velocity.Speed),
+	}
+	o.points = o.points[:0]
+	for _, point := range p.Points {
+		if offset := point.Sub(at); offset.Len() < lane.Length+lane.HalfWidth+lane.Comfort {
+			o.points = append(o.points, offset)
+		}
+	}
+	swerve, room := o.steering.Swerve(lane, o.points, d.Follow.Heading)
+	if o.settings.Without == nodes.WithoutNetwork {
+		swerve = repel(lane, o.points, d.Follow.Heading)
+	}
+	if d.Routed {
+		swerve = geom.Clamp(swerve, -routedSwerve, routedSwerve)
+	}
+	// So near the goal, a wall beside it must not push the robot off.
+	swerve *= geom.Clamp(d.Remaining/(2*r.Footprint.Reach())-0.5, 0, 1)
+	a.Active = room < 1 && o.settings.Without != nodes.WithoutAvoidance
+	a.Heading, a.Room = geom.Wrap(d.Follow.Heading+swerve), room
+}
+
+// repel is the classical potential field, which the ablation puts in the network's place: the wanted heading
+// plus a push away from the nearest point on each side.
+func repel(lane mnn.Lane, points []geom.Vec, heading float64) float64 {
+	wanted := geom.Unit(heading)
+	var pushes [2]geom.Vec
+	for _, point := range points {
+		side := 0
+		if wanted.Cross(point) > 0 {
+			side = 1
+		}
+		if strength := 1 - (point.Len()-lane.HalfWidth)/(2*lane.Comfort); strength > pushes[side].Len() {
+			pushes[side] = point.Scale(-strength / point.Len())
+		}
+	}
+	return wanted.Add(pushes[0]).Add(pushes[1]).Unrotate(wanted).Angle()
+}

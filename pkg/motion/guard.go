@@ -1,0 +1,24 @@
+package motion
+
+import "modnav/pkg/geom"
+
+var guardMargin = Margin{Still: 0.012, PerSpeed: 0.02}
+
+// Guard returns the command if the robot can follow it until the next check and then brake. Otherwise it
+// returns the least change that is safe: slower along the same arc, only the turn, or a stop.
+func Guard(s *Space, command geom.Velocity) geom.Velocity {
+	if command == (geom.Velocity{}) {
+		return command
+	}
+	hold := 2 * TickPeriod(s.robot)
+	for _, share := range [...]geom.Velocity{
+		{Speed: 1, TurnRate: 1}, {Speed: 0.8, TurnRate: 0.8}, {Speed: 0.5, TurnRate: 0.5}, {Speed: 0.25, TurnRate: 0.25},
+		{TurnRate: 1}, {TurnRate: 0.3},
+	} {
+		slower := geom.Velocity{Speed: share.Speed * command.Speed, TurnRate: share.TurnRate * command.TurnRate}
+		if s.Allows(slower, hold, guardMargin) {
+			return slower
+		}
+	}
+	return geom.Velocity{}
+}

@@ -1,0 +1,179 @@
+package motion
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+// Why the pilot chose its speed.
+const (
+	AtPace      = ""
+	Turning     = "turning to the heading"
+	Braking     = "keeping room to brake"
+	Reversing   = "reversing, with no room to turn"
+	Manoeuvring = "making room to turn"
+	Boxed       = "no room to move"
+)
+
+const (
+	creep        = 0.05 // m/s; many bases ignore less
+	leastSpin    = 0.2  // rad/s on the spot, likewise
+	stopToTurn   = 1.2  // the heading error at which the robot turns on the spot
+	turnGap      = 0.03
+	patience     = 0.3 // seconds held up before manoeuvring
+	manoeuvreFor = 0.6
+)
+
+// The pilot keeps a wider margin than the guard, so that the guard seldom has to act.
+var (
+	pilotMargin = Margin{Still: 0.03, PerSpeed: 0.03}
+	tightMargin = Margin{Still: 0.015, PerSpeed: 0.03}
+)
+
+// TickPeriod is the time between control decisions: short enough for a few centimetres of travel.
+func TickPeriod(r *robot.Robot) float64 { return geom.Clamp(0.04/r.MaxSpeed, 1.0/40, 1.0/15) }
+
+// Pilot turns a heading and a pace into a velocity that leaves room to brake. It does not choose the way.
+type Pilot struct {
+	last      geom.Velocity
+	lastTime  float64
+	heldFor   float64
+	reversing bool
+	turnSign  float64 // nonzero while turning the long way round
+	manoeuvre geom.Velocity
+	until     float64
+}
+
+// Steer returns the velocity for a heading in the odometry frame, and why it is slower than the pace, if
+// it is. A negative pace asks to travel along the heading tail first; zero only to face it.
+func (p *Pilot) Steer(s *Space, now, heading, pace float64) (geom.Velocity, string) {
+	elapsed := geom.Clamp(now-p.lastTime, 0, 2*TickPeriod(s.robot))
+	command, why := p.choose(s, now, geom.Wrap(heading-s.start.Yaw), pace, elapsed)
+	p.last, p.lastTime = command, now
+	return command, why
+}
+
+func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Velocity, string) {
+	r, hold := s.robot, 3*TickPeriod(s.robot)
+	if now < p.until && s.Allows(p.manoeuvre, hold, tightMargin) {
+		return p.manoeuvre, Manoeuvring
+	}
+	p.until = 0
+	why := AtPace
+	if offset = p.wayRound(s, offset, pace); pace < 0 || p.reversing {
+		offset, pace, why = geom.Wrap(offset+math.Pi), -min(math.Abs(pace), r.MaxReverseSpeed), Reversing
+	}
+	share := max(0, 1-math.Pow(offset/stopToTurn, 2))
+	if share < 0.8 && why == AtPace {
+		why = Turning
+	}
+	wanted := r.Limit(geom.Velocity{Speed: pace * share, TurnRate: turnRate(r, offset)})
+	if math.Abs(wanted.Speed) < creep {
+		wanted.TurnRate = math.Copysign(min(max(math.Abs(wanted.TurnRate), leastSpin), r.MaxTurnRate), offset)
+	}
+	// Not every base limits its own acceleration, and the forecast counts on the limit.
+	gain := max(r.MaxAcceleration*max(elapsed, TickPeriod(r)), creep)
+	wanted.Speed = geom.Clamp(wanted.Speed, min(p.last.Speed, s.start.Speed, 0)-gain, max(p.last.Speed, s.start.Speed, 0)+gain)
+
+	command := fastest(s, wanted, hold)
+	if command != wanted {
+		why = Braking
+	}
+	if command == wanted || math.Abs(command.Speed) >= creep || math.Abs(s.start.Speed) > creep || math.Abs(command.TurnRate) > 1.5*leastSpin {
+		p.heldFor = 0
+		return command, why
+	}
+	if p.heldFor += elapsed; p.heldFor < patience {
+		return command, why
+	}
+	manoeuvre, found := makeRoom(s, offset, pace)
+	if !found {
+		return command, Boxed
+	}
+	p.manoeuvre, p.until, p.heldFor = manoeuvre, now+manoeuvreFor, 0
+	return manoeuvre, Manoeuvring
+}
+
+// wayRound returns the turn to make towards a heading behind the robot, which may be the longer one, and
+// starts or ends reversing where neither fits.
+func (p *Pilot) wayRound(s *Space, offset, pace float64) float64 {
+	longWay := offset - math.Copysign(2*math.Pi, offset)
+	gap := turnGap
+	if p.reversing {
+		gap *= 2
+	}
+	switch {
+	case math.Abs(offset) < math.Pi/2 && offset*p.turnSign >= 0 || pace < 0:
+		p.reversing, p.turnSign = false, 0
+	case offset*p.turnSign < 0 && s.CanTurn(longWay, gap/2):
+		return longWay
+	case s.CanTurn(offset, gap):
+		p.reversing, p.turnSign = false, math.Copysign(1, offset)
+	case math.Abs(offset) > 2 && s.CanTurn(longWay, gap):
+		p.reversing, p.turnSign = false, math.Copysign(1, longWay)
+		return longWay
+	default:
+		p.reversing, p.turnSign = pace > 0 && s.robot.MaxReverseSpeed > 0 && math.Abs(offset) > 2, 0
+	}
+	return offset
+}
+
+// turnRate closes an angle as fast as the base can without overshooting.
+func turnRate(r *robot.Robot, offset float64) float64 {
+	gain := min(1.7*math.Sqrt(r.MaxTurnAcceleration), 0.25/TickPeriod(r))
+	size := math.Abs(offset)
+	return math.Copysign(min(gain*size, math.Sqrt(1.4*r.MaxTurnAcceleration*size)), offset)
+}
+
+// fastest keeps the turn and lowers the speed until the robot can brake; failing that, it gives up the turn.
+func fastest(s *Space, wanted geom.Velocity, hold float64) geom.Velocity {
+	if s.Allows(wanted, hold, pilotMargin) {
+		return wanted
+	}
+	// Any speed lower than the base can reach within the hold gives the same motion.
+	safe, unsafe := wanted, wanted.Speed
+	safe.Speed = s.robot.Approach(s.start.Velocity, geom.Velocity{}, hold).Speed
+	if safe.Speed*wanted.Speed <= 0 || math.Abs(safe.Speed) > math.Abs(wanted.Speed) {
+		safe.Speed = 0
+	}
+	if !s.Allows(safe, hold, pilotMargin) {
+		for _, share := range [...]float64{1, 0.4} {
+			if turn := (geom.Velocity{TurnRate: share * wanted.TurnRate}); s.Allows(turn, hold, tightMargin) {
+				return turn
+			}
+		}
+		return geom.Velocity{}
+	}
+	for range 3 {
+		middle := geom.Velocity{Speed: (safe.Speed + unsafe) / 2, TurnRate: wanted.TurnRate}
+		if s.Allows(middle, hold, pilotMargin) {
+			safe = middle
+		} else {
+			unsafe = middle.Speed
+		}
+	}
+	return safe
+}
+
+// makeRoom picks the short, slow arc that gains most room and most of the turn that is wanted.
+func makeRoom(s *Space, offset, pace float64) (best geom.Velocity, found bool) {
+	r, bestGain := s.robot, math.Inf(-1)
+	enough := r.Footprint.Reach() + 0.15
+	for _, speed := range [...]float64{0.2, 0.08, -0.08, -0.2} {
+		for _, turn := range [...]float64{0, 0.5, -0.5} {
+			arc := r.Limit(geom.Velocity{Speed: speed, TurnRate: turn})
+			if arc.Speed == 0 || !s.Allows(arc, manoeuvreFor/2, tightMargin) {
+				continue
+			}
+			end := geom.Pose{}.Advance(arc, manoeuvreFor)
+			onward := end.Position().Dot(geom.Unit(offset)) * math.Copysign(1, pace)
+			gain := min(s.roomAt(end.Position()), enough) - 0.1*math.Abs(offset-end.Yaw) + 0.3*onward
+			if gain > bestGain {
+				best, bestGain, found = arc, gain, true
+			}
+		}
+	}
+	return best, found
+}

@@ -1,0 +1,89 @@
+package sensing
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/sensors"
+)
+
+const (
+	lidarReach    = 8.0 // farther hits are too sparse, and too smeared by heading error, to plan on
+	lidarEvidence = 2   // clear looks needed to erase a mark
+	seenPast      = 0.1 // how far beyond a mark every nearby beam must reach to show it gone
+	markHalfWidth = 0.03
+)
+
+// MarkScan adds a scan's hits, less those of the beams in skip, and notes the space within the given
+// distance that it has looked through.
+func (g *Grid) MarkScan(s *sensors.Sensor, skip []bool, within float64) {
+	heading, at := geom.Unit(s.Base.Yaw), s.Base.Position()
+	g.scratch = s.Surface(g.scratch[:0], lidarReach, skip)
+	for _, point := range g.scratch {
+		if offset := point.Sub(at); offset.Len() < g.body.Reach() && g.body.Distance(offset.Unrotate(heading)) < -underfoot {
+			continue // the robot's own mast or cable
+		}
+		m := g.occupy(point)
+		if m.lidar == 0 {
+			m.point = point
+		}
+		m.point, m.lidar = m.point.Lerp(point, 0.25), lidarEvidence
+		g.touch(m)
+	}
+	g.look(s, within)
+}
+
+// look casts rays close enough together to miss no cell, each as far as the shortest beam that it stands for.
+func (g *Grid) look(s *sensors.Sensor, within float64) {
+	const stride = 0.8 * Resolution
+	origin, heading := s.Origin(), geom.Unit(s.Base.Yaw)
+	beamsPerRay, last := stride/within/s.BeamStep(), len(s.Beams)-1
+	for at := 0.0; at < float64(last)+beamsPerRay; at += beamsPerRay {
+		first := min(int(at), last-1)
+		length := -1.0
+		for i := first; i <= min(last, first+1+int(beamsPerRay/2)); i++ {
+			if r := s.Ranges[i]; r >= 0 && !s.Lost[i] && (length < 0 || r < length) {
+				length = r
+			}
+		}
+		step := s.Beams[first].Lerp(s.Beams[first+1], min(at-float64(first), 1)).Rotate(heading).Scale(stride)
+		point := origin
+		for range int(min(length, within, s.MaxRange)/stride + 1) {
+			c := cellOf(point)
+			g.open(c).sight[c.index()] |= seen
+			point = point.Add(step)
+		}
+	}
+}
+
+// ClearScan weakens the marks that a scan looks straight past. Asking each mark about its own beams, rather
+// than tracing beams through cells, keeps a wall that they graze from flickering.
+func (g *Grid) ClearScan(s *sensors.Sensor) {
+	origin, heading := s.Origin(), geom.Unit(s.Base.Yaw)
+	reach := min(lidarReach, s.MaxRange-seenPast)
+	for t := range g.near(origin, reach) {
+		g.sift(t, func(m *mark) bool {
+			offset := m.point.Sub(origin)
+			if distance := offset.Len(); m.lidar > 0 && distance < reach && distance > s.MinRange &&
+				looksPast(s, offset.Unrotate(heading), distance) {
+				m.lidar--
+			}
+			return m.lidar > 0 || m.ranger > 0
+		})
+	}
+}
+
+func looksPast(s *sensors.Sensor, direction geom.Vec, distance float64) bool {
+	middle, spread := s.BeamAt(direction), markHalfWidth/distance/s.BeamStep()
+	if middle > float64(len(s.Ranges)-1) {
+		return false
+	}
+	past := false
+	for i := max(0, int(middle-spread)); i <= min(len(s.Ranges)-1, int(math.Ceil(middle+spread))); i++ {
+		if s.Ranges[i] < distance+seenPast {
+			return false
+		}
+		past = past || !s.Lost[i] && !math.IsNaN(s.Ranges[i])
+	}
+	return past
+}

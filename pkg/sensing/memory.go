@@ -1,0 +1,119 @@
+package sensing
+
+import (
+	"modnav/msgs"
+	"modnav/pkg/geom"
+)
+
+const (
+	// TreadDepth is how far inside the body a cell must lie to count as stood in. A guard that allows less
+	// overlap than this with unseen space cannot creep into it a little at a time.
+	TreadDepth = 0.09
+
+	startRoom  = 0.1  // beyond its reach, about the place where the robot is switched on
+	republish  = 0.02 // how far a surface point moves before the planner is told
+	sharpArc   = 0.2  // a ranger's mark on a longer arc is vague
+	underfoot  = 0.04 // a mark this deep in the body cannot be real
+	visitRange = 4.0
+)
+
+// Stand notes the robot's pose: nothing is where its body is, and what it left long ago is forgotten.
+func (g *Grid) Stand(pose geom.Pose) {
+	at, heading := pose.Position(), geom.Unit(pose.Yaw)
+	depth := func(p geom.Vec) float64 { return -g.body.Distance(p.Sub(at).Unrotate(heading)) }
+	moved, reach := at.Dist(g.position), g.body.Reach()
+	first := !g.placed || moved > visitRange
+	if !first && moved < Resolution {
+		return
+	}
+	if !first {
+		g.driven += moved
+	}
+	g.position, g.placed = at, true
+	low, high := box(at, reach+startRoom)
+	for row := low.row; row <= high.row; row++ {
+		for col := low.col; col <= high.col; col++ {
+			c := cell{col, row}
+			if g.sightOf(c)&seen == 0 && (first && c.centre().Dist(at) < reach+startRoom || depth(c.centre()) > TreadDepth) {
+				g.open(c).sight[c.index()] |= seen
+			}
+		}
+	}
+	for t := range g.near(at, reach) {
+		g.sift(t, func(m *mark) bool { return m.point.Dist(at) > reach || depth(m.point) < underfoot })
+	}
+	if g.driven-g.swept > 1 {
+		g.forgetOldTiles()
+	}
+}
+
+func (g *Grid) forgetOldTiles() {
+	g.swept = g.driven
+	for t := range g.near(g.position, visitRange) {
+		t.visited = g.driven
+	}
+	for i, t := range &g.tiles {
+		if t != nil && g.driven-t.visited > g.memory {
+			g.drop(&g.tiles[i])
+		}
+	}
+}
+
+// Reset forgets everything.
+func (g *Grid) Reset() {
+	for i := range g.tiles {
+		g.drop(&g.tiles[i])
+	}
+	g.placed = false
+}
+
+// Trust undoes Doubt's caution with rangers.
+func (g *Grid) Trust() { g.widestArc = 2.6 * g.body.HalfWidth() }
+
+// Doubt forgets what could be wrongly shutting a passage: things that came into space seen free, and echoes
+// too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.
+func (g *Grid) Doubt() {
+	g.widestArc = max(g.widestArc/2, 0.6*g.body.HalfWidth())
+	for _, t := range &g.tiles {
+		if t == nil {
+			continue
+		}
+		g.sift(t, func(m *mark) bool {
+			// What is close by is in plain view, and the guard needs it.
+			return m.point.Dist(g.position) < g.body.Reach()+0.15 || !m.intruder && (m.lidar > 0 || m.arc <= g.widestArc)
+		})
+	}
+}
+
+func (m *mark) vague() bool { return m.lidar == 0 && m.arc > sharpArc }
+
+// touch queues a mark for publication if it is new or has moved.
+func (g *Grid) touch(m *mark) {
+	if !m.listed && (!m.known || m.point.Dist(m.published) > republish) {
+		m.listed, g.changed = true, append(g.changed, m.cell)
+	}
+}
+
+// Changes fills out with what has changed since the last call or, if out.Whole is set, with everything.
+func (g *Grid) Changes(out *msgs.SensedCells) {
+	out.Occupied, out.Cleared = out.Occupied[:0], out.Cleared[:0]
+	add := func(m *mark) {
+		m.listed, m.known, m.published = false, true, m.point
+		out.Occupied = append(out.Occupied, msgs.SensedCell{ID: m.id(), Point: m.point, Vague: m.vague()})
+	}
+	if out.Whole {
+		for _, t := range &g.tiles {
+			for i := 0; t != nil && i < len(t.marks); i++ {
+				add(&t.marks[i])
+			}
+		}
+	} else {
+		out.Cleared = append(out.Cleared, g.cleared...)
+		for _, c := range g.changed {
+			if m := g.markAt(c); m != nil && m.listed {
+				add(m)
+			}
+		}
+	}
+	g.changed, g.cleared = g.changed[:0], g.cleared[:0]
+}

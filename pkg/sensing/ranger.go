@@ -1,0 +1,153 @@
+package sensing
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/sensors"
+)
+
+// A ranger's reading says two things: its cone is empty up to the range, and something lies somewhere on
+// the arc. The first is the stronger, so arcs are marked only where no other cone has passed, and later
+// cones carve them down to the true surface. That is how a doorway opens.
+const (
+	rangerReach    = 3.0  // of the emptiness that is noted
+	rangeMargin    = 0.06 // for noise and for the size of a cell
+	coneGap        = 0.07 // neighbouring cones of a ring leave slivers this wide on each side, which count as seen
+	trustedSilence = 3    // readings with no echo in a row that show emptiness and not a lost echo
+
+	rangerEvidence = 12
+	echoEvidence   = 6
+	sameViewCosine = 0.9
+)
+
+// AddRange takes in a ranger's reading. Understudied says that another sensor watches where this one is too
+// near to measure.
+func (g *Grid) AddRange(s *sensors.Sensor, understudied bool) {
+	for len(g.silences) <= s.Index {
+		g.silences = append(g.silences, 0)
+	}
+	switch r := s.Ranges[0]; {
+	case math.IsNaN(r):
+	case math.IsInf(r, 1):
+		if g.silences[s.Index]++; g.silences[s.Index] >= trustedSilence {
+			g.carve(s, s.MaxRange, false)
+		}
+	case math.IsInf(r, -1):
+		g.silences[s.Index] = 0
+		if !understudied {
+			g.markArc(s, s.MinRange)
+		}
+	default:
+		g.silences[s.Index] = 0
+		g.carve(s, r, true)
+		g.markArc(s, r)
+	}
+}
+
+// A cone is a ranger's view, with its edges as unit vectors.
+type cone struct{ apex, axis, left, right geom.Vec }
+
+func coneOf(s *sensors.Sensor) cone {
+	axis, half := s.Beams[0].Rotate(geom.Unit(s.Base.Yaw)), geom.Unit(s.Cone/2)
+	return cone{apex: s.Origin(), axis: axis, left: axis.Rotate(half), right: axis.Unrotate(half)}
+}
+
+// inset is how far an offset from the apex lies inside the nearer edge.
+func (c *cone) inset(offset geom.Vec) float64 {
+	return min(c.right.Cross(offset), offset.Cross(c.left))
+}
+
+// span returns the x offsets, on the line at a y offset, between which the inset exceeds -gap.
+func (c *cone) span(y, gap, length float64) (from, to float64) {
+	to = math.Sqrt(max(0, length*length-y*y))
+	from = -to
+	for _, inward := range [...]geom.Vec{{X: -c.right.Y, Y: c.right.X}, {X: c.left.Y, Y: -c.left.X}, c.axis} {
+		switch room := -gap - inward.Y*y; {
+		case inward.X > 1e-9:
+			from = max(from, room/inward.X)
+		case inward.X < -1e-9:
+			to = min(to, room/inward.X)
+		case room > 0:
+			return 1, 0
+		}
+	}
+	return from, to
+}
+
+func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
+	view, length := coneOf(s), min(r, rangerReach)
+	empty := min(r-rangeMargin, rangerReach)
+	low, high := box(view.apex, length)
+	for row := low.row; row <= high.row; row++ {
+		from, to := view.span(cell{row: row}.centre().Y-view.apex.Y, coneGap, length)
+		for col := int(math.Ceil((view.apex.X+from)/Resolution - 0.5)); (float64(col)+0.5)*Resolution <= view.apex.X+to; col++ {
+			c := cell{col, row}
+			known := &g.open(c).sight[c.index()]
+			*known |= seen
+			if offset := c.centre().Sub(view.apex); *known&silent == 0 && offset.Len() < empty && view.inset(offset) > Resolution/2 {
+				*known |= silent
+			}
+		}
+	}
+	middle := view.apex.Add(view.axis.Scale(length / 2))
+	for t := range g.near(middle, length*(0.5+s.Cone/2)) {
+		g.sift(t, func(m *mark) bool {
+			if offset := m.point.Sub(view.apex); m.ranger > 0 && view.inset(offset) > 0.005 && offset.Len() < empty {
+				m.ranger -= m.contradiction(s, view.axis, echoed)
+			}
+			return m.lidar > 0 || m.ranger > 0
+		})
+	}
+}
+
+// contradiction is the evidence that a mark loses to a cone that passes through it. Sound glances off a
+// smooth wall, so a sharp mark yields little to a sonar that looks from a new side.
+func (m *mark) contradiction(s *sensors.Sensor, axis geom.Vec, echoed bool) int8 {
+	switch {
+	case m.vague() && echoed:
+		return rangerEvidence
+	case m.vague() || s.Kind == sensors.Infrared || axis.Dot(m.heardAlong) > sameViewCosine:
+		return echoEvidence
+	case echoed:
+		return 2
+	default:
+		return 0
+	}
+}
+
+func (g *Grid) markArc(s *sensors.Sensor, r float64) {
+	view := coneOf(s)
+	arc := s.Arc(g.scratch[:0], r, rangerReach)
+	g.scratch = arc
+	possible := 0
+	for i, point := range arc {
+		behind := cellOf(point.Add(point.Sub(view.apex).Scale(rangeMargin / 2 / max(r, Resolution))))
+		here, there := g.markAt(cellOf(point)), g.markAt(behind)
+		if here != nil && here.lidar > 0 || there != nil && there.lidar > 0 {
+			return // the lidar has already placed it exactly
+		}
+		if here != nil || there != nil || g.sightOf(behind)&silent == 0 {
+			arc[possible], arc[i] = point, arc[possible]
+			possible++
+		}
+	}
+	if possible == 0 {
+		possible = len(arc) // something has come, or the odometry has drifted
+	}
+	spread := s.Cone * r * float64(possible) / float64(max(len(arc), 1))
+	if spread > g.widestArc {
+		return
+	}
+	for _, point := range arc[:possible] {
+		m := g.occupy(point)
+		if m.vague() && spread <= sharpArc {
+			m.published = geom.Vec{X: math.Inf(1)} // the planner is told that it is now sure
+		}
+		if spread <= m.arc {
+			m.point, m.arc, m.heardAlong = m.point.Lerp(point, 0.5), spread, view.axis
+		}
+		m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
+		g.touch(m)
+	}
+}
