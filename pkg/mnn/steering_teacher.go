@@ -10,7 +10,7 @@ import (
 func steeringModule() Module {
 	return Module{
 		Name: SteeringModule, Inputs: len(laneAngles), Outputs: 2, Patterns: steeringPatterns,
-		TargetError: 0.0006, MaxHidden: 10, Iterations: 12000, Momenta: []float64{0.5, 0.8},
+		TargetError: 0.002, MaxHidden: 12, Iterations: 14000, Momenta: []float64{0.5},
 	}
 }
 
@@ -35,7 +35,7 @@ func teachSteering(lane Lane, points []geom.Vec) (swerve, cost float64) {
 
 // steeringPatterns come from the scripted teacher, in random scenes of posts and walls, for lanes of many shapes.
 func steeringPatterns(rng *rand.Rand) (training, test []Pattern) {
-	const trainingSize, testSize = 800, 400
+	const trainingSize, testSize = 3000, 1000
 	between := func(low, high float64) float64 { return low + (high-low)*rng.Float64() }
 	// Rounding hides the last-bit differences between processors, which training would magnify.
 	round := func(x float64) float64 { return math.Round(x*1024) / 1024 }
