@@ -32,6 +32,7 @@ type Surroundings struct {
 type Mover struct {
 	Position, Velocity geom.Vec
 	Radius             float64
+	Unseen             float64 // seconds for which it has been hidden, and its motion only assumed
 }
 
 // SensorHealth is one sensor's recent share of valid readings.

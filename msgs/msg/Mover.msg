@@ -2,3 +2,4 @@
 modnav/Vec position
 modnav/Vec velocity
 float64 radius
+float64 unseen

@@ -7,6 +7,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/fdes"
 	"modnav/pkg/geom"
+	"modnav/pkg/giveway"
 	"modnav/pkg/motion"
 )
 
@@ -15,6 +16,7 @@ const (
 	goToTarget = iota
 	routeFollow
 	avoidObstacle
+	giveWay
 )
 
 // What set the pace, where the pilot did not.
@@ -35,6 +37,7 @@ type full struct {
 	forecast motion.Forecast
 	space    motion.Space
 	pilot    motion.Pilot
+	yielding yielding
 	settled  bool // facing the goal's heading
 }
 
@@ -43,32 +46,36 @@ func newFull(s *nodes.Settings) (*full, error) {
 		fdes.Behaviour{Name: "go-to-target", Inputs: []fdes.Input{fdes.Rising("room", 0.3, 1)}},
 		fdes.Behaviour{Name: "route-follow", Inputs: []fdes.Input{fdes.Falling("room", 0.5, 1.2), fdes.Falling("swerve", 0, 0.5)}},
 		fdes.Behaviour{Name: "avoid-obstacle", Inputs: []fdes.Input{fdes.Falling("room", 0.3, 1), fdes.Rising("swerve", 0, 0.3)}},
+		giveWayBehaviour,
 	)
 	if err != nil {
 		return nil, err
 	}
-	return &full{settings: s, automata: automata, proposals: automata.NewProposals()}, nil
+	return &full{settings: s, automata: automata, proposals: automata.NewProposals(), yielding: yielding{Behaviour: giveway.New(&s.Robot)}}, nil
 }
 
 func (f *full) reset() {
 	f.automata.Reset()
 	f.forecast.Reset()
+	f.yielding.Reset()
 	f.pilot, f.settled = motion.Pilot{}, false
 }
 
 func (f *full) decide(in *inputs, out *msgs.Decision) {
 	r, now := &f.settings.Robot, in.picture.Header.Stamp.Seconds()
-	f.space.Reset(r, f.forecast.After(r, now, motion.State{Pose: in.picture.Pose, Velocity: in.picture.Velocity}))
+	start := f.forecast.After(r, now, motion.State{Pose: in.picture.Pose, Velocity: in.picture.Velocity})
+	f.space.Reset(r, start)
 	f.space.AddSolid(in.picture.Points)
 	f.space.AddUnseen(in.picture.Unseen)
 
 	f.propose(in)
+	f.proposeGivingWay(in, start)
 	blend := f.automata.Step(in.picture.Pose.Yaw, f.proposals)
 	describe(out, f.automata, f.proposals, blend)
 	out.Clearance = f.space.Clearance()
 
 	pace, limit := f.pace(in, blend)
-	if out.Limit = limit; !f.holdsStill(in) {
+	if out.Limit = limit; !f.holdsStill(in) || blend.Winner == giveWay {
 		var slowed string
 		if out.Velocity, slowed = f.pilot.Steer(&f.space, now, blend.Heading, pace); slowed != motion.AtPace {
 			out.Limit = slowed
@@ -118,6 +125,8 @@ func (f *full) pace(in *inputs, blend fdes.Decision) (float64, string) {
 	trust := min(blend.Confidence(), validityTowards(&in.picture, in.picture.Pose.Yaw)) / sure
 	doubted := top * geom.Clamp(trust, leastShare, 1)
 	switch {
+	case blend.Winner == giveWay:
+		return f.yielding.advice.Pace, limitGivingWay
 	case d.Arrived:
 		return 0, limitArrived
 	case d.Pace == 0:

@@ -1,0 +1,170 @@
+package giveway
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/motion"
+	"modnav/pkg/robot"
+)
+
+const steps = 20 // of a manoeuvre's imagined course
+
+var (
+	baseHorizon = 2.0
+	berth       = 0.15 // the gap kept from where a mover is expected
+	blur        = 0.1  // and its growth in each second ahead
+	reaction    = 0.7  // seconds from a mover's turn until the robot is out of its new way
+	swerveBerth = 0.2
+	contactCost = 60.0 // for each second
+	swerveCost  = 8.0
+	fade        = 1.2 // the time over which a risk falls by e, since there is time to think again
+	wallCost    = 2.0
+	hiddenBlur  = 0.4
+	AbsentAt    = 1.0
+)
+
+// A scene is a situation made ready for pricing many manoeuvres.
+type scene struct {
+	robot         *robot.Robot
+	horizon, step float64
+	time          float64
+	start         motion.State
+	target        geom.Vec
+	pace          float64
+	points        []geom.Vec
+	threats       [steps][]threat
+	weights       [steps]float64
+}
+
+// A threat is a disc that the robot's centre should be outside at one step. Its cost grows with the square of
+// the depth, and is the given one at the given depth.
+type threat struct {
+	centre      geom.Vec
+	radius      float64
+	costByDepth float64
+}
+
+// set reports false if no mover can matter.
+func (c *scene) set(s *Situation) bool {
+	r := c.robot
+	// A slow robot must look further ahead, to have time to step aside.
+	c.horizon = min(6, baseHorizon-0.4+0.8/r.MaxSpeed)
+	c.step, c.time, c.start, c.pace = c.horizon/steps, s.Time, s.Robot, s.Pace
+	c.target = s.Robot.Position().Add(geom.Unit(s.Heading).Scale(min(s.Distance, 2*r.MaxSpeed*c.horizon)))
+	found := false
+	for i := range c.threats {
+		c.threats[i] = c.threats[i][:0]
+		ahead := float64(i+1) * c.step
+		weight := c.step * math.Exp(-ahead/c.horizon*2/fade)
+		c.weights[i] = weight
+		add := func(centre geom.Vec, radius, depth, cost float64) {
+			if centre.Dist(s.Robot.Position())-radius < r.MaxSpeed*ahead {
+				c.threats[i], found = append(c.threats[i], threat{centre, radius, weight * cost / (depth * depth)}), true
+			}
+		}
+		for _, m := range s.Movers {
+			touch, lead, speed := m.Radius+r.Footprint.Reach(), ahead+r.CommandDelay, m.Velocity.Len()
+			margin := berth + blur*lead
+			add(m.Position.Add(m.Velocity.Scale(lead)), touch+margin, margin, contactCost*berth/margin)
+
+			// Had it turned too lately for the robot to react, it could be anywhere in this disc.
+			late := min(lead, reaction) + hiddenBlur*m.Unseen
+			margin = speed*late + swerveBerth
+			add(m.Position.Add(m.Velocity.Scale(lead-late)), touch+margin, speed*max(late, reaction)+swerveBerth, swerveCost)
+		}
+	}
+	if found {
+		c.thin(s.Points)
+	}
+	return found
+}
+
+// thin keeps enough of the static points to bar the robot's body.
+func (c *scene) thin(points []geom.Vec) {
+	spacing := c.robot.Footprint.HalfWidth() / 2
+	c.points = c.points[:0]
+next:
+	for _, point := range points {
+		for i := len(c.points) - 1; i >= 0; i-- {
+			if offset := point.Sub(c.points[i]); offset.Dot(offset) < spacing*spacing {
+				continue next
+			}
+		}
+		c.points = append(c.points, point)
+	}
+}
+
+func (c *scene) roomAt(place geom.Vec) float64 {
+	least := math.Inf(1)
+	for _, point := range c.points {
+		if offset := point.Sub(place); offset.Dot(offset) < least {
+			least = offset.Dot(offset)
+		}
+	}
+	return math.Sqrt(least)
+}
+
+// price follows a manoeuvre to the horizon, and returns its cost and the part of that due to movers. It stops
+// early once the cost passes limit.
+func (c *scene) price(m manoeuvre, limit float64) (cost, risk float64) {
+	r, dt := c.robot, c.step
+	at, yaw, facing, velocity := c.start.Position(), c.start.Yaw, geom.Unit(c.start.Yaw), c.start.Velocity
+	left, room := at.Dist(c.target), c.roomAt(at)
+	tight, roomy := min(room, r.Footprint.HalfWidth()+0.05)-0.01, r.Footprint.Reach()+0.3
+	aim, aimed := m.heading, false
+	if m.pace < 0 {
+		aim += math.Pi
+	}
+	for i := 0; i < steps && cost < limit; i++ {
+		pace := m.pace
+		if c.time+(float64(i)+0.5)*dt > m.until {
+			if pace = c.pace; !aimed {
+				aim, aimed = c.target.Sub(at).Angle(), true
+			}
+		}
+		// Half a step's turn is allowed for, or steps this long would overshoot where the pilot does not.
+		next := r.Approach(velocity, motion.Pursue(r, geom.Wrap(aim-yaw-velocity.TurnRate*dt/2), pace), dt)
+		turn := (velocity.TurnRate + next.TurnRate) / 2 * dt
+		half := smallTurn(turn / 2)
+		facing = facing.Rotate(half)
+		travel := (velocity.Speed + next.Speed) / 2 * dt
+		onward := at.Add(facing.Scale(travel))
+		yaw, facing, velocity = yaw+turn, facing.Rotate(half), next
+
+		if room -= math.Abs(travel); room < roomy {
+			if room = c.roomAt(onward); room < tight {
+				// The pilot would have braked, and left the robot standing here.
+				cost += wallCost * c.weights[i] / dt * math.Abs(velocity.Speed) / r.MaxSpeed
+				onward, velocity.Speed, room = at, 0, 0
+			} else if room < roomy {
+				cost += wallCost * c.weights[i] * (roomy - room) / roomy
+			}
+		}
+		at = onward
+
+		for _, t := range c.threats[i] {
+			if offset := at.Sub(t.centre); offset.Dot(offset) < t.radius*t.radius {
+				depth := t.radius - offset.Len()
+				cost, risk = cost+t.costByDepth*depth*depth, risk+t.costByDepth*depth*depth
+			}
+		}
+
+		if c.pace == 0 {
+			cost += math.Abs(travel) / r.MaxSpeed
+			continue
+		}
+		nearer := left - at.Dist(c.target)
+		cost += max(0, dt-nearer/c.pace) * c.pace / r.MaxSpeed
+		if left -= nearer; left < c.pace*dt {
+			break
+		}
+	}
+	return cost, risk
+}
+
+// smallTurn is geom.Unit for an angle of a few tenths of a radian, at a fraction of its cost.
+func smallTurn(angle float64) geom.Vec {
+	square := angle * angle
+	return geom.Vec{X: 1 - square/2*(1-square/12), Y: angle * (1 - square/6)}
+}
