@@ -8,9 +8,9 @@ import (
 
 func infoCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "info MAP",
-		Short:   "Describe a map",
-		Example: "  modnav info office.yaml\n  modnav info office.yaml --json",
+		Use:     "info MAP|BAG",
+		Short:   "Describe a map or a bag",
+		Example: "  modnav info office.yaml\n  modnav info rosbag2_2026_03_01/ --json",
 		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			description, err := info.Describe(args[0])

@@ -1,7 +1,16 @@
 // Package info says what a file holds, for people and as JSON.
 package info
 
-import "fmt"
+import (
+	"fmt"
 
-// Describe reads the file at path.
-func Describe(path string) (fmt.Stringer, error) { return describeMap(path) }
+	"modnav/pkg/bag"
+)
+
+// Describe reads the map or the bag at path.
+func Describe(path string) (fmt.Stringer, error) {
+	if bag.Is(path) {
+		return describeBag(path)
+	}
+	return describeMap(path)
+}
