@@ -115,7 +115,7 @@ const (
 	MissionCancelled
 )
 
-// MissionStatus is the state of the latest goal.
+// MissionStatus is the state of the latest goal, published on change and five times a second.
 type MissionStatus struct {
 	Header    Header
 	GoalID    uint32

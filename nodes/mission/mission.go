@@ -14,7 +14,7 @@ import (
 
 const (
 	period       = 0.05
-	reportTicks  = 4   // between reports of an active goal
+	reportTicks  = 4   // between signs of life
 	framesWait   = 3.0 // for tf and odometry, which may start after the goal is sent
 	longestFault = 5.0
 )
@@ -107,17 +107,17 @@ func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
 
 func (m *mission) tick() {
 	m.ticks++
-	if m.task == nil {
-		return
-	}
 	if m.goal.Active {
 		m.watch()
-	} else {
+	} else if m.task != nil {
 		m.setOut()
 	}
-	if m.goal.Active && m.ticks%reportTicks == 0 {
+	if m.ticks%reportTicks == 0 {
 		m.publishStatus()
-		m.task.client.report(m.task)
+		if m.goal.Active {
+			m.publishGoal() // the driver stops the robot if these cease
+			m.task.client.report(m.task)
+		}
 	}
 }
 
