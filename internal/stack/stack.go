@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"modnav/hardware/cmdvel"
+	"modnav/internal/display"
 	"modnav/nodes"
 	"modnav/nodes/coordinator"
 	"modnav/nodes/driver"
@@ -31,6 +32,7 @@ var Names = []string{"fusion", "localizer", "planner", "objective", "obstacle", 
 
 // Start runs the named node on n. The node keeps c, so that it sees a change of a live parameter.
 func Start(name string, n bus.Node, c *Config) error {
+	n = display.Wrap(n, &c.Settings)
 	switch name {
 	case "fusion":
 		return fusion.Start(n, &c.Settings)

@@ -35,6 +35,16 @@ var (
 	Plan        = bus.Topic[msgs.Path]{Name: "plan", QoS: newest}
 )
 
+// For people and their tools.
+var (
+	Diagnostics    = bus.Topic[msgs.DiagnosticArray]{Name: "/diagnostics", QoS: every}
+	Footprint      = bus.Topic[msgs.PolygonStamped]{Name: "footprint", QoS: newest}
+	RoadmapView    = bus.Topic[msgs.MarkerArray]{Name: "view/roadmap", QoS: newest}
+	SectorsView    = bus.Topic[msgs.MarkerArray]{Name: "view/sectors", QoS: newest}
+	ObstaclesView  = bus.Topic[msgs.MarkerArray]{Name: "view/obstacles", QoS: newest}
+	BehavioursView = bus.Topic[msgs.MarkerArray]{Name: "view/behaviours", QoS: newest}
+)
+
 // Between the nodes.
 var (
 	Surroundings  = bus.Topic[msgs.Surroundings]{Name: "surroundings", QoS: newest}
