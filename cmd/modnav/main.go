@@ -18,6 +18,8 @@ import (
 // commands lists the subcommands in the order that --help shows them.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		simCommand(),
+		benchCommand(),
 		infoCommand(),
 		trainCommand(),
 	}

@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"modnav/hardware/sim"
+	"modnav/pkg/robot"
+)
+
+// Job is a run as the command line asks for it: with changes to the scenario, and files to write.
+type Job struct {
+	Options
+	// MaxIncidence, unless 0, replaces that of every sonar.
+	MaxIncidence float64
+	Trace        string // a file to write, or empty
+}
+
+// Validate reports what is wrong with the job, whatever its scenario.
+func (j *Job) Validate() error {
+	if !(j.MaxIncidence >= 0 && j.MaxIncidence <= math.Pi/2) {
+		return fmt.Errorf("the greatest incidence is in radians, from 0 to π/2, not %g; 40 degrees is 0.698", j.MaxIncidence)
+	}
+	return j.Options.Validate()
+}
+
+// Do runs the scenario and writes the job's files.
+func (j Job) Do(original *sim.Scenario) (*Result, error) {
+	if err := j.Validate(); err != nil {
+		return nil, err
+	}
+	scenario := *original
+	if j.MaxIncidence > 0 {
+		scenario.Robot.Rangers = slices.Clone(scenario.Robot.Rangers)
+		for i := range scenario.Robot.Rangers {
+			if group := &scenario.Robot.Rangers[i]; group.Kind == robot.Sonar {
+				group.MaxIncidence = j.MaxIncidence
+			}
+		}
+	}
+	result, err := Run(&scenario, j.Options)
+	if err == nil && j.Trace != "" {
+		err = result.Trace.Save(j.Trace)
+	}
+	return result, err
+}

@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"modnav/pkg/geom"
+)
+
+// Outcome is how a run ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Reached  Outcome = "reached"
+	Collided Outcome = "collided"
+	Timeout  Outcome = "timeout"
+	GaveUp   Outcome = "gave_up"
+)
+
+// Result is the account of one drive to a goal.
+type Result struct {
+	Name           string  `json:"name"`
+	Outcome        Outcome `json:"outcome"`
+	Reason         string  `json:"reason"` // empty if the goal was reached
+	Time           float64 `json:"time"`
+	Length         float64 `json:"length"`
+	LeastClearance float64 `json:"least_clearance"`
+	// Score is the BARN Challenge's, and SPL the reference length over the length driven. Both are 0 for a failure,
+	// and with no reference length.
+	Score      float64        `json:"score"`
+	SPL        float64        `json:"spl"`
+	Commands   int            `json:"commands"`
+	Guarded    int            `json:"guarded"`
+	GuardShare float64        `json:"guard_share"`
+	Wins       map[string]int `json:"wins"` // decisions, by the behaviour that won them
+	Trace      Trace          `json:"-"`
+}
+
+// Sample is the truth at one step.
+type Sample struct {
+	Time     float64
+	Pose     geom.Pose
+	Velocity geom.Velocity
+}
+
+// Trace is a run at equal steps, from its start to the step that ended it.
+type Trace []Sample
+
+// Save writes the trace as CSV.
+func (t Trace) Save(path string) error {
+	text := []byte("t,x,y,yaw,speed,turn_rate\n")
+	for _, s := range t {
+		text = fmt.Appendf(text, "%.6f,%.9f,%.9f,%.9f,%.6f,%.6f\n", s.Time, s.Pose.X, s.Pose.Y, s.Pose.Yaw, s.Velocity.Speed, s.Velocity.TurnRate)
+	}
+	return os.WriteFile(path, text, 0o666)
+}
+
+func (r *Result) add(s Sample) {
+	if n := len(r.Trace); n > 0 {
+		r.Length += s.Pose.Position().Dist(r.Trace[n-1].Pose.Position())
+	}
+	r.Trace = append(r.Trace, s)
+}
+
+func (r *Result) rate(reference, maxSpeed float64) {
+	if r.Outcome == Reached && reference > 0 {
+		best := reference / maxSpeed
+		r.Score, r.SPL = best/geom.Clamp(r.Time, 2*best, 8*best), reference/max(reference, r.Length)
+	}
+}
+
+// Verdict says in one line how the run ended.
+func (r *Result) Verdict() string {
+	if r.Outcome == Reached {
+		return fmt.Sprintf("reached the goal in %.1f s", r.Time)
+	}
+	ending := map[Outcome]string{Collided: "collided", Timeout: "timed out", GaveUp: "gave up"}[r.Outcome]
+	return fmt.Sprintf("%s at %.1f s: %s", ending, r.Time, r.Reason)
+}
+
+func (r *Result) String() string {
+	return fmt.Sprintf("%s: %s\n  driven           %.2f m\n  least clearance  %.2f m\n  guard changed    %.1f%% of %d commands\n  decisions won    %s",
+		r.Name, r.Verdict(), r.Length, r.LeastClearance, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
+}
+
+// Share is part over whole, and 0 of nothing.
+func Share(part, whole int) float64 { return float64(part) / float64(max(1, whole)) }
+
+// Shares scales counts so that they sum to 1.
+func Shares(counts map[string]int) map[string]float64 {
+	total, shares := 0, map[string]float64{}
+	for _, count := range counts {
+		total += count
+	}
+	for name, count := range counts {
+		shares[name] = Share(count, total)
+	}
+	return shares
+}
+
+// DescribeShares lists shares as percentages, by name.
+func DescribeShares(shares map[string]float64) string {
+	if len(shares) == 0 {
+		return "none"
+	}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(shares)) {
+		parts = append(parts, fmt.Sprintf("%s %.1f%%", name, 100*shares[name]))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,116 @@
+// Package runner puts the navigation stack and a simulated body on one bus in virtual time, and judges what happens
+// from the truth, which the nodes never see. The same scenario and options give the same run, bit for bit.
+//
+// Run does a whole scenario. A Session is the same in parts, for callers that send several goals.
+package runner
+
+import (
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"modnav/hardware/sim"
+	"modnav/internal/stack"
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/bus/inproc"
+	"modnav/pkg/fdes"
+	"modnav/pkg/topics"
+)
+
+const mapFrame = "map"
+
+// Options say how a scenario is run. The zero value is the default method.
+type Options struct {
+	Method      nodes.Method
+	Coordinator string
+	Without     nodes.Part
+	Seed        uint64
+	Log         slog.Handler // nil discards what the nodes say
+	// Prepare, if set, is called before any node starts. It may add filters and nodes to the session's bus, to record,
+	// probe or inject faults, and may change its Config.
+	Prepare func(*Session) error
+}
+
+// Validate reports a name that is not known, or a choice that the method would ignore.
+func (o *Options) Validate() error {
+	switch {
+	case !slices.Contains([]nodes.Method{"", nodes.Full, nodes.MNN, nodes.FDES}, o.Method):
+		return fmt.Errorf("unknown method %q: use full, mnn or fdes", o.Method)
+	case !slices.Contains([]nodes.Part{"", nodes.WithoutNetwork, nodes.WithoutAvoidance, nodes.WithoutPlanner}, o.Without):
+		return fmt.Errorf("unknown part %q: leave out network, avoidance or planner", o.Without)
+	case o.Without != "" && o.Method != "" && o.Method != nodes.Full:
+		return fmt.Errorf("only the method full can do without its %s", o.Without)
+	case o.Coordinator != "":
+		return fdes.Mode(o.Coordinator).Validate()
+	}
+	return nil
+}
+
+// Session is a robot and its navigator, at some moment of virtual time. It is not safe for concurrent use.
+type Session struct {
+	Scenario *sim.Scenario
+	Bus      *inproc.Bus
+	Body     *sim.Body
+	Config   stack.Config
+
+	goals bus.Publisher[msgs.PoseStamped]
+	heard hearing
+}
+
+// Run drives the scenario's robot to the scenario's goal.
+func Run(scenario *sim.Scenario, o Options) (*Result, error) {
+	s, err := Start(scenario, o)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Bus.Shutdown()
+	result := s.Drive(scenario.Goal, scenario.TimeLimit)
+	result.rate(scenario.ReferenceLength, scenario.Robot.MaxSpeed)
+	return result, nil
+}
+
+// Start returns a session at time zero, with every node running and the robot told where it is.
+func Start(scenario *sim.Scenario, o Options) (*Session, error) {
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Session{Scenario: scenario, Bus: inproc.New(o.Seed, o.Log), Body: sim.NewBody(scenario, o.Seed), Config: configure(scenario, o)}
+	if o.Prepare != nil {
+		if err := o.Prepare(s); err != nil {
+			return nil, err
+		}
+	}
+	operator := s.Bus.Node("operator")
+	s.heard.listen(operator)
+	s.goals = bus.Advertise(operator, topics.GoalPose)
+	if err := stack.StartAll(s.Bus.Node, &s.Config); err != nil {
+		return nil, err
+	}
+	sim.Start(s.Bus.Node("base"), s.Body)
+	s.Bus.Run(0)
+	if s.Config.Map != nil {
+		bus.Advertise(operator, topics.InitialPose).Publish(&msgs.PoseWithCovarianceStamped{
+			Header: msgs.HeaderAt(s.Bus.Now(), s.Config.MapFrame),
+			Pose:   msgs.PoseWithCovariance{Pose: msgs.PoseOf(scenario.ToldStart())},
+		})
+		s.Bus.Run(0)
+	}
+	return s, nil
+}
+
+func configure(scenario *sim.Scenario, o Options) stack.Config {
+	c := stack.Config{Settings: nodes.Defaults(scenario.Robot), Map: scenario.Map}
+	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, yawTolerance, o.Without
+	if o.Method != "" {
+		c.Method = o.Method
+	}
+	if o.Coordinator != "" {
+		c.Coordinator = o.Coordinator
+	}
+	if c.Map != nil {
+		c.MapFrame = mapFrame
+	}
+	return c
+}
