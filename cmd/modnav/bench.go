@@ -16,6 +16,7 @@ func benchCommand() *cobra.Command {
 	}
 	substitute := addRunFlags(cmd, &options.Job)
 	cmd.Flags().StringVar(&options.Traces, "traces", "", "write NAME.csv for each run into this `folder`")
+	cmd.Flags().StringVar(&options.Plots, "plots", "", "draw NAME.png for each run in this `folder`")
 	cmd.Flags().IntVarP(&options.Jobs, "jobs", "j", 0, "run this many at once (default one for each core)")
 	only := cmd.Flags().StringSlice("only", nil, "run just the scenarios whose names match one of these `patterns`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -18,6 +18,7 @@ func simCommand() *cobra.Command {
 	}
 	substitute := addRunFlags(cmd, &job)
 	cmd.Flags().StringVar(&job.Trace, "trace", "", "write the true path to this CSV `file`")
+	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the run in this PNG `file`")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := substitute()

@@ -22,6 +22,7 @@ type Options struct {
 	runner.Job        // for each scenario, less its files
 	Jobs       int    // how many run at once; 0 is one for each core
 	Traces     string // a folder for NAME.csv, or empty
+	Plots      string // a folder for NAME.png, or empty
 	Progress   func(done, total int)
 }
 
@@ -33,7 +34,7 @@ func Run(suite []scenarios.Entry, o Options) (*Summary, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	for _, dir := range []string{o.Traces} {
+	for _, dir := range []string{o.Traces, o.Plots} {
 		if err := os.MkdirAll(cmp.Or(dir, "."), 0o777); err != nil {
 			return nil, err
 		}
@@ -69,7 +70,7 @@ func (o *Options) runOne(entry scenarios.Entry) (*runner.Result, error) {
 		return nil, err
 	}
 	job := o.Job
-	job.Trace = fileIn(o.Traces, entry.Name+".csv")
+	job.Trace, job.Plot = fileIn(o.Traces, entry.Name+".csv"), fileIn(o.Plots, entry.Name+".png")
 	result, err := job.Do(scenario)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Name, err)

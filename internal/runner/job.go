@@ -14,7 +14,7 @@ type Job struct {
 	Options
 	// MaxIncidence, unless 0, replaces that of every sonar.
 	MaxIncidence float64
-	Trace        string // a file to write, or empty
+	Trace, Plot  string // files to write, or empty
 }
 
 // Validate reports what is wrong with the job, whatever its scenario.
@@ -39,9 +39,28 @@ func (j Job) Do(original *sim.Scenario) (*Result, error) {
 			}
 		}
 	}
+	var drawing sketch
+	if j.Plot != "" {
+		j.alsoPrepare(drawing.listen)
+	}
 	result, err := Run(&scenario, j.Options)
 	if err == nil && j.Trace != "" {
 		err = result.Trace.Save(j.Trace)
 	}
+	if err == nil && j.Plot != "" {
+		err, result.Plot = drawing.finish(result).Save(j.Plot), j.Plot
+	}
 	return result, err
+}
+
+func (j *Job) alsoPrepare(next func(*Session) error) {
+	earlier := j.Prepare
+	j.Prepare = func(s *Session) error {
+		if earlier != nil {
+			if err := earlier(s); err != nil {
+				return err
+			}
+		}
+		return next(s)
+	}
 }

@@ -36,7 +36,8 @@ type Result struct {
 	Commands   int            `json:"commands"`
 	Guarded    int            `json:"guarded"`
 	GuardShare float64        `json:"guard_share"`
-	Wins       map[string]int `json:"wins"` // decisions, by the behaviour that won them
+	Wins       map[string]int `json:"wins"`           // decisions, by the behaviour that won them
+	Plot       string         `json:"plot,omitempty"` // the file that it was drawn in
 	Trace      Trace          `json:"-"`
 }
 
@@ -83,8 +84,12 @@ func (r *Result) Verdict() string {
 }
 
 func (r *Result) String() string {
-	return fmt.Sprintf("%s: %s\n  driven           %.2f m\n  least clearance  %.2f m\n  guard changed    %.1f%% of %d commands\n  decisions won    %s",
+	text := fmt.Sprintf("%s: %s\n  driven           %.2f m\n  least clearance  %.2f m\n  guard changed    %.1f%% of %d commands\n  decisions won    %s",
 		r.Name, r.Verdict(), r.Length, r.LeastClearance, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
+	if r.Plot != "" {
+		text += "\n  picture          " + r.Plot
+	}
+	return text
 }
 
 // Share is part over whole, and 0 of nothing.

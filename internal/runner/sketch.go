@@ -1,0 +1,108 @@
+package runner
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"modnav/hardware/sim"
+	"modnav/msgs"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/picture"
+	"modnav/pkg/topics"
+)
+
+// A sketch gathers what the robot believes during a run, to draw it over the truth at the end.
+type sketch struct {
+	session *Session
+	scene   picture.Scene
+	cells   map[uint32]msgs.SensedCell
+}
+
+func (k *sketch) listen(s *Session) error {
+	k.session, k.cells = s, map[uint32]msgs.SensedCell{}
+	n := s.Bus.Node("picture")
+	bus.Subscribe(n, topics.SensedCells, k.onCells)
+	bus.Subscribe(n, topics.Roadmap, func(m *msgs.Roadmap) { k.scene.Roadmap = k.place(k.scene.Roadmap[:0], m.Header, m.Ends...) })
+	bus.Subscribe(n, topics.Route, func(m *msgs.Route) {
+		k.scene.Route = k.place(k.scene.Route[:0], m.Header, m.Points...)
+		if len(k.scene.FirstRoute) == 0 {
+			k.scene.FirstRoute = slices.Clone(k.scene.Route)
+		}
+	})
+	return nil
+}
+
+// place appends points as they lie in the true world. Those in the odometry frame keep their place about the robot.
+func (k *sketch) place(to []geom.Vec, h msgs.Header, points ...geom.Vec) []geom.Vec {
+	var frame geom.Pose
+	if h.FrameID == sim.OdomFrame {
+		odometry, _ := k.session.Body.Odometry()
+		frame = k.session.Body.Pose().Compose(odometry.Inverse())
+	}
+	turn := geom.Unit(frame.Yaw)
+	for _, p := range points {
+		to = append(to, p.Rotate(turn).Add(frame.Position()))
+	}
+	return to
+}
+
+func (k *sketch) onCells(m *msgs.SensedCells) {
+	if m.Whole {
+		clear(k.cells)
+	}
+	for _, id := range m.Cleared {
+		delete(k.cells, id)
+	}
+	for _, cell := range m.Occupied {
+		cell.Point = k.place(nil, m.Header, cell.Point)[0]
+		k.cells[cell.ID] = cell
+	}
+}
+
+func (k *sketch) finish(r *Result) *picture.Scene {
+	scene, scenario := &k.scene, k.session.Scenario
+	scene.Title, scene.Map = r.Name+": "+r.Verdict(), scenario.Map
+	scene.Start, scene.Goal, scene.Tolerance = scenario.Start.Position(), scenario.Goal.Position(), scenario.Goal.Tolerance
+	scene.Robot, scene.TopSpeed = scenario.Robot.Footprint, scenario.Robot.MaxSpeed
+	for _, o := range scenario.Obstacles {
+		switch outline := o.Outline(r.Time); {
+		case !o.Exists(r.Time):
+		case o.Moves():
+			scene.Movers = append(scene.Movers, picture.Mover{Outline: outline, Path: o.Path})
+		case o.Glass:
+			scene.Glass = append(scene.Glass, outline)
+		default:
+			scene.Obstacles = append(scene.Obstacles, outline)
+		}
+	}
+	for cell := range maps.Values(k.cells) {
+		if cell.Vague {
+			scene.Vague = append(scene.Vague, cell.Point)
+		} else {
+			scene.Sensed = append(scene.Sensed, cell.Point)
+		}
+	}
+	for _, s := range r.Trace {
+		scene.Driven = append(scene.Driven, picture.Step{Pose: s.Pose, Speed: s.Velocity.Speed})
+	}
+	if r.Outcome == Collided {
+		scene.Contact = new(contact(k.session.Body))
+	}
+	return scene
+}
+
+// contact returns the point of the body's rim that is nearest to anything solid.
+func contact(b *sim.Body) geom.Vec {
+	const samples = 16
+	var rim []geom.Vec
+	corners := b.Robot.Footprint.Outline()
+	for i, corner := range corners {
+		for j := range samples {
+			rim = append(rim, b.Pose().Apply(corner.Lerp(corners[(i+1)%len(corners)], float64(j)/samples)))
+		}
+	}
+	gap := func(p geom.Vec) float64 { return b.World.Clearance(geom.Disc(0), geom.At(p, 0), b.Time(), farAway) }
+	return slices.MinFunc(rim, func(p, q geom.Vec) int { return cmp.Compare(gap(p), gap(q)) })
+}
