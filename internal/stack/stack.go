@@ -55,7 +55,7 @@ func Start(name string, n bus.Node, c *Config) error {
 		return coordinator.Start(n, &c.Settings)
 
 	case "driver":
-		return driver.Start(n, &c.Settings, cmdvel.New(n))
+		return driver.Start(n, &c.Settings, echo(n, cmdvel.New(n)))
 
 	case "mission":
 		return mission.Start(n, &c.Settings)

@@ -35,6 +35,7 @@ const blockSize = 1 << 20
 // Bag is an open recording.
 type Bag struct {
 	Format     string
+	Files      []string // all that it is made of
 	Topics     []*Topic // those with messages, by name
 	Start, End int64    // when the first and the last message were logged, in nanoseconds
 	// Damage says in a sentence each what could not be read.
@@ -62,7 +63,9 @@ type Topic struct {
 type block struct {
 	file  *file
 	start int64
-	read  func(emit emitter) error
+	// channels has a bit for each channel in the block, modulo 64, so that blocks of no interest need not be read.
+	channels uint64
+	read     func(emit emitter) error
 	// damaged means that read is known to fail, after it has given what it can.
 	damaged bool
 }
@@ -153,6 +156,7 @@ func (f *file) count(b *block, channel uint32, time int64) {
 		return
 	}
 	f.counts[channel]++
+	b.channels |= 1 << (channel % 64)
 	b.start, f.latest = min(b.start, time), time
 	f.Start, f.End = min(f.Start, time), max(f.End, time)
 }

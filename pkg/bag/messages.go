@@ -76,6 +76,9 @@ func (x *batch) size() int { return len(x.data) + rowOverhead*len(x.messages) }
 func (b *Bag) load(x *batch, index int, wanted func(*Topic) bool) {
 	block := &b.blocks[index]
 	*x = batch{block: index, messages: x.messages[:0], data: x.data[:0]}
+	if !block.mayHold(wanted) {
+		return
+	}
 	err := block.read(func(channel uint32, time int64, data []byte) {
 		if topic := block.file.channels[channel]; topic != nil && time >= 0 && wanted(topic) {
 			x.data = append(x.data, data...)
@@ -87,6 +90,15 @@ func (b *Bag) load(x *batch, index int, wanted func(*Topic) bool) {
 		b.complain("%s: %.1f s into the bag: a block cannot be read to its end (%v)", block.file.name, float64(block.start-b.Start)/1e9, err)
 	}
 	slices.SortStableFunc(x.messages, func(m, n Message) int { return cmp.Compare(m.Time, n.Time) })
+}
+
+func (b *block) mayHold(wanted func(*Topic) bool) bool {
+	for channel, topic := range b.file.channels {
+		if b.channels&(1<<(channel%64)) != 0 && wanted(topic) {
+			return true
+		}
+	}
+	return false
 }
 
 // unpackMessage undoes rosbag2's compression by message, which cannot be taken for CDR. A message that will not

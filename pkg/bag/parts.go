@@ -131,7 +131,7 @@ func (b *Bag) addPart(path string) error {
 	if err != nil {
 		return errors.Unwrap(err)
 	}
-	b.closers = append(b.closers, source.Close)
+	b.closers, b.Files = append(b.closers, source.Close), append(b.Files, path)
 	if starts(source, zstdMagic) {
 		if source, err = f.decompress(source); err != nil {
 			return err

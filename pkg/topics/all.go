@@ -33,6 +33,7 @@ var All = []bus.Channel{
 	Avoidance.Channel(),
 	Command.Channel(),
 	Decision.Channel(),
+	Sent.Channel(),
 	DriverStatus.Channel(),
 	MissionStatus.Channel(),
 }

@@ -57,6 +57,7 @@ var (
 	Avoidance     = bus.Topic[msgs.Avoidance]{Name: "avoidance", QoS: newest}
 	Command       = bus.Topic[msgs.Command]{Name: "command", QoS: newest}
 	Decision      = bus.Topic[msgs.Decision]{Name: "decision", QoS: every}
+	Sent          = bus.Topic[msgs.Twist]{Name: "cmd_vel_sent", QoS: every}
 	DriverStatus  = bus.Topic[msgs.DriverStatus]{Name: "driver_status", QoS: every}
 	MissionStatus = bus.Topic[msgs.MissionStatus]{Name: "mission_status", QoS: latched}
 )
