@@ -107,7 +107,8 @@ func (b *Body) AdvanceTo(t float64) {
 
 func (b *Body) takeCommands() {
 	for len(b.pending) > 0 && b.pending[0].due <= b.now {
-		b.target, b.pending = b.pending[0].velocity, slices.Delete(b.pending, 0, 1)
+		b.target = b.pending[0].velocity
+		b.pending = slices.Delete(b.pending, 0, 1)
 		if b.Robot.CommandTimeout > 0 {
 			b.expires = b.now + b.Robot.CommandTimeout
 		}
