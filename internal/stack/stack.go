@@ -25,6 +25,8 @@ type Config struct {
 	nodes.Settings
 	// Map is the saved map that the localizer serves. With none, the localizer does not run.
 	Map *grid.Map
+	// Base is what the driver moves. With none, it publishes cmd_vel.
+	Base driver.Base
 }
 
 // Names lists the nodes in the order in which they are started.
@@ -55,6 +57,9 @@ func Start(name string, n bus.Node, c *Config) error {
 		return coordinator.Start(n, &c.Settings)
 
 	case "driver":
+		if c.Base != nil {
+			return driver.Start(n, &c.Settings, c.Base)
+		}
 		return driver.Start(n, &c.Settings, echo(n, cmdvel.New(n)))
 
 	case "mission":
