@@ -37,6 +37,7 @@ type Grid struct {
 	widestArc float64 // of a ranger's echo that is still marked
 	silences  []int   // by sensor: readings in a row with no echo
 	scratch   []geom.Vec
+	edge      []cell
 }
 
 type cell struct{ col, row int }
@@ -46,16 +47,9 @@ type tile struct {
 	visited  float64 // Grid.driven when the robot was last near
 	marks    []mark
 	slots    [tileSide * tileSide]uint16 // index in marks, plus one
-	sight    [tileSide * tileSide]sight
+	occupied plane
+	sight    [2]plane
 }
-
-// sight is what is known of a cell's emptiness.
-type sight uint8
-
-const (
-	seen   sight = 1 << iota // some sensor has looked through it, or the robot has stood in it
-	silent                   // a ranger's cone has passed through it without an echo
-)
 
 // A mark is an occupied cell.
 type mark struct {
@@ -129,13 +123,6 @@ func (g *Grid) drop(slot **tile) {
 	}
 }
 
-func (g *Grid) sightOf(c cell) sight {
-	if t := g.find(c); t != nil {
-		return t.sight[c.index()]
-	}
-	return 0
-}
-
 func (g *Grid) markAt(c cell) *mark {
 	if t := g.find(c); t != nil && t.slots[c.index()] > 0 {
 		return &t.marks[t.slots[c.index()]-1]
@@ -150,16 +137,10 @@ func (g *Grid) occupy(point geom.Vec) *mark {
 	if t.slots[c.index()] == 0 {
 		t.marks = append(t.marks, mark{cell: c, point: point, arc: math.Inf(1), intruder: g.inTheOpen(c)})
 		t.slots[c.index()] = uint16(len(t.marks))
+		t.occupied.flip(c)
 	}
 	t.visited = g.driven
 	return &t.marks[t.slots[c.index()]-1]
-}
-
-// inTheOpen reports whether a cell and its surroundings have been seen.
-func (g *Grid) inTheOpen(c cell) bool {
-	const d = 2
-	return g.sightOf(cell{c.col - d, c.row})&g.sightOf(cell{c.col + d, c.row})&
-		g.sightOf(cell{c.col, c.row - d})&g.sightOf(cell{c.col, c.row + d})&seen != 0
 }
 
 // sift removes the marks of a tile that keep rejects.
@@ -175,6 +156,7 @@ func (g *Grid) sift(t *tile, keep func(*mark) bool) {
 		last := len(t.marks) - 1
 		t.slots[t.marks[last].index()] = uint16(i + 1)
 		t.slots[m.index()] = 0
+		t.occupied.flip(m.cell)
 		*m, t.marks = t.marks[last], t.marks[:last]
 	}
 }
@@ -204,27 +186,6 @@ func (g *Grid) Obstacles(points []geom.Vec, centre geom.Vec, radius float64) []g
 		for i := range t.marks {
 			if offset := t.marks[i].point.Sub(centre); offset.Dot(offset) <= radius*radius {
 				points = append(points, t.marks[i].point)
-			}
-		}
-	}
-	return points
-}
-
-// Frontier appends the centre of each unseen cell within a radius that borders a seen, free one.
-func (g *Grid) Frontier(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
-	free := func(col, row int) bool {
-		c := cell{col, row}
-		t := g.find(c)
-		return t != nil && t.sight[c.index()]&seen != 0 && t.slots[c.index()] == 0
-	}
-	low, high := box(centre, radius)
-	for row := low.row; row <= high.row; row++ {
-		rise := cell{row: row}.centre().Y - centre.Y
-		half := math.Sqrt(max(0, radius*radius-rise*rise))
-		for col, last := cellOf(geom.Vec{X: centre.X - half}).col, cellOf(geom.Vec{X: centre.X + half}).col; col <= last; col++ {
-			if c := (cell{col, row}); g.sightOf(c)&seen == 0 &&
-				(free(col-1, row) || free(col+1, row) || free(col, row-1) || free(col, row+1)) {
-				points = append(points, c.centre())
 			}
 		}
 	}

@@ -33,27 +33,21 @@ func (g *Grid) MarkScan(s *sensors.Sensor, skip []bool, within float64) {
 	g.look(s, within)
 }
 
-// look casts rays close enough together to miss no cell, each as far as the shortest beam that it stands for.
+// look spreads what has been seen from its edge, as far as the beams reach.
 func (g *Grid) look(s *sensors.Sensor, within float64) {
-	const stride = 0.8 * Resolution
 	origin, heading := s.Origin(), geom.Unit(s.Base.Yaw)
-	beamsPerRay, last := stride/within/s.BeamStep(), len(s.Beams)-1
-	for at := 0.0; at < float64(last)+beamsPerRay; at += beamsPerRay {
-		first := min(int(at), last-1)
-		length := -1.0
-		for i := first; i <= min(last, first+1+int(beamsPerRay/2)); i++ {
-			if r := s.Ranges[i]; r >= 0 && !s.Lost[i] && (length < 0 || r < length) {
-				length = r
-			}
+	pending := g.frontier(g.edge[:0], origin, within)
+	for len(pending) > 0 {
+		c := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		offset := c.centre().Sub(origin)
+		if distance := offset.Len(); distance > within || g.is(seen, c) || distance > s.Depth(offset.Unrotate(heading))+Resolution/2 {
+			continue
 		}
-		step := s.Beams[first].Lerp(s.Beams[first+1], min(at-float64(first), 1)).Rotate(heading).Scale(stride)
-		point := origin
-		for range int(min(length, within, s.MaxRange)/stride + 1) {
-			c := cellOf(point)
-			g.open(c).sight[c.index()] |= seen
-			point = point.Add(step)
-		}
+		g.note(seen, c.row, c.col, c.col)
+		pending = append(pending, cell{c.col - 1, c.row}, cell{c.col + 1, c.row}, cell{c.col, c.row - 1}, cell{c.col, c.row + 1})
 	}
+	g.edge = pending
 }
 
 // ClearScan weakens the marks that a scan looks straight past. Asking each mark about its own beams, rather

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// TreadDepth is how far inside the body a cell must lie to count as stood in. A guard that allows less
+	// treadDepth is how far inside the body a cell must lie to count as stood in. A guard that allows less
 	// overlap than this with unseen space cannot creep into it a little at a time.
-	TreadDepth = 0.09
+	treadDepth = 0.09
 
 	startRoom  = 0.1  // beyond its reach, about the place where the robot is switched on
 	republish  = 0.02 // how far a surface point moves before the planner is told
@@ -34,8 +34,8 @@ func (g *Grid) Stand(pose geom.Pose) {
 	for row := low.row; row <= high.row; row++ {
 		for col := low.col; col <= high.col; col++ {
 			c := cell{col, row}
-			if g.sightOf(c)&seen == 0 && (first && c.centre().Dist(at) < reach+startRoom || depth(c.centre()) > TreadDepth) {
-				g.open(c).sight[c.index()] |= seen
+			if !g.is(seen, c) && (first && c.centre().Dist(at) < reach+startRoom || depth(c.centre()) > treadDepth) {
+				g.note(seen, c.row, c.col, c.col)
 			}
 		}
 	}

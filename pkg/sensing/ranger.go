@@ -58,10 +58,14 @@ func (c *cone) inset(offset geom.Vec) float64 {
 	return min(c.right.Cross(offset), offset.Cross(c.left))
 }
 
-// span returns the x offsets, on the line at a y offset, between which the inset exceeds -gap.
-func (c *cone) span(y, gap, length float64) (from, to float64) {
-	to = math.Sqrt(max(0, length*length-y*y))
-	from = -to
+// columns returns the cells, on the line at a y offset from the apex, that lie within a length and have an
+// inset above -gap.
+func (c *cone) columns(y, gap, length float64) (first, last int) {
+	if length <= math.Abs(y) {
+		return 1, 0
+	}
+	to := math.Sqrt(length*length - y*y)
+	from := -to
 	for _, inward := range [...]geom.Vec{{X: -c.right.Y, Y: c.right.X}, {X: c.left.Y, Y: -c.left.X}, c.axis} {
 		switch room := -gap - inward.Y*y; {
 		case inward.X > 1e-9:
@@ -72,26 +76,25 @@ func (c *cone) span(y, gap, length float64) (from, to float64) {
 			return 1, 0
 		}
 	}
-	return from, to
+	if from > to {
+		return 1, 0
+	}
+	return int(math.Ceil((c.apex.X+from)/Resolution - 0.5)), int(math.Floor((c.apex.X+to)/Resolution - 0.5))
 }
 
 func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
 	view, length := coneOf(s), min(r, rangerReach)
 	empty := min(r-rangeMargin, rangerReach)
-	low, high := box(view.apex, length)
+	middle, radius := view.apex.Add(view.axis.Scale(length/2)), length*min(0.5+s.Cone/2, 1.2)
+	low, high := box(middle, radius+coneGap)
 	for row := low.row; row <= high.row; row++ {
-		from, to := view.span(cell{row: row}.centre().Y-view.apex.Y, coneGap, length)
-		for col := int(math.Ceil((view.apex.X+from)/Resolution - 0.5)); (float64(col)+0.5)*Resolution <= view.apex.X+to; col++ {
-			c := cell{col, row}
-			known := &g.open(c).sight[c.index()]
-			*known |= seen
-			if offset := c.centre().Sub(view.apex); *known&silent == 0 && offset.Len() < empty && view.inset(offset) > Resolution/2 {
-				*known |= silent
-			}
-		}
+		y := cell{row: row}.centre().Y - view.apex.Y
+		first, last := view.columns(y, coneGap, length)
+		g.note(seen, row, first, last)
+		first, last = view.columns(y, -Resolution/2, empty)
+		g.note(silent, row, first, last)
 	}
-	middle := view.apex.Add(view.axis.Scale(length / 2))
-	for t := range g.near(middle, length*(0.5+s.Cone/2)) {
+	for t := range g.near(middle, radius) {
 		g.sift(t, func(m *mark) bool {
 			if offset := m.point.Sub(view.apex); m.ranger > 0 && view.inset(offset) > 0.005 && offset.Len() < empty {
 				m.ranger -= m.contradiction(s, view.axis, echoed)
@@ -127,7 +130,7 @@ func (g *Grid) markArc(s *sensors.Sensor, r float64) {
 		if here != nil && here.lidar > 0 || there != nil && there.lidar > 0 {
 			return // the lidar has already placed it exactly
 		}
-		if here != nil || there != nil || g.sightOf(behind)&silent == 0 {
+		if here != nil || there != nil || !g.is(silent, behind) {
 			arc[possible], arc[i] = point, arc[possible]
 			possible++
 		}

@@ -69,6 +69,26 @@ func (s *Sensor) BeamAt(direction geom.Vec) float64 {
 	return angle / s.BeamStep()
 }
 
+// Depth is how far a lidar has seen empty space along a direction in the base frame: the shorter of the beams on
+// either side of it. It is -Inf where the lidar is blind.
+func (s *Sensor) Depth(direction geom.Vec) float64 {
+	before, last := int(s.BeamAt(direction)), len(s.Ranges)-1
+	after := before + 1
+	if before >= last {
+		if allRound := float64(last+2)*s.BeamStep() >= 2*math.Pi; !allRound {
+			return math.Inf(-1)
+		}
+		before, after = last, 0
+	}
+	depth := math.Inf(-1)
+	for _, beam := range [...]int{before, after} {
+		if r := s.Ranges[beam]; r >= 0 && !s.Lost[beam] && (depth < 0 || r < depth) {
+			depth = min(r, s.MaxRange)
+		}
+	}
+	return depth
+}
+
 // BeamStep is the angle between a lidar's beams.
 func (s *Sensor) BeamStep() float64 { return math.Abs(s.layout.step) }
 
