@@ -1,0 +1,77 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"runtime/debug"
+	"sync"
+
+	"modnav/pkg/bus"
+)
+
+// Bus is the nodes of one process.
+type Bus struct {
+	transport Transport
+	clock     *clock
+
+	mutex  sync.Mutex
+	nodes  []*Node
+	topics map[topicKey]*topic
+}
+
+// New returns a bus with no nodes.
+func New(t Transport) *Bus {
+	return &Bus{transport: t, clock: newClock(), topics: map[topicKey]*topic{}}
+}
+
+// Node adds a node, before Run. What arrives for it meanwhile is kept.
+func (b *Bus) Node(name string) (*Node, error) {
+	link, err := b.transport.Connect(name)
+	if err != nil {
+		return nil, err
+	}
+	n := &Node{
+		bus: b, link: link, name: name,
+		log:  slog.New(&logHandler{link: link}),
+		rand: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
+		wake: make(chan struct{}, 1),
+	}
+	err = n.Declare(bus.Parameter{
+		Name: "use_sim_time", Doc: "Take the time from /clock.", Value: &n.simulated, Live: true, Check: n.chooseClock,
+	})
+	b.nodes = append(b.nodes, n)
+	return n, err
+}
+
+// Run runs the nodes until the context ends or a handler panics. Either way, every node then says its last.
+func (b *Bus) Run(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var running sync.WaitGroup
+	failures := make([]error, len(b.nodes))
+	for i, n := range b.nodes {
+		running.Go(func() {
+			failures[i] = n.survive(func() { n.run(ctx) })
+			stop()
+			for _, last := range n.onShutdown {
+				failures[i] = errors.Join(failures[i], n.survive(last))
+			}
+		})
+	}
+	running.Wait()
+	return errors.Join(failures...)
+}
+
+// survive turns a panic into an error, so that the driver can still stop the base before the process ends.
+func (n *Node) survive(work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("node %s failed: %v\n%s", n.name, cause, debug.Stack())
+		}
+	}()
+	work()
+	return nil
+}

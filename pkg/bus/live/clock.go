@@ -1,0 +1,218 @@
+package live
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"modnav/msgs"
+	"modnav/pkg/topics"
+)
+
+const (
+	// A simulator's steps are far shorter than this, even when several messages were lost.
+	simulatedLeap = 2 * time.Second
+	// The system's clock is slewed by less than this; more is a step, as when a computer first finds a time server.
+	systemLeap = 250 * time.Millisecond
+	// How often the log is told that /clock is awaited.
+	clockReminder = 5 * time.Second
+)
+
+// A timeSource gives its time, and the number of jumps that it has made.
+type timeSource interface {
+	read() (now time.Duration, jumps uint64)
+}
+
+// clock holds the three clocks of a process.
+type clock struct {
+	start     time.Time
+	system    systemClock
+	simulated simulatedClock
+}
+
+func newClock() *clock {
+	c := &clock{start: time.Now()}
+	c.system.sample = func() (wall, steady time.Duration) {
+		now := time.Now()
+		return time.Duration(now.UnixNano()), now.Sub(c.start)
+	}
+	return c
+}
+
+func (c *clock) steady() time.Duration { return time.Since(c.start) }
+
+type systemClock struct {
+	sample func() (wall, steady time.Duration)
+	mutex  sync.Mutex
+	offset time.Duration // from the steady clock
+	jumps  uint64
+}
+
+func (c *systemClock) read() (time.Duration, uint64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	wall, steady := c.sample()
+	if (wall - steady - c.offset).Abs() > systemLeap {
+		c.jumps++
+	}
+	c.offset = wall - steady
+	return wall, c.jumps
+}
+
+type simulatedClock struct {
+	subscribe sync.Once
+	heard     atomic.Bool
+	mutex     sync.Mutex
+	now       time.Duration
+	jumps     uint64
+	followers []*Node
+}
+
+func (c *simulatedClock) read() (time.Duration, uint64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.now, c.jumps
+}
+
+// set wakes only the nodes that have something to do: /clock may come a thousand times a second.
+func (c *simulatedClock) set(stamp msgs.Time) {
+	now := time.Duration(stamp.Sec)*time.Second + time.Duration(stamp.Nanosec)
+	c.heard.Store(true)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	jumped := now < c.now || now > c.now+simulatedLeap
+	if jumped {
+		c.jumps++
+	}
+	c.now = now
+	for _, n := range c.followers {
+		if jumped || now >= time.Duration(n.simulatedDue.Load()) {
+			n.rouse()
+		}
+	}
+}
+
+func (c *simulatedClock) follow(n *Node) {
+	c.mutex.Lock()
+	c.followers = append(c.followers, n)
+	c.mutex.Unlock()
+	c.subscribe.Do(func() {
+		n.tap(topics.Clock.Channel(), func(p *parcel) { c.set(p.message.(*msgs.Clock).Clock) })
+		n.EverySteady(clockReminder.Seconds(), func() {
+			if n.simulated && !c.heard.Load() {
+				n.log.Warn("use_sim_time is true, but nothing has arrived on /clock; on a real robot, set it to false")
+			}
+		})
+	})
+}
+
+// chooseClock acts on use_sim_time. A change of clock is a jump.
+func (n *Node) chooseClock() error {
+	var chosen timeSource = &n.bus.clock.system
+	if n.simulated {
+		chosen = &n.bus.clock.simulated
+	}
+	if chosen == n.clock {
+		return nil
+	}
+	if n.simulated {
+		n.bus.clock.simulated.follow(n)
+	}
+	_, n.jumps = chosen.read()
+	if n.clock != nil {
+		n.jumps--
+	}
+	n.clock = chosen
+	return nil
+}
+
+// Now is the system's time, or with use_sim_time the last on /clock, which is zero until the first.
+func (n *Node) Now() float64 {
+	now, _ := n.clock.read()
+	return now.Seconds()
+}
+
+// Steady is the time since the bus was made.
+func (n *Node) Steady() float64 { return n.bus.clock.steady().Seconds() }
+
+func (n *Node) noticeJump() {
+	now, jumps := n.clock.read()
+	if jumps == n.jumps {
+		return
+	}
+	n.jumps = jumps
+	for _, t := range n.timers {
+		if !t.steady {
+			t.schedule(now)
+		}
+	}
+	for _, reset := range n.onJump {
+		reset()
+	}
+}
+
+type timer struct {
+	period, due time.Duration
+	steady      bool
+	tick        func()
+}
+
+// schedule picks the next multiple of the period, so that timers do not drift, skip what they missed, and wake
+// the process together.
+func (t *timer) schedule(now time.Duration) { t.due = now.Truncate(t.period) + t.period }
+
+// Every implements bus.Node.
+func (n *Node) Every(period float64, tick func()) {
+	now, _ := n.clock.read()
+	n.addTimer(&timer{tick: tick}, period, now)
+}
+
+// EverySteady implements bus.Node.
+func (n *Node) EverySteady(period float64, tick func()) {
+	n.addTimer(&timer{tick: tick, steady: true}, period, n.bus.clock.steady())
+}
+
+func (n *Node) addTimer(t *timer, period float64, now time.Duration) {
+	t.period = time.Duration(math.Round(period * 1e9))
+	t.schedule(now)
+	n.timers = append(n.timers, t)
+}
+
+func (n *Node) fireTimers() {
+	now, jumps := n.clock.read()
+	steady := n.bus.clock.steady()
+	for _, t := range n.timers {
+		switch {
+		case t.steady && steady >= t.due:
+			t.schedule(steady)
+			t.tick()
+		case !t.steady && jumps == n.jumps && now >= t.due:
+			t.schedule(now)
+			t.tick()
+		}
+	}
+}
+
+// untilNextTimer is how long the node may sleep, unless /clock wakes it.
+func (n *Node) untilNextTimer() time.Duration {
+	sleep, due := time.Hour, time.Duration(math.MaxInt64)
+	for _, t := range n.timers {
+		if t.steady {
+			sleep = min(sleep, t.due-n.bus.clock.steady())
+		} else {
+			due = min(due, t.due)
+		}
+	}
+	if n.simulated {
+		n.simulatedDue.Store(int64(due)) // before reading the clock, so that no step of it is missed
+	}
+	switch now, jumps := n.clock.read(); {
+	case jumps != n.jumps || now >= due:
+		return 0
+	case n.simulated:
+		return sleep
+	default:
+		return min(sleep, due-now)
+	}
+}

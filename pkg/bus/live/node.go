@@ -1,0 +1,130 @@
+package live
+
+import (
+	"context"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"modnav/pkg/bus"
+)
+
+// Node is a bus.Node in real time.
+type Node struct {
+	bus  *Bus
+	link Link
+	name string
+	log  *slog.Logger
+	rand *rand.Rand
+
+	parameters         []bus.Parameter
+	onJump, onShutdown []func()
+	timers             []*timer
+	simulated          bool
+	clock              timeSource   // nil until use_sim_time has been read
+	jumps              uint64       // of the clock, when the node last looked
+	simulatedDue       atomic.Int64 // the simulated time at which the node wants waking
+
+	mutex sync.Mutex
+	queue []event
+	wake  chan struct{}
+}
+
+// An event is a message for a listener, or else a function to run.
+type event struct {
+	to     *listener
+	parcel *parcel
+	run    func()
+}
+
+// Name is the name that the node was made with, before any remapping.
+func (n *Node) Name() string { return n.name }
+
+// Log writes to the transport's log.
+func (n *Node) Log() *slog.Logger { return n.log }
+
+// Rand is seeded anew in every run.
+func (n *Node) Rand() *rand.Rand { return n.rand }
+
+// OnTimeJump implements bus.Node.
+func (n *Node) OnTimeJump(reset func()) { n.onJump = append(n.onJump, reset) }
+
+// OnShutdown implements bus.Node.
+func (n *Node) OnShutdown(last func()) { n.onShutdown = append(n.onShutdown, last) }
+
+// AfterWork calls done as soon as the present handler has returned.
+func (n *Node) AfterWork(_ float64, done func()) { n.Post(done) }
+
+// Post implements bus.Node.
+func (n *Node) Post(handler func()) {
+	n.mutex.Lock()
+	n.queue = append(n.queue, event{run: handler})
+	n.mutex.Unlock()
+	n.rouse()
+}
+
+// deliver queues a message, in place of the listener's oldest if as many wait as its depth allows.
+func (l *listener) deliver(p *parcel) {
+	n := l.owner
+	p.holders.Add(1)
+	n.mutex.Lock()
+	if l.waiting < l.depth {
+		l.waiting++
+	} else {
+		oldest := slices.IndexFunc(n.queue, func(e event) bool { return e.to == l })
+		n.queue[oldest].parcel.release()
+		n.queue = slices.Delete(n.queue, oldest, oldest+1)
+	}
+	n.queue = append(n.queue, event{to: l, parcel: p})
+	n.mutex.Unlock()
+	n.rouse()
+}
+
+func (n *Node) rouse() {
+	select {
+	case n.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (n *Node) next() (event, bool) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	if len(n.queue) == 0 {
+		return event{}, false
+	}
+	e := n.queue[0]
+	n.queue = slices.Delete(n.queue, 0, 1)
+	if e.to != nil {
+		e.to.waiting--
+	}
+	return e, true
+}
+
+func (n *Node) run(ctx context.Context) {
+	alarm := time.NewTimer(0)
+	defer alarm.Stop()
+	for ctx.Err() == nil {
+		// Timers are looked at between any two events, so that no flood of messages can starve a watchdog.
+		e, waiting := n.next()
+		n.noticeJump()
+		if e.to != nil {
+			e.to.handle(e.parcel.message)
+			e.parcel.release()
+		} else if waiting {
+			e.run()
+		}
+		n.fireTimers()
+		if !waiting {
+			alarm.Reset(n.untilNextTimer())
+			select {
+			case <-n.wake:
+			case <-alarm.C:
+			case <-ctx.Done():
+			}
+		}
+	}
+}

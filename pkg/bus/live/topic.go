@@ -1,0 +1,234 @@
+package live
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+
+	"modnav/msgs"
+	"modnav/pkg/bus"
+	"modnav/pkg/wire"
+)
+
+// As on ROS, two ends that disagree on the type do not meet.
+type topicKey struct {
+	name    string // resolved
+	message reflect.Type
+}
+
+// A topic is what this process knows of one: its listeners, and the messages that late ones are owed.
+type topic struct {
+	topicKey
+	codec *wire.Codec
+	heard atomic.Bool // it has a listener
+
+	mutex     sync.Mutex
+	receivers []func(*parcel)
+	outlets   []*outlet
+
+	spareMutex sync.Mutex
+	spare      []*parcel
+}
+
+type listener struct {
+	owner          *Node
+	handle         func(any)
+	depth, waiting int
+}
+
+// A parcel is the bus's own copy of a message. It returns to its topic when nobody holds it.
+type parcel struct {
+	message any
+	topic   *topic
+	holders atomic.Int32
+}
+
+func (t *topic) newParcel() *parcel {
+	t.spareMutex.Lock()
+	defer t.spareMutex.Unlock()
+	var p *parcel
+	if last := len(t.spare) - 1; last >= 0 {
+		p, t.spare = t.spare[last], t.spare[:last]
+	} else {
+		p = &parcel{message: reflect.New(t.message).Interface(), topic: t}
+	}
+	p.holders.Store(1)
+	return p
+}
+
+// After a burst, memory beyond this many messages a topic is given back.
+const maxSpare = 8
+
+func (p *parcel) release() {
+	if t := p.topic; p.holders.Add(-1) == 0 {
+		t.spareMutex.Lock()
+		defer t.spareMutex.Unlock()
+		if len(t.spare) < maxSpare {
+			t.spare = append(t.spare, p)
+		}
+	}
+}
+
+func (n *Node) topic(name string, message reflect.Type) *topic {
+	b, key := n.bus, topicKey{n.link.Resolve(name), message}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.topics[key] == nil {
+		b.topics[key] = &topic{topicKey: key, codec: b.codec(message)}
+	}
+	return b.topics[key]
+}
+
+func (b *Bus) codec(message reflect.Type) *wire.Codec {
+	codec, err := wire.For(message, b.transport.Distro())
+	if err != nil {
+		panic(err) // a fault in the Go type, which no input can cause
+	}
+	return codec
+}
+
+// Listen implements bus.Node.
+func (n *Node) Listen(c bus.Channel, handle func(any)) {
+	l := &listener{owner: n, handle: handle, depth: max(1, c.QoS.Depth)}
+	n.tap(c, l.deliver)
+}
+
+// tap has receive called with each message on a topic, in the goroutine of whoever brings it.
+func (n *Node) tap(c bus.Channel, receive func(*parcel)) {
+	t := n.topic(c.Name, c.Type)
+	t.mutex.Lock()
+	t.receivers = append(t.receivers, receive)
+	for _, o := range t.outlets {
+		if c.QoS.Latched && o.latched != nil {
+			receive(o.latched)
+		}
+	}
+	t.mutex.Unlock()
+
+	// The first subscription feeds every listener. But only its own can bring a listener what was latched before.
+	var fromOutside func([]byte)
+	if first := !t.heard.Swap(true); c.QoS.Latched {
+		fromOutside = n.decoder(t, receive)
+	} else if first {
+		fromOutside = n.decoder(t, t.distribute)
+	}
+	if err := n.link.Subscribe(c, fromOutside); err != nil {
+		n.log.Warn("cannot subscribe to " + c.Name + ": " + err.Error())
+	}
+}
+
+func (n *Node) decoder(t *topic, receive func(*parcel)) func([]byte) {
+	var complain sync.Once
+	return func(data []byte) {
+		p := t.newParcel()
+		defer p.release()
+		if err := t.codec.Decode(data, p.message); err != nil {
+			complain.Do(func() {
+				n.log.Error("a message on " + t.name + " is not a " + msgs.Name(t.message) + ": " + err.Error())
+			})
+			return
+		}
+		receive(p)
+	}
+}
+
+func (t *topic) distribute(p *parcel) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for _, receive := range t.receivers {
+		receive(p)
+	}
+}
+
+// Subscribers implements bus.Node.
+func (n *Node) Subscribers(name string, message reflect.Type) int {
+	t := n.topic(name, message)
+	outside := n.link.Subscribers(name, message)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return outside + len(t.receivers)
+}
+
+type outlet struct {
+	owner   *Node
+	topic   *topic
+	latches bool
+	latched *parcel // guarded by the topic's mutex
+	writer  Writer  // nil if the transport lacks the type
+	encoded []byte
+	failing bool
+}
+
+// Advertise implements bus.Node.
+func (n *Node) Advertise(c bus.Channel) bus.Outlet {
+	o := &outlet{owner: n, topic: n.topic(c.Name, c.Type), latches: c.QoS.Latched}
+	if writer, err := n.link.Advertise(c); err != nil {
+		n.log.Warn("cannot publish " + c.Name + ": " + err.Error())
+	} else {
+		o.writer = writer
+	}
+	o.topic.mutex.Lock()
+	defer o.topic.mutex.Unlock()
+	o.topic.outlets = append(o.topic.outlets, o)
+	return o
+}
+
+func (o *outlet) Heard() bool { return o.topic.heard.Load() || o.writer != nil && o.writer.Heard() }
+
+// Withdraw stops publishing to other processes, so that the topic can be advertised with another type.
+func (o *outlet) Withdraw() {
+	if o.writer == nil {
+		return
+	}
+	if err := o.writer.Close(); err != nil {
+		o.owner.log.Warn("cannot withdraw " + o.topic.name + ": " + err.Error())
+	}
+	o.writer = nil
+}
+
+func (o *outlet) Send(message any) {
+	if o.latches || o.topic.heard.Load() {
+		o.sendInside(message)
+	}
+	if o.writer == nil || !o.latches && !o.writer.Heard() {
+		return
+	}
+	o.encoded = o.topic.codec.Append(o.encoded[:0], message)
+	err := o.writer.Write(o.encoded)
+	if err != nil && !o.failing {
+		o.owner.log.Error("cannot publish " + o.topic.name + ": " + err.Error())
+	}
+	o.failing = err != nil
+}
+
+func (o *outlet) sendInside(message any) {
+	t, p := o.topic, o.topic.newParcel()
+	bus.CopyAny(p.message, message)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for _, receive := range t.receivers {
+		receive(p)
+	}
+	if o.latches {
+		o.latched, p = p, o.latched
+	}
+	if p != nil {
+		p.release()
+	}
+}
+
+// Offer implements bus.Node.
+func (n *Node) Offer(name string, request, response reflect.Type, handle func(any, func(any))) {
+	in, out := n.bus.codec(request), n.bus.codec(response)
+	err := n.link.Serve(name, request, response, func(data []byte, reply func([]byte)) {
+		message := reflect.New(request).Interface()
+		if err := in.Decode(data, message); err != nil {
+			n.log.Error("a request to " + name + " is not a " + msgs.Name(request) + ": " + err.Error())
+			return
+		}
+		n.Post(func() { handle(message, func(answer any) { reply(out.Append(nil, answer)) }) })
+	})
+	if err != nil {
+		n.log.Warn("cannot serve " + name + ": " + err.Error())
+	}
+}

@@ -1,0 +1,49 @@
+// Package live is the bus in real time, over a transport that only moves bytes.
+//
+// Each node has a goroutine, which runs its handlers in the order in which their causes arrived. Nodes of one
+// process hand each other their messages directly; a message is encoded only if it is latched or someone outside
+// listens, and one that comes from outside is received and decoded once, however many nodes want it.
+package live
+
+import (
+	"log/slog"
+	"reflect"
+
+	"modnav/pkg/bus"
+	"modnav/pkg/wire"
+)
+
+// Transport connects one process to others. All methods of a transport, its links and its writers may be called
+// from any goroutine at any time, and it may call back from any goroutine. Bytes are lent, both ways.
+type Transport interface {
+	// Distro chooses the encoding.
+	Distro() wire.Distro
+	// Connect adds a node to the graph.
+	Connect(name string) (Link, error)
+}
+
+// Link is one node's part of a Transport. Names are given as the node wrote them.
+type Link interface {
+	// Resolve applies the node's namespace and remappings to a topic's name.
+	Resolve(topic string) string
+	// Parameter returns what the user gave: a bool, an int, a float64, a string, or a []any of those.
+	Parameter(name string) (value any, given bool)
+	Logs(slog.Level) bool
+	Log(level slog.Level, text string)
+
+	Advertise(bus.Channel) (Writer, error)
+	// Subscribe calls receive, one call at a time, with what other processes publish, never with what this one
+	// does. With a nil receive, the node only appears in the graph as a subscriber.
+	Subscribe(c bus.Channel, receive func(message []byte)) error
+	Serve(name string, request, response reflect.Type, handle func(request []byte, reply func(response []byte))) error
+	// Subscribers counts those in other processes who listen to a topic with the given type.
+	Subscribers(topic string, message reflect.Type) int
+}
+
+// Writer publishes on one topic.
+type Writer interface {
+	Write(message []byte) error
+	// Heard reports whether anyone in another process listens. It is asked for every message.
+	Heard() bool
+	Close() error
+}
