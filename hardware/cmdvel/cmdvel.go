@@ -1,33 +1,122 @@
 // Package cmdvel is the base that is reached through the cmd_vel topic: a simulator, or a robot with a ROS
-// driver of its own.
+// driver of its own. Bases differ in the message that they take, and a mismatch is silent on ROS, so the type is
+// taken from whoever listens.
 package cmdvel
 
 import (
+	"math"
+
 	"modnav/msgs"
 	"modnav/pkg/bus"
 	"modnav/pkg/geom"
 	"modnav/pkg/topics"
 )
 
+// The types of command.
+const (
+	Auto         = "auto"
+	Twist        = "twist"
+	TwistStamped = "twist_stamped"
+)
+
+// reviewPeriod is how often the subscribers are counted again while someone listens.
+const reviewPeriod = 1.0
+
 // Base publishes the driver's commands.
 type Base struct {
-	out   bus.Publisher[msgs.Twist]
-	twist msgs.Twist
+	node     bus.Node
+	wanted   string
+	current  string     // empty until a type is chosen
+	out      bus.Outlet // of the current type
+	heard    bool
+	fault    string
+	reviewAt float64
+	warned   bool
+	message  msgs.TwistStamped
 }
 
-// New advertises cmd_vel on the driver's node.
-func New(n bus.Node) *Base { return &Base{out: bus.Advertise(n, topics.CmdVel)} }
+// New returns a base that takes whichever type it listens for.
+func New(n bus.Node) *Base { return OfType(n, Auto, "") }
+
+// OfType returns a base that is sent the given type of command. Stamped ones name the given frame.
+func OfType(n bus.Node, wanted, frame string) *Base {
+	b := &Base{node: n, wanted: wanted, reviewAt: math.Inf(-1)}
+	b.message.Header.FrameID = frame
+	if wanted != Auto {
+		b.advertise(wanted)
+	}
+	return b
+}
 
 // Drive sends one command.
 func (b *Base) Drive(v geom.Velocity) {
-	b.twist = msgs.TwistOf(v)
-	b.out.Publish(&b.twist)
+	if b.out == nil {
+		b.review()
+	}
+	b.send(v)
+}
+
+func (b *Base) send(v geom.Velocity) {
+	b.message.Header.Stamp, b.message.Twist = msgs.TimeAt(b.node.Now()), msgs.TwistOf(v)
+	switch b.current {
+	case Twist:
+		b.out.Send(&b.message.Twist)
+	case TwistStamped:
+		b.out.Send(&b.message)
+	}
 }
 
 // Status reports whether anyone is there to be driven.
 func (b *Base) Status() msgs.BaseStatus {
-	if !b.out.Heard() {
-		return msgs.BaseStatus{Fault: "nothing subscribes to cmd_vel"}
+	if b.out == nil || !b.out.Heard() || b.node.Steady() >= b.reviewAt {
+		b.review()
 	}
-	return msgs.BaseStatus{}
+	heard := b.out != nil && b.out.Heard()
+	if heard && !b.heard {
+		// What was sent before the base was found is lost, and it may still hold a dead driver's last command.
+		b.send(geom.Velocity{})
+	}
+	if b.heard = heard; heard {
+		return msgs.BaseStatus{}
+	}
+	return msgs.BaseStatus{Fault: b.fault}
+}
+
+func (b *Base) review() {
+	b.reviewAt = b.node.Steady() + reviewPeriod
+	plain := b.node.Subscribers(topics.CmdVel.Name, topics.CmdVel.Channel().Type)
+	stamped := b.node.Subscribers(topics.CmdVelStamped.Name, topics.CmdVelStamped.Channel().Type)
+	b.fault = "nothing subscribes to cmd_vel; start the base's driver, or remap cmd_vel to its topic"
+	switch {
+	case b.wanted == Twist && stamped > 0:
+		b.fault = "the base takes TwistStamped on cmd_vel, but cmd_vel_type is twist; set it to auto"
+	case b.wanted == TwistStamped && plain > 0:
+		b.fault = "the base takes Twist on cmd_vel, but cmd_vel_type is twist_stamped; set it to auto"
+	case b.wanted != Auto:
+	case stamped > plain:
+		b.advertise(TwistStamped)
+	case plain > stamped || plain > 0 && b.out == nil:
+		b.advertise(Twist)
+	}
+	if b.wanted == Auto && plain > 0 && stamped > 0 && !b.warned {
+		b.warned = true
+		b.node.Log().Warn("cmd_vel has subscribers for both Twist and TwistStamped, and is sent as " + b.current +
+			"; if the robot does not move, set cmd_vel_type")
+	}
+}
+
+func (b *Base) advertise(chosen string) {
+	if chosen == b.current {
+		return
+	}
+	b.send(geom.Velocity{})
+	// A ROS 2 process cannot publish two types under one name.
+	if old, ok := b.out.(interface{ Withdraw() }); ok {
+		old.Withdraw()
+	}
+	channel := topics.CmdVel.Channel()
+	if chosen == TwistStamped {
+		channel = topics.CmdVelStamped.Channel()
+	}
+	b.current, b.out, b.heard = chosen, b.node.Advertise(channel), false
 }

@@ -57,10 +57,11 @@ func Start(name string, n bus.Node, c *Config) error {
 		return coordinator.Start(n, &c.Settings)
 
 	case "driver":
-		if c.Base != nil {
-			return driver.Start(n, &c.Settings, c.Base)
+		base := c.Base
+		if base == nil {
+			base = cmdvel.New(n)
 		}
-		return driver.Start(n, &c.Settings, echo(n, cmdvel.New(n)))
+		return driver.Start(n, &c.Settings, echo(n, base))
 
 	case "mission":
 		return mission.Start(n, &c.Settings)
