@@ -23,6 +23,7 @@ func commands() []*cobra.Command {
 		planCommand(),
 		infoCommand(),
 		trainCommand(),
+		nodeCommand(),
 	}
 }
 

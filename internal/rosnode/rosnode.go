@@ -1,0 +1,115 @@
+// Package rosnode runs nodes in real time on ROS, and sets them up from their parameters.
+package rosnode
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"modnav/hardware/sim"
+	"modnav/internal/stack"
+	"modnav/pkg/bus/live"
+	"modnav/pkg/bus/ros2"
+)
+
+const (
+	// All stands for every navigation node.
+	All = "all"
+	// Simulator is the built-in simulator as a base.
+	Simulator = "sim"
+)
+
+// Names lists the nodes that can be run.
+func Names() []string { return append(slices.Clone(stack.Names), Simulator) }
+
+// A process is some nodes on one transport.
+type process struct {
+	bus   *live.Bus
+	nodes []*live.Node
+	// inherited holds what a Nav2 parameter file says, under our names.
+	inherited inheritance
+	// scenarios holds the files that have been read, by their path and robot, until all nodes have started.
+	scenarios map[[2]string]*sim.Scenario
+}
+
+// RunROS2 runs the named nodes until the context ends.
+func RunROS2(ctx context.Context, names, rosArguments []string) (err error) {
+	if names, err = expand(names); err != nil {
+		return err
+	}
+	transport, err := ros2.Open(rosArguments)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, transport.Close()) }()
+
+	p := &process{}
+	if err := p.connect(transport, names); err != nil {
+		return err
+	}
+	overrides, fullNames := transport.Overrides(), transport.Nodes()
+	if p.inherited, err = inherit(overrides, fullNames[0]); err != nil {
+		return err
+	}
+	for i, n := range p.nodes {
+		if err := p.start(n); err != nil {
+			return err
+		}
+		ros2.ServeParameters(n, fullNames[i])
+	}
+	if err := checkSpelling(overrides, p.nodes, fullNames, rosArguments); err != nil {
+		return err
+	}
+	return p.run(ctx)
+}
+
+func (p *process) run(ctx context.Context) error {
+	p.scenarios = nil
+	debug.FreeOSMemory() // reading a map takes several times what keeping it does
+	return p.bus.Run(ctx)
+}
+
+func expand(names []string) ([]string, error) {
+	var expanded []string
+	for _, name := range names {
+		members := []string{name}
+		if name == All {
+			members = stack.Names
+		} else if !slices.Contains(Names(), name) {
+			return nil, fmt.Errorf("there is no node %q; name %s, or any of %s", name, All, strings.Join(Names(), ", "))
+		}
+		for _, member := range members {
+			if !slices.Contains(expanded, member) {
+				expanded = append(expanded, member)
+			}
+		}
+	}
+	return expanded, nil
+}
+
+func (p *process) connect(transport live.Transport, names []string) error {
+	p.bus, p.scenarios = live.New(transport), map[[2]string]*sim.Scenario{}
+	for _, name := range names {
+		n, err := p.bus.Node(name)
+		if err != nil {
+			return err
+		}
+		p.nodes = append(p.nodes, n)
+	}
+	return nil
+}
+
+func (p *process) start(n *live.Node) error {
+	b := &binder{node: n, inherited: p.inherited, scenarios: p.scenarios}
+	if n.Name() == Simulator {
+		return b.startSimulator()
+	}
+	c := b.settings()
+	if b.err == nil {
+		b.err = b.startNode(c)
+	}
+	return b.err
+}

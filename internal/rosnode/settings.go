@@ -1,0 +1,214 @@
+package rosnode
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"modnav/hardware/robots"
+	"modnav/hardware/sim"
+	"modnav/internal/stack"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/bus/live"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+// The ways to know where the robot is.
+const (
+	builtIn  = "builtin"  // our localizer, on a saved map
+	external = "external" // someone else publishes the transform from the map to the odometry
+	none     = "none"     // goals are kept in the odometry's frame
+)
+
+// A binder declares one node's parameters. It keeps the first fault, and does nothing after it.
+type binder struct {
+	node      *live.Node
+	inherited inheritance
+	scenarios map[[2]string]*sim.Scenario
+	err       error
+
+	robot                 *robot.Robot // nil unless a file describes it
+	scenario              *sim.Scenario
+	mapFile, localization string
+	initialPose           []float64
+}
+
+func (b *binder) bind(p bus.Parameter) {
+	if b.err == nil {
+		b.err = b.node.Declare(p)
+	}
+}
+
+// setting binds a parameter whose default may come from a Nav2 file.
+func (b *binder) setting(p bus.Parameter) {
+	if b.err == nil {
+		b.err = b.inherited.store(p.Name, p.Value)
+	}
+	b.bind(p)
+}
+
+func (b *binder) choice(name, doc string, value *string, choices ...string) {
+	listed := strings.Join(choices, ", ")
+	b.setting(bus.Parameter{Name: name, Doc: doc + " One of " + listed + ".", Value: value, Check: func() error {
+		if *value = strings.ToLower(*value); !slices.Contains(choices, *value) {
+			return fmt.Errorf("%q is not one of %s", *value, listed)
+		}
+		return nil
+	}})
+}
+
+func (b *binder) frame(name, doc string, value *string) {
+	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value, Check: func() error {
+		if *value = strings.TrimPrefix(*value, "/"); *value == "" {
+			return errors.New("a frame needs a name")
+		}
+		return nil
+	}})
+}
+
+func (b *binder) tolerance(name, doc string, value *float64) {
+	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value, Live: true, Check: func() error {
+		if *value <= 0 {
+			return fmt.Errorf("%g is not above zero", *value)
+		}
+		return nil
+	}})
+}
+
+// settings declares what all nodes share, so that one list of parameters suits every one of them.
+func (b *binder) settings() *stack.Config {
+	c := &stack.Config{Settings: nodes.Defaults(robot.Robot{})}
+	if b.chooseScenario(); b.robot != nil {
+		c.Robot = *b.robot
+	}
+	if s := b.scenario; s != nil { // of which a node learns only what the robot is told
+		start := s.ToldStart()
+		c.Map, c.GoalTolerance, b.initialPose = s.Map, s.Goal.Tolerance, []float64{start.X, start.Y, start.Yaw}
+	}
+	b.body(&c.Robot)
+
+	b.choice("method", "The way of navigating.", (*string)(&c.Method), string(nodes.Full), string(nodes.MNN), string(nodes.FDES))
+	b.choice("coordinator", "How behaviours are weighed.", &c.Coordinator, "fdes", "des", "arbitration", "unmodulated")
+
+	b.frame("odom_frame", "The frame that odometry is in.", &c.OdomFrame)
+	b.frame("base_frame", "The frame at the robot's turning centre.", &c.BaseFrame)
+	b.setting(bus.Parameter{Name: "odom_topic", Doc: "Where nav_msgs/Odometry arrives.", Value: &c.OdomTopic})
+	b.setting(bus.Parameter{Name: "scan_topics", Doc: "Where sensor_msgs/LaserScan arrives.", Value: &c.ScanTopics})
+	b.setting(bus.Parameter{Name: "range_topics", Doc: "Where sensor_msgs/Range arrives.", Value: &c.RangeTopics})
+	b.whereabouts(c)
+	return c
+}
+
+func (b *binder) chooseScenario() {
+	var robotName, path string
+	b.bind(bus.Parameter{Name: "robot", Value: &robotName, Doc: "A robot file, or one of " + strings.Join(robots.Names(), ", ") + "."})
+	b.bind(bus.Parameter{Name: "scenario", Value: &path, Doc: "A scenario file, which gives the robot, its map and its start."})
+	if b.err == nil && robotName != "" {
+		b.robot = &robot.Robot{}
+		*b.robot, b.err = robots.Load(robotName)
+	}
+	if b.err != nil || path == "" {
+		return
+	}
+	key := [2]string{path, robotName}
+	if b.scenarios[key] == nil {
+		b.scenarios[key], b.err = sim.Load(path, b.robot)
+	}
+	if b.err == nil {
+		b.scenario = b.scenarios[key]
+		b.robot = &b.scenario.Robot
+	}
+}
+
+// body lets parameters amend a robot file, or stand in for one.
+func (b *binder) body(r *robot.Robot) {
+	described := r.Name != ""
+	if !described {
+		r.CommandDelay, r.OdometryDrift = robot.DefaultCommandDelay, robot.DefaultOdometryDrift
+	}
+	if b.err == nil {
+		b.err = b.inherited.amend(r)
+	}
+	radius, corners := r.Footprint.Reach(), flatten(r.Footprint.Corners())
+	if len(corners) > 0 {
+		radius = 0
+	}
+	fileRadius, fileCorners := radius, corners
+	b.bind(bus.Parameter{Name: "radius", Doc: "The radius of a round robot, in m.", Value: &radius})
+	b.bind(bus.Parameter{Name: "footprint", Doc: "The corners of a convex robot, as x1, y1, x2, y2... in m.", Value: &corners})
+	b.bind(bus.Parameter{Name: "max_speed", Doc: "In m/s.", Value: &r.MaxSpeed})
+	b.bind(bus.Parameter{Name: "max_reverse_speed", Doc: "In m/s; zero forbids reversing.", Value: &r.MaxReverseSpeed})
+	b.bind(bus.Parameter{Name: "max_turn_rate", Doc: "In rad/s.", Value: &r.MaxTurnRate})
+	b.bind(bus.Parameter{Name: "max_acceleration", Doc: "And braking, in m/s².", Value: &r.MaxAcceleration})
+	b.bind(bus.Parameter{Name: "max_turn_acceleration", Doc: "And braking, in rad/s².", Value: &r.MaxTurnAcceleration})
+	b.bind(bus.Parameter{Name: "command_delay", Doc: "From a command to the base acting on it, in s.", Value: &r.CommandDelay})
+	if b.err != nil {
+		return
+	}
+	var err error
+	switch newRadius, newCorners := radius != fileRadius, !slices.Equal(corners, fileCorners); {
+	case newRadius && newCorners:
+		err = errors.New("radius and footprint are both given; keep one")
+	case newRadius:
+		r.Footprint, corners = geom.Disc(radius), nil
+	case newCorners:
+		r.Footprint, err = polygon(corners)
+		radius = 0
+	case r.Footprint.Reach() == 0:
+		err = fmt.Errorf("robot is not set; give a robot file, or one of %s", strings.Join(robots.Names(), ", "))
+	}
+	if !described {
+		r.Name = "robot"
+	}
+	if err == nil {
+		err = r.Validate()
+	}
+	if err != nil {
+		b.err = fmt.Errorf("parameter %w", err)
+	}
+}
+
+func flatten(corners []geom.Vec) (flat []float64) {
+	for _, c := range corners {
+		flat = append(flat, c.X, c.Y)
+	}
+	return flat
+}
+
+func polygon(flat []float64) (geom.Footprint, error) {
+	if len(flat)%2 != 0 {
+		return geom.Footprint{}, fmt.Errorf("footprint has %d numbers; give x and y for each corner", len(flat))
+	}
+	var corners []geom.Vec
+	for pair := range slices.Chunk(flat, 2) {
+		corners = append(corners, geom.Vec{X: pair[0], Y: pair[1]})
+	}
+	footprint, err := geom.Polygon(corners)
+	if err != nil {
+		return footprint, fmt.Errorf("footprint: %w", err)
+	}
+	return footprint, nil
+}
+
+func (b *binder) whereabouts(c *stack.Config) {
+	b.setting(bus.Parameter{Name: "map", Doc: "A saved map's YAML file, which the localizer serves.", Value: &b.mapFile})
+	mapped := b.mapFile != "" || c.Map != nil
+	if b.localization = none; mapped {
+		b.localization = builtIn
+	}
+	b.choice("localization", "Who says where the robot is on the map.", &b.localization, builtIn, external, none)
+	c.MapFrame = "map"
+	b.frame("map_frame", "The frame of the map.", &c.MapFrame)
+	switch {
+	case b.err != nil:
+	case b.localization == builtIn && !mapped:
+		b.err = errors.New("parameter localization is builtin, which needs a saved map; set map, or choose external for SLAM")
+	case b.localization == none && b.mapFile != "":
+		b.err = errors.New("parameter localization is none, so the map cannot be used; choose builtin or external, or give no map")
+	case b.localization == none:
+		c.MapFrame = c.OdomFrame
+	}
+}

@@ -1,0 +1,81 @@
+package rosnode
+
+import (
+	"fmt"
+
+	"modnav/hardware/cmdvel"
+	"modnav/internal/stack"
+	"modnav/msgs"
+	"modnav/nodes/driver"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/mapfile"
+	"modnav/pkg/topics"
+)
+
+// startNode declares what only this node needs, and starts it.
+func (b *binder) startNode(c *stack.Config) error {
+	name := b.node.Name()
+	switch name {
+	case "localizer":
+		return b.startLocalizer(c)
+	case "driver":
+		c.Base = b.base(c)
+	case "mission":
+		b.tolerance("goal_tolerance", "How near to the goal is near enough, in m.", &c.GoalTolerance)
+		b.tolerance("yaw_tolerance", "How near to the goal's heading is near enough, in rad.", &c.YawTolerance)
+	}
+	if b.err == nil {
+		b.err = stack.Start(name, b.node, c)
+	}
+	if b.err == nil && name == "mission" {
+		b.inherited.report(b.node, b.robot != nil)
+		b.node.Log().Info(b.summary(c))
+	}
+	return b.err
+}
+
+// base connects the driver to what moves the robot.
+func (b *binder) base(c *stack.Config) driver.Base {
+	commands := cmdvel.Auto
+	b.choice("cmd_vel_type", "The message that the base takes.", &commands, cmdvel.Auto, cmdvel.Twist, cmdvel.TwistStamped)
+	return cmdvel.OfType(b.node, commands, c.BaseFrame)
+}
+
+func (b *binder) startLocalizer(c *stack.Config) (err error) {
+	n := b.node
+	b.setting(bus.Parameter{
+		Name: "initial_pose", Doc: "Where the robot starts on the map, as x, y, yaw. Without it, initialpose is awaited.",
+		Value: &b.initialPose, Check: func() error {
+			if len(b.initialPose) != 0 && len(b.initialPose) != 3 {
+				return fmt.Errorf("%v is not [x, y, yaw]", b.initialPose)
+			}
+			return nil
+		},
+	})
+	if b.err == nil && b.mapFile != "" {
+		c.Map, b.err = mapfile.Load(b.mapFile)
+	}
+	if b.err != nil || c.Map == nil || b.localization == none {
+		return b.err
+	}
+	if b.localization == external { // which needs the map, but must be alone in publishing the transform
+		bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), c.MapFrame), c.Map))
+		return nil
+	}
+	if err = stack.Start(n.Name(), n, c); err == nil && len(b.initialPose) > 0 {
+		start := msgs.PoseWithCovarianceStamped{Header: msgs.HeaderAt(n.Now(), c.MapFrame)}
+		start.Pose.Pose = msgs.PoseOf(geom.Pose{X: b.initialPose[0], Y: b.initialPose[1], Yaw: b.initialPose[2]})
+		bus.Advertise(n, topics.InitialPose).Publish(&start)
+	}
+	return err
+}
+
+func (b *binder) summary(c *stack.Config) string {
+	where := map[string]string{
+		builtIn:  "on a saved map",
+		external: "on someone else's transform from " + c.MapFrame + " to " + c.OdomFrame,
+		none:     "with no map, in " + c.OdomFrame,
+	}[b.localization]
+	return fmt.Sprintf("ready for a goal: %s at up to %g m/s, %s", c.Robot.Name, c.Robot.MaxSpeed, where)
+}
