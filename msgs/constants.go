@@ -9,8 +9,29 @@ func constant[T uint8 | int8 | uint16](name string, value T) string {
 	return fmt.Sprintf("%T %s=%d", value, name, value)
 }
 
+func octet(name string, value uint8) string { return fmt.Sprintf("byte %s=%d", name, value) }
+
+// enumeration declares constants that we mostly do not use, as ROS 1 does.
+func enumeration(assignments ...string) (lines []string) {
+	for _, assignment := range assignments {
+		lines = append(lines, "uint8 "+assignment)
+	}
+	return lines
+}
+
 var constants = map[reflect.Type][]string{
 	reflect.TypeFor[Range](): {constant("ULTRASOUND", Ultrasound), constant("INFRARED", Infrared)},
+	reflect.TypeFor[ROS1Log](): {
+		octet("DEBUG", ROS1LogDebug), octet("INFO", ROS1LogInfo), octet("WARN", ROS1LogWarn),
+		octet("ERROR", ROS1LogError), octet("FATAL", ROS1LogFatal),
+	},
+	reflect.TypeFor[DiagnosticStatus](): {
+		octet("OK", DiagnosticOK), octet("WARN", DiagnosticWarn), octet("ERROR", DiagnosticError), octet("STALE", DiagnosticStale),
+	},
+	reflect.TypeFor[Marker](): enumeration(
+		"ARROW=0", "CUBE=1", "SPHERE=2", "CYLINDER=3", "LINE_STRIP=4", "LINE_LIST=5", "CUBE_LIST=6", "SPHERE_LIST=7", "POINTS=8",
+		"TEXT_VIEW_FACING=9", "MESH_RESOURCE=10", "TRIANGLE_LIST=11", "ADD=0", "MODIFY=0", "DELETE=2", "DELETEALL=3",
+	),
 	reflect.TypeFor[MissionStatus](): {
 		constant("IDLE", MissionIdle), constant("ACTIVE", MissionActive), constant("REACHED", MissionReached),
 		constant("GAVE_UP", MissionGaveUp), constant("CANCELLED", MissionCancelled),

@@ -70,6 +70,7 @@ const (
 	DiagnosticOK uint8 = iota
 	DiagnosticWarn
 	DiagnosticError
+	DiagnosticStale
 )
 
 // KeyValue is diagnostic_msgs/KeyValue.

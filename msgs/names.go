@@ -7,6 +7,7 @@ var foreign = map[reflect.Type]string{
 	reflect.TypeFor[Time]():                      "builtin_interfaces/msg/Time",
 	reflect.TypeFor[Header]():                    "std_msgs/msg/Header",
 	reflect.TypeFor[Clock]():                     "rosgraph_msgs/msg/Clock",
+	reflect.TypeFor[ROS1Log]():                   "rosgraph_msgs/msg/Log",
 	reflect.TypeFor[Vector3]():                   "geometry_msgs/msg/Vector3",
 	reflect.TypeFor[Point]():                     "geometry_msgs/msg/Point",
 	reflect.TypeFor[Quaternion]():                "geometry_msgs/msg/Quaternion",

@@ -56,7 +56,7 @@ func serve[G, R, F any](m *mission, name string, how translation[G, R, F]) {
 			m.begin(t)
 		},
 		// The only goal that has not ended is the present task's.
-		Cancel: func(*action.Goal[R, F]) { m.end(outcome{cause: cancelled, reason: "the goal was cancelled"}) },
+		Cancel: func(*action.Goal[R, F]) { m.cancel() },
 	})
 }
 

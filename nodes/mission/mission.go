@@ -59,6 +59,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		rechecks: bus.Advertise(n, topics.Recheck),
 	}
 	bus.Subscribe(n, topics.GoalPose, m.onGoalPose)
+	bus.Subscribe(n, topics.CancelGoal, func(*msgs.Empty) { m.cancel() })
 	bus.Subscribe(n, topics.Directions, m.onDirections)
 	bus.Subscribe(n, topics.Route, m.onRoute)
 	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
@@ -79,6 +80,8 @@ func (m *mission) onGoalPose(p *msgs.PoseStamped) {
 		m.begin(&task{poses: []msgs.PoseStamped{*p}, client: nobody{}})
 	}
 }
+
+func (m *mission) cancel() { m.end(outcome{cause: cancelled, reason: "the goal was cancelled"}) }
 
 func (m *mission) onDirections(d *msgs.Directions) {
 	if m.goal.Active && !m.leg.held && d.GoalID == m.goal.ID {

@@ -146,3 +146,11 @@ func TestActiveGoalIsRepeatedAsASignOfLife(t *testing.T) {
 		t.Errorf("heard the goal %d times in 2 s, want five a second", heard)
 	}
 }
+
+func TestGoalIsCancelledByTopic(t *testing.T) {
+	r := newRig(t)
+	r.send(poseIn("odom", 50, 0))
+	r.expect(1, msgs.MissionActive, "")
+	bus.Advertise(r.node, topics.CancelGoal).Publish(&msgs.Empty{})
+	r.expect(0, msgs.MissionCancelled, "cancelled")
+}

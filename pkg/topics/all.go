@@ -17,6 +17,7 @@ var All = []bus.Channel{
 	InitialPose.Channel(),
 	AMCLPose.Channel(),
 	Plan.Channel(),
+	CancelGoal.Channel(),
 	Diagnostics.Channel(),
 	Footprint.Channel(),
 	RoadmapView.Channel(),

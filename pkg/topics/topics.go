@@ -37,6 +37,7 @@ var (
 
 // For people and their tools.
 var (
+	CancelGoal     = bus.Topic[msgs.Empty]{Name: "cancel_goal", QoS: every}
 	Diagnostics    = bus.Topic[msgs.DiagnosticArray]{Name: "/diagnostics", QoS: every}
 	Footprint      = bus.Topic[msgs.PolygonStamped]{Name: "footprint", QoS: newest}
 	RoadmapView    = bus.Topic[msgs.MarkerArray]{Name: "view/roadmap", QoS: newest}
