@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"modnav/internal/bench"
@@ -10,25 +12,30 @@ import (
 func benchCommand() *cobra.Command {
 	var options bench.Options
 	cmd := &cobra.Command{
-		Use:   "bench DIR",
+		Use:   "bench DIR|BUILT-IN",
 		Short: "Run a suite of scenarios, and sum up the results",
-		Args:  arguments(1, 1),
+		Long: `Run a suite of scenarios, and sum up the results.
+
+The suite is every *.yaml in a folder, a folder of the BARN Challenge's *.world files, or a built-in one:
+` + strings.Join(scenarios.SuiteNames(), ", ") + `. The exit status is 0 if every scenario ran, whether or not it reached its goal.`,
+		Example: `  modnav bench crowd
+  modnav bench traps --only '*-hook' --seed 2 --plots pictures
+  modnav bench my-scenarios --robot pioneer3 --traces traces --json`,
+		Args:              arguments(1, 1),
+		ValidArgsFunction: offer(scenarios.SuiteNames()...),
 	}
-	substitute := addRunFlags(cmd, &options.Job)
+	makeFinder := addRunFlags(cmd, &options.Job)
 	cmd.Flags().StringVar(&options.Traces, "traces", "", "write NAME.csv for each run into this `folder`")
 	cmd.Flags().StringVar(&options.Plots, "plots", "", "draw NAME.png for each run in this `folder`")
 	cmd.Flags().IntVarP(&options.Jobs, "jobs", "j", 0, "run this many at once (default one for each core)")
-	only := cmd.Flags().StringSlice("only", nil, "run just the scenarios whose names match one of these `patterns`")
+	find := addOnlyFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r, err := substitute()
+		finder, err := makeFinder()
 		if err != nil {
 			return err
 		}
-		suite, err := scenarios.Suite(args[0], r)
+		suite, err := find(finder, args[0])
 		if err != nil {
-			return err
-		}
-		if suite, err = scenarios.Only(suite, *only); err != nil {
 			return err
 		}
 		show, erase := progressBar(cmd, "running")

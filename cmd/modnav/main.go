@@ -22,6 +22,7 @@ func commands() []*cobra.Command {
 		benchCommand(),
 		planCommand(),
 		infoCommand(),
+		convertCommand(),
 		trainCommand(),
 		nodeCommand(),
 	}

@@ -7,27 +7,57 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/internal/runner"
+	"modnav/internal/scenarios"
 	"modnav/nodes"
 	"modnav/pkg/fdes"
-	"modnav/pkg/robot"
 )
 
-// addRunFlags adds the flags of every command that simulates. The function that it returns loads the robot that
-// replaces the scenario's own, or returns nil if none was asked for.
-func addRunFlags(cmd *cobra.Command, job *runner.Job) (substitute func() (*robot.Robot, error)) {
+// addRunFlags adds the flags of every command that simulates. Once they are parsed, the function that it returns
+// gives the finder that they ask for.
+func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.Finder, error)) {
 	flags := cmd.Flags()
 	name := flags.String("robot", "", "drive this `robot`: a file, or one of "+strings.Join(robots.Names(), ", "))
 	flags.StringVar((*string)(&job.Method), "method", string(nodes.Full), "navigate by this `method`: full, mnn or fdes")
 	flags.StringVar(&job.Coordinator, "coordinator", string(fdes.Fuzzy), "blend behaviours in this `mode`: fdes, des, arbitration or unmodulated")
 	flags.StringVar((*string)(&job.Without), "without", "", "leave a `part` out of full: network, avoidance or planner")
-	flags.Uint64Var(&job.Seed, "seed", 1, "seed of all noise and drift")
+	flags.Uint64Var(&job.Seed, "seed", 1, "seed of all noise and drift, and of a built-in suite's worlds")
 	flags.Float64Var(&job.MaxIncidence, "max-incidence", 0, "sonars get no echo from a surface slanted more than this, in `radians`")
 	addJSONFlag(cmd)
-	return func() (*robot.Robot, error) {
+	for flag, words := range map[string][]string{
+		"robot": robots.Names(), "method": names(nodes.Full, nodes.MNN, nodes.FDES), "coordinator": names(fdes.Modes()...),
+		"without": names(nodes.WithoutNetwork, nodes.WithoutAvoidance, nodes.WithoutPlanner),
+	} {
+		_ = cmd.RegisterFlagCompletionFunc(flag, offer(words...)) // fails only for a flag that is not there
+	}
+	return func() (scenarios.Finder, error) {
 		if *name == "" {
-			return nil, nil
+			return scenarios.Finder{Seed: job.Seed}, nil
 		}
 		r, err := robots.Load(*name)
-		return &r, err
+		return scenarios.Finder{Seed: job.Seed, Robot: &r}, err
 	}
+}
+
+// addOnlyFlag returns a function that finds as much of a suite as --only asks for.
+func addOnlyFlag(cmd *cobra.Command) (find func(scenarios.Finder, string) ([]scenarios.Entry, error)) {
+	only := cmd.Flags().StringSlice("only", nil, "take just the scenarios whose names match one of these `patterns`")
+	return func(finder scenarios.Finder, name string) ([]scenarios.Entry, error) {
+		suite, err := finder.Suite(name)
+		if err != nil {
+			return nil, err
+		}
+		return scenarios.Only(suite, *only)
+	}
+}
+
+// offer completes with words, and with files if none of them fits.
+func offer(words ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(words, cobra.ShellCompDirectiveDefault)
+}
+
+func names[Name ~string](values ...Name) (words []string) {
+	for _, value := range values {
+		words = append(words, string(value))
+	}
+	return words
 }

@@ -2,30 +2,48 @@ package main
 
 import (
 	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"modnav/hardware/sim"
 	"modnav/internal/runner"
+	"modnav/internal/scenarios"
 )
+
+const demoPicture = "modnav-demo.png"
 
 func simCommand() *cobra.Command {
 	var job runner.Job
 	cmd := &cobra.Command{
-		Use:   "sim SCENARIO",
+		Use:   "sim [SCENARIO]",
 		Short: "Drive a simulated robot to its goal",
-		Args:  arguments(1, 1),
+		Long: `Drive a simulated robot to its goal.
+
+SCENARIO is a scenario file, a built-in scenario (` + strings.Join(scenarios.ExampleNames(), ", ") + `), or one run of a built-in suite,
+such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.`,
+		Example: `  modnav sim
+  modnav sim sonar --plot sonar.png
+  modnav sim traps/005 --seed 2 --method mnn
+  modnav sim lab.yaml --robot my-robot.yaml --trace lab.csv`,
+		Args:              arguments(0, 1),
+		ValidArgsFunction: offer(scenarios.ExampleNames()...),
 	}
-	substitute := addRunFlags(cmd, &job)
+	makeFinder := addRunFlags(cmd, &job)
 	cmd.Flags().StringVar(&job.Trace, "trace", "", "write the true path to this CSV `file`")
 	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the run in this PNG `file`")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r, err := substitute()
+		finder, err := makeFinder()
 		if err != nil {
 			return err
 		}
-		scenario, err := sim.Load(args[0], r)
+		if len(args) == 0 {
+			args = []string{scenarios.Default}
+			if !cmd.Flags().Changed("plot") {
+				job.Plot = demoPicture
+			}
+		}
+		scenario, err := finder.Scenario(args[0])
 		if err != nil {
 			return err
 		}

@@ -31,11 +31,14 @@ func Parse(path string, data []byte, substitute *robot.Robot) (*Scenario, error)
 	return read(path, yamlfile.Parse(path, data), substitute)
 }
 
+// NameOf returns the name of the scenario in a file.
+func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
 func read(path string, root yamlfile.Value, substitute *robot.Robot) (*Scenario, error) {
 	f := root.Document("robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
 		"map", "obstacles", "movers", "objects")
 	s := &Scenario{
-		Name:            strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
+		Name:            NameOf(path),
 		Start:           f.Get("start").Pose(),
 		Goal:            readGoal(f),
 		TimeLimit:       f.Get("time_limit").Float(0.001, maxTime),

@@ -5,6 +5,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -57,6 +58,7 @@ type Session struct {
 
 	goals bus.Publisher[msgs.PoseStamped]
 	heard hearing
+	over  bool
 }
 
 // Run drives the scenario's robot to the scenario's goal.
@@ -65,7 +67,7 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer s.Bus.Shutdown()
+	defer s.Close()
 	result := s.Drive(scenario.Goal, scenario.TimeLimit)
 	result.rate(scenario.ReferenceLength, scenario.Robot.MaxSpeed)
 	return result, nil
@@ -76,7 +78,8 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	s := &Session{Scenario: scenario, Bus: inproc.New(o.Seed, o.Log), Body: sim.NewBody(scenario, o.Seed), Config: configure(scenario, o)}
+	s := &Session{Scenario: scenario, Body: sim.NewBody(scenario, o.Seed), Config: configure(scenario, o)}
+	s.Bus = inproc.New(o.Seed, virtualLog{cmp.Or(o.Log, slog.DiscardHandler), s})
 	if o.Prepare != nil {
 		if err := o.Prepare(s); err != nil {
 			return nil, err
@@ -98,6 +101,12 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 		s.Bus.Run(0)
 	}
 	return s, nil
+}
+
+// Close shuts the nodes down.
+func (s *Session) Close() {
+	s.over = true
+	s.Bus.Shutdown()
 }
 
 func configure(scenario *sim.Scenario, o Options) stack.Config {

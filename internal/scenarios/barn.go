@@ -1,0 +1,127 @@
+package scenarios
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/sbinet/npyio/npy"
+
+	"modnav/hardware/sim"
+	"modnav/pkg/geom"
+)
+
+const (
+	barnEnding    = ".world"
+	mostBARNBytes = 16 << 20 // the challenge's files are under 1 MiB
+	barnCell      = 0.15
+)
+
+// The challenge's task, from its run.py.
+var (
+	barnStart = geom.Pose{X: -2.25, Y: 3, Yaw: 1.57}
+	barnGoal  = sim.Goal{Pose: geom.Pose{X: -2.25, Y: 13}, Tolerance: 1}
+	// barnPathOrigin is where cell (0, 0) of a reference path lies.
+	barnPathOrigin = at(-4.575, 5.075)
+)
+
+// barnWorld is as much of SDF as the challenge's static worlds use.
+type barnWorld struct {
+	XMLName xml.Name `xml:"sdf"`
+	Models  []struct {
+		Name   string     `xml:"name,attr"`
+		Pose   string     `xml:"pose"`
+		Plugin []struct{} `xml:"plugin"`
+		Plane  []struct{} `xml:"link>collision>geometry>plane"`
+		Radius []float64  `xml:"link>collision>geometry>cylinder>radius"`
+	} `xml:"world>model"`
+}
+
+func barnNumber(path string) (number int, ok bool) {
+	_, err := fmt.Sscanf(filepath.Base(path), "world_%d"+barnEnding, &number)
+	return number, err == nil
+}
+
+// barnName pads the world's number, so that names sort.
+func barnName(path string) string {
+	if number, ok := barnNumber(path); ok {
+		return fmt.Sprintf("world-%03d", number)
+	}
+	return sim.NameOf(path)
+}
+
+// readBARN reads a static world of the BARN Challenge and, if it lies beside it as in the challenge's repository, its
+// reference path.
+func readBARN(s *sim.Scenario, path string) (err error) {
+	s.Start, s.Goal, s.TimeLimit = barnStart, barnGoal, 100
+	if s.Obstacles, err = readCylinders(path); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	number, ok := barnNumber(path)
+	if !ok {
+		return nil
+	}
+	reference := filepath.Join(filepath.Dir(path), "path_files", fmt.Sprintf("path_%d.npy", number))
+	if s.ReferenceLength, err = readReference(reference); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is missing: the score needs the challenge's path_files folder beside its worlds", reference)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", reference, err)
+	}
+	return nil
+}
+
+func readCylinders(path string) (cylinders []sim.Obstacle, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	var world barnWorld
+	if err := xml.NewDecoder(io.LimitReader(file, mostBARNBytes)).Decode(&world); err != nil {
+		return nil, fmt.Errorf("not a Gazebo world of at most %d MiB: %w", mostBARNBytes>>20, err)
+	}
+	for _, model := range world.Models {
+		if len(model.Plane) == 1 && len(model.Radius) == 0 {
+			continue
+		}
+		var centre geom.Vec
+		_, err := fmt.Sscan(model.Pose, &centre.X, &centre.Y)
+		if err != nil || len(model.Plugin) > 0 || len(model.Radius) != 1 || !(model.Radius[0] > 0 && model.Radius[0]+centre.Len() < 1000) {
+			return nil, fmt.Errorf("the model %q is not a cylinder that stands still: only the challenge's static worlds can be read", model.Name)
+		}
+		cylinders = append(cylinders, sim.Circle(centre, model.Radius[0]))
+	}
+	if len(cylinders) == 0 {
+		return nil, errors.New("holds no cylinder, so it is not one of the challenge's static worlds")
+	}
+	return cylinders, nil
+}
+
+func readReference(path string) (length float64, err error) {
+	const mostPoints = 100_000
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	array, err := npy.NewReader(file)
+	if err != nil {
+		return 0, fmt.Errorf("not a NumPy array: %w", err)
+	}
+	if d := array.Header.Descr; len(d.Shape) != 2 || d.Shape[0] < 1 || d.Shape[0] > mostPoints || d.Shape[1] != 2 || d.Fortran {
+		return 0, errors.New("not a list of pairs")
+	}
+	var cells []int64
+	if err := array.Read(&cells); err != nil {
+		return 0, fmt.Errorf("not a list of cells: %w", err)
+	}
+	points := []geom.Vec{barnStart.Position()}
+	for i := 1; i < len(cells); i += 2 {
+		points = append(points, at(float64(cells[i-1]), float64(cells[i])).Scale(barnCell).Add(barnPathOrigin))
+	}
+	return tidy(geom.PathLength(append(points, barnGoal.Position()))), nil
+}

@@ -1,0 +1,114 @@
+package scenarios
+
+import (
+	"embed"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+
+	"modnav/hardware/robots"
+	"modnav/hardware/sim"
+)
+
+const examplesName = "examples"
+
+//go:embed examples/*.yaml
+var examples embed.FS
+
+// A family is a built-in suite. Its kinds take turns.
+type family struct {
+	name  string
+	runs  int
+	kinds []kind
+}
+
+// A kind lays out a world and a task for the scenario's robot, and reports whether they will do. If not, it is called
+// again on a fresh scenario.
+type kind struct {
+	name, robot string
+	draw        func(*sim.Scenario, dice) bool
+}
+
+var families = []family{
+	{"traps", 80, trapKinds},
+	{"crowd", 50, []kind{{"hall", "jackal", drawHall}}},
+	{"thicket", 100, []kind{{"posts", "jackal", drawThicket}}},
+	{"offices", 20, []kind{{"turtlebot3", "turtlebot3", drawOffice}, {"pioneer3", "pioneer3", drawOffice}}},
+}
+
+// SuiteNames lists the built-in suites.
+func SuiteNames() []string {
+	names := []string{examplesName}
+	for _, f := range families {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// ExampleNames lists the built-in scenarios that need no suite's name before theirs.
+func ExampleNames() (names []string) {
+	files, _ := examples.ReadDir(examplesName) // the folder is embedded
+	for _, file := range files {
+		names = append(names, sim.NameOf(file.Name()))
+	}
+	return names
+}
+
+// builtIn returns nil if there is no such suite.
+func (f Finder) builtIn(name string) (suite []Entry) {
+	if name == examplesName {
+		for _, example := range ExampleNames() {
+			data, _ := examples.ReadFile(examplesName + "/" + example + ".yaml") // it was just listed
+			suite = append(suite, Entry{example, func() (*sim.Scenario, error) { return sim.Parse(example+".yaml", data, f.Robot) }})
+		}
+	}
+	for _, family := range families {
+		for i := 0; family.name == name && i < family.runs; i++ {
+			k := family.kinds[i%len(family.kinds)]
+			suite = append(suite, f.entry(fmt.Sprintf("%03d-%s", i, k.name), k.robot, func(s *sim.Scenario) error {
+				for blank, d := *s, diceFor(f.Seed, name+"/"+s.Name); !k.draw(s, d); {
+					*s = blank
+				}
+				return nil
+			}))
+		}
+	}
+	return suite
+}
+
+// entry is a scenario that is filled in for a built-in robot, so that another robot is given the same world.
+func (f Finder) entry(name, robotName string, fill func(*sim.Scenario) error) Entry {
+	return Entry{name, func() (*sim.Scenario, error) {
+		own, err := robots.BuiltIn(robotName)
+		if err != nil {
+			return nil, err
+		}
+		s := &sim.Scenario{Name: name, Robot: own}
+		if err := fill(s); err != nil {
+			return nil, err
+		}
+		if f.Robot != nil {
+			s.Robot = *f.Robot
+		}
+		if !s.StartIsClear() {
+			return nil, fmt.Errorf("%s: the robot %s touches an obstacle where it starts", name, s.Robot.Name)
+		}
+		return s, nil
+	}}
+}
+
+// dice are the random numbers of one world.
+type dice struct{ *rand.Rand }
+
+func diceFor(seed uint64, world string) dice {
+	stream := fnv.New64a()
+	_, _ = stream.Write([]byte(world)) // a hash never fails
+	return dice{rand.New(rand.NewPCG(seed, stream.Sum64()))}
+}
+
+// between returns a whole number of thousandths, so that a saved world is easy to read.
+func (d dice) between(low, high float64) float64 { return tidy(low + (high-low)*d.Float64()) }
+
+func (d dice) within(most float64) float64 { return d.between(-most, most) }
+
+func (d dice) sign() float64 { return float64(2*d.IntN(2) - 1) }
