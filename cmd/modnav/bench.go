@@ -27,6 +27,7 @@ The suite is every *.yaml in a folder, a folder of the BARN Challenge's *.world 
 	makeFinder := addRunFlags(cmd, &options.Job)
 	cmd.Flags().StringVar(&options.Traces, "traces", "", "write NAME.csv for each run into this `folder`")
 	cmd.Flags().StringVar(&options.Plots, "plots", "", "draw NAME.png for each run in this `folder`")
+	cmd.Flags().StringVar(&options.Index, "report", "", "list the runs, failures first, in this HTML `file`; their pages go in a folder beside it")
 	cmd.Flags().IntVarP(&options.Jobs, "jobs", "j", 0, "run this many at once (default one for each core)")
 	find := addOnlyFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -39,7 +40,7 @@ The suite is every *.yaml in a folder, a folder of the BARN Challenge's *.world 
 			return err
 		}
 		show, erase := progressBar(cmd, "running")
-		options.Progress = show
+		options.Progress, options.Title = show, args[0]
 		summary, err := bench.Run(suite, options)
 		erase()
 		if err != nil {

@@ -24,6 +24,7 @@ func commands() []*cobra.Command {
 		infoCommand(),
 		convertCommand(),
 		trainCommand(),
+		replayCommand(),
 		nodeCommand(),
 	}
 }

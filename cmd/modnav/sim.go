@@ -31,6 +31,7 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 	makeFinder := addRunFlags(cmd, &job)
 	cmd.Flags().StringVar(&job.Trace, "trace", "", "write the true path to this CSV `file`")
 	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the run in this PNG `file`")
+	addEvidenceFlags(cmd, &job.Record, &job.Report)
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		finder, err := makeFinder()

@@ -23,6 +23,8 @@ type Options struct {
 	Jobs       int    // how many run at once; 0 is one for each core
 	Traces     string // a folder for NAME.csv, or empty
 	Plots      string // a folder for NAME.png, or empty
+	Index      string // an HTML file that lists the runs and links to a report of each, or empty
+	Title      string // of the index
 	Progress   func(done, total int)
 }
 
@@ -34,7 +36,7 @@ func Run(suite []scenarios.Entry, o Options) (*Summary, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	for _, dir := range []string{o.Traces, o.Plots} {
+	for _, dir := range []string{o.Traces, o.Plots, pagesOf(o.Index)} {
 		if err := os.MkdirAll(cmp.Or(dir, "."), 0o777); err != nil {
 			return nil, err
 		}
@@ -61,7 +63,11 @@ func Run(suite []scenarios.Entry, o Options) (*Summary, error) {
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return summarise(results, cpuSeconds()-began), nil
+	summary := summarise(results, cpuSeconds()-began)
+	if o.Index == "" {
+		return summary, nil
+	}
+	return summary, summary.saveIndex(o.Index, o.Title)
 }
 
 func (o *Options) runOne(entry scenarios.Entry) (*runner.Result, error) {
@@ -71,6 +77,7 @@ func (o *Options) runOne(entry scenarios.Entry) (*runner.Result, error) {
 	}
 	job := o.Job
 	job.Trace, job.Plot = fileIn(o.Traces, entry.Name+".csv"), fileIn(o.Plots, entry.Name+".png")
+	job.Report = fileIn(pagesOf(o.Index), entry.Name+".html")
 	result, err := job.Do(scenario)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", entry.Name, err)

@@ -27,6 +27,7 @@ type Summary struct {
 	TimesRealTime    float64 `json:"times_real_time"` // on one core
 
 	Results []*runner.Result `json:"results"`
+	Report  string           `json:"report,omitempty"`
 }
 
 func summarise(results []*runner.Result, cpu float64) *Summary {
@@ -70,7 +71,7 @@ func (s *Summary) String() string {
 	row := func(name, format string, values ...any) {
 		fmt.Fprintf(&text, "\n  %-22s%s", name, fmt.Sprintf(format, values...))
 	}
-	fmt.Fprintf(&text, "reached %d of %d: %d collided, %d timed out, %d gave up", s.Reached, s.Runs, s.Collided, s.Timeout, s.GaveUp)
+	text.WriteString(s.verdict())
 	row("score, spl", "%.4f, %.3f", s.Score, s.SPL)
 	if s.MeanTime != nil {
 		row("mean time", "%.2f s", *s.MeanTime)
@@ -81,5 +82,12 @@ func (s *Summary) String() string {
 	if s.CPUSeconds > 0 {
 		row("simulated", "%.0f s in %.1f s of CPU: %.0f times real time on a core", s.SimulatedSeconds, s.CPUSeconds, s.TimesRealTime)
 	}
+	if s.Report != "" {
+		row("report", "%s", s.Report)
+	}
 	return text.String()
+}
+
+func (s *Summary) verdict() string {
+	return fmt.Sprintf("reached %d of %d: %d collided, %d timed out, %d gave up", s.Reached, s.Runs, s.Collided, s.Timeout, s.GaveUp)
 }

@@ -13,8 +13,8 @@ import (
 type Job struct {
 	Options
 	// MaxIncidence, unless 0, replaces that of every sonar.
-	MaxIncidence float64
-	Trace, Plot  string // files to write, or empty
+	MaxIncidence                float64
+	Trace, Plot, Record, Report string // files to write, or empty
 }
 
 // Validate reports what is wrong with the job, whatever its scenario.
@@ -43,7 +43,12 @@ func (j Job) Do(original *sim.Scenario) (*Result, error) {
 	if j.Plot != "" {
 		j.alsoPrepare(drawing.listen)
 	}
+	kept := evidence{job: &j}
+	j.alsoPrepare(kept.listen)
 	result, err := Run(&scenario, j.Options)
+	if err == nil {
+		err = kept.finish(result)
+	}
 	if err == nil && j.Trace != "" {
 		err = result.Trace.Save(j.Trace)
 	}

@@ -38,6 +38,8 @@ type Result struct {
 	GuardShare float64        `json:"guard_share"`
 	Wins       map[string]int `json:"wins"`           // decisions, by the behaviour that won them
 	Plot       string         `json:"plot,omitempty"` // the file that it was drawn in
+	Recording  string         `json:"recording,omitempty"`
+	Report     string         `json:"report,omitempty"`
 	Trace      Trace          `json:"-"`
 }
 
@@ -88,6 +90,12 @@ func (r *Result) String() string {
 		r.Name, r.Verdict(), r.Length, r.LeastClearance, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
 	if r.Plot != "" {
 		text += "\n  picture          " + r.Plot
+	}
+	if r.Recording != "" {
+		text += "\n  recording        " + r.Recording
+	}
+	if r.Report != "" {
+		text += "\n  report           " + r.Report
 	}
 	return text
 }

@@ -83,7 +83,7 @@ func membersOf(t reflect.Type, d Distro) ([]member, error) {
 		if !f.IsExported() || f.Type.Kind() == reflect.Array && f.Type.Len() == 0 {
 			return nil, fmt.Errorf("%v.%s has no ROS form", t, f.Name)
 		}
-		m := member{StructField: f, name: snakeCase(f.Name), exists: true}
+		m := member{StructField: f, name: SnakeCase(f.Name), exists: true}
 		for option := range strings.SplitSeq(f.Tag.Get("ros"), ",") {
 			key, value, _ := strings.Cut(option, "=")
 			switch limit, known := distros[value]; {
@@ -110,6 +110,7 @@ var (
 	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`) // two letters, so that IDs stays one word
 )
 
-func snakeCase(name string) string {
+// SnakeCase returns the ROS name of a Go field.
+func SnakeCase(name string) string {
 	return strings.ToLower(wordStart.ReplaceAllString(acronymEnd.ReplaceAllString(name, "${1}_$2"), "${1}_$2"))
 }

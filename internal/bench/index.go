@@ -1,0 +1,38 @@
+package bench
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"modnav/internal/runner"
+	"modnav/pkg/report"
+)
+
+// pagesOf returns the folder, beside an index, for the pages of its runs.
+func pagesOf(index string) string {
+	if index == "" {
+		return ""
+	}
+	return strings.TrimSuffix(index, filepath.Ext(index)) + "_runs"
+}
+
+func (s *Summary) saveIndex(path, title string) error {
+	var rows []report.Row
+	for _, r := range s.Results {
+		rows = append(rows, report.Row{
+			Name: r.Name, Verdict: r.Verdict(), Failed: r.Outcome != runner.Reached,
+			Page: "./" + url.PathEscape(filepath.Base(pagesOf(path))) + "/" + url.PathEscape(filepath.Base(r.Report)),
+			Figures: []string{
+				fmt.Sprintf("%.1f m", r.Length), fmt.Sprintf("%.2f m", r.LeastClearance),
+				fmt.Sprintf("%.1f%%", 100*r.GuardShare), fmt.Sprintf("%.3f", r.Score), fmt.Sprintf("%.3f", r.SPL),
+			},
+		})
+	}
+	s.Report = path
+	return report.SaveIndex(path, report.Heading{
+		Title: title, Verdict: s.verdict(), Failed: s.Reached < s.Runs,
+		Facts: []report.Fact{{Name: "score", Value: fmt.Sprintf("%.4f", s.Score)}, {Name: "spl", Value: fmt.Sprintf("%.3f", s.SPL)}},
+	}, []string{"driven", "least clearance", "guard changed", "score", "spl"}, rows)
+}

@@ -1,0 +1,217 @@
+package replay
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"time"
+
+	"modnav/internal/record"
+	"modnav/msgs"
+	"modnav/pkg/bag"
+	"modnav/pkg/bus"
+	"modnav/pkg/bus/inproc"
+	"modnav/pkg/tf"
+	"modnav/pkg/topics"
+	"modnav/pkg/wire"
+)
+
+const (
+	playerName = "bag"
+	// The clock jumps over a silence longer than maxGap, and back to a time earlier by more than maxLag.
+	maxGap = 30 * time.Second
+	maxLag = 500 * time.Millisecond
+	// An instant of more messages or bytes than these is played in parts.
+	maxInstant      = 4096
+	maxInstantBytes = 64 << 20
+)
+
+// A feed turns a topic of the bag into messages on the bus.
+type feed struct {
+	topic   *bag.Topic
+	channel bus.Channel
+	node    string // which made the messages when they were recorded; empty for an input
+	codec   *wire.Codec
+	message any // the latest that was decoded
+
+	unreadable int
+	fault      error // of the first that was unreadable
+}
+
+func newFeed(topic *bag.Topic, c bus.Channel) (*feed, error) {
+	codec, err := topic.Codec(c.Type)
+	return &feed{topic: topic, channel: c, codec: codec, message: reflect.New(c.Type).Interface()}, err
+}
+
+func (f *feed) decode(data []byte) bool {
+	err := f.codec.Decode(data, f.message)
+	if err != nil {
+		f.unreadable, f.fault = f.unreadable+1, cmp.Or(f.fault, err)
+	}
+	return err == nil
+}
+
+// A cue is one message of the present instant.
+type cue struct {
+	*feed
+	data []byte
+	node string // that of the feed, unless this is the localizer's part of /tf
+	met  bool   // a node has published its counterpart
+}
+
+// A player publishes a bag's messages where a base would: after the timers that the nodes started with.
+type player struct {
+	*plan
+	wires   *inproc.Bus
+	node    bus.Node
+	tally   *tally
+	outlets map[bus.Channel]bus.Outlet
+	await   func(seconds float64)
+	verdict *Check      // nil unless checking
+	exact   *exactCheck // at most one of these two
+	live    *liveCheck
+
+	at      time.Duration // in the bag's time
+	instant []cue
+	bytes   []byte
+}
+
+func newPlayer(wires *inproc.Bus, p *plan, t *tally) *player {
+	n := wires.Node(playerName)
+	bus.Subscribe(n, topics.CmdVel, func(*msgs.Twist) {}) // or the driver would miss its base
+	return &player{plan: p, wires: wires, node: n, tally: t, outlets: map[bus.Channel]bus.Outlet{}, at: p.Start}
+}
+
+func (p *player) check(verdict *Check) {
+	if p.verdict = verdict; p.Live {
+		p.live = &liveCheck{verdict: verdict, config: p.Config}
+		p.wires.AddFilter(p.live.filter)
+	} else {
+		p.exact = newExactCheck(p)
+		p.wires.AddFilter(p.exact.filter)
+	}
+}
+
+func (p *player) play(b *bag.Bag, progress func(done, total int)) error {
+	const percent = 100
+	var logged, shown int64
+	for m, err := range b.Messages(func(t *bag.Topic) bool { return p.feeds[t] != nil }) {
+		if err != nil {
+			return err
+		}
+		if len(p.instant) > 0 && (m.Time != logged || len(p.instant) == maxInstant || len(p.bytes) > maxInstantBytes) {
+			if err := p.playInstant(time.Duration(logged)); err != nil {
+				return err
+			}
+		}
+		logged, p.bytes = m.Time, append(p.bytes, m.Data...)
+		f := p.feeds[m.Topic]
+		p.instant = append(p.instant, cue{feed: f, data: p.bytes[len(p.bytes)-len(m.Data):], node: f.node})
+		if done := (m.Time - b.Start) / ((b.End-b.Start)/percent + 1); progress != nil && done != shown {
+			progress(int(done), percent)
+			shown = done
+		}
+	}
+	if p.exact != nil {
+		p.exact.ending = true
+	}
+	err := p.playInstant(time.Duration(logged))
+	if p.live != nil {
+		p.live.finish()
+	}
+	return err
+}
+
+func (p *player) playInstant(logged time.Duration) error {
+	defer func() { p.instant, p.bytes = p.instant[:0], p.bytes[:0] }()
+	if p.script == nil {
+		p.attribute()
+	}
+	if p.exact != nil {
+		p.exact.due = p.node.Steady() + (logged - p.at).Seconds()
+	}
+	if p.await == nil {
+		if err := p.startNodes(p.wires); err != nil {
+			return err
+		}
+		if p.await = p.wires.Turn(); p.script != nil {
+			p.script.open(p)
+		}
+	}
+	if p.script != nil {
+		p.script.play(p, logged)
+		return nil
+	}
+	p.advance(logged)
+	for i := range p.instant {
+		p.playRecorded(&p.instant[i])
+	}
+	p.deliver()
+	return nil
+}
+
+// attribute finds the localizer's messages among those on /tf.
+func (p *player) attribute() {
+	for i := range p.instant {
+		if c := &p.instant[i]; p.Config.Map != nil && c.channel == topics.TF.Channel() && c.decode(c.data) {
+			if slices.ContainsFunc(c.message.(*msgs.TFMessage).Transforms, p.placesOdometry) {
+				c.node = "localizer"
+			}
+		}
+	}
+}
+
+func (p *plan) placesOdometry(t msgs.TransformStamped) bool {
+	return tf.Frame(t.ChildFrameID) == p.Config.OdomFrame
+}
+
+// playRecorded keeps the recorded order: inputs go out together until a node's answer stands between them.
+func (p *player) playRecorded(c *cue) {
+	switch {
+	case c.node != "" && p.exact != nil:
+		p.exact.expect(c)
+	case c.node != "" && p.live == nil:
+		p.deliver()
+	case !c.decode(c.data):
+	case c.channel == record.TimeJump.Channel():
+		jump := time.Duration(msgs.Time(*c.message.(*msgs.Duration)).Seconds() * 1e9).Round(time.Millisecond)
+		p.jump(jump)
+		p.at += max(0, jump)
+	case p.live != nil:
+		if p.live.recorded(c.message) {
+			p.publish(c.channel, c.message)
+			p.deliver()
+		}
+	default:
+		p.publish(c.channel, c.message)
+	}
+}
+
+func (p *player) publish(c bus.Channel, message any) {
+	if p.outlets[c] == nil {
+		p.outlets[c] = p.node.Advertise(c)
+	}
+	p.outlets[c].Send(message)
+}
+
+func (p *player) deliver() { p.await(0) }
+
+// advance lets time pass, up to a time of the bag.
+func (p *player) advance(to time.Duration) {
+	step := to - p.at
+	if step > maxGap || step < -maxLag {
+		jump := step.Truncate(time.Millisecond)
+		p.jump(jump)
+		p.at, step = p.at+jump, step-jump
+	}
+	if step > 0 {
+		p.at = to
+		p.await(step.Seconds())
+	}
+}
+
+func (p *player) jump(by time.Duration) {
+	p.deliver()
+	p.wires.Jump(by.Seconds())
+	p.deliver()
+}

@@ -1,0 +1,85 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"modnav/internal/record"
+	"modnav/internal/stack"
+	"modnav/msgs"
+	"modnav/pkg/bag"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/grid"
+	"modnav/pkg/topics"
+)
+
+// planAsRecorded plays one of our own recordings with its own configuration.
+func planAsRecorded(b *bag.Bag, setup *record.Setup) (*plan, error) {
+	p := &plan{Setup: *setup, nodes: stack.Names, feeds: map[*bag.Topic]*feed{}}
+	if p.Live {
+		p.nodes, p.Start = checkedLive, time.Duration(b.Start).Truncate(time.Millisecond)
+	}
+	streams := append(record.Streams(p.Config.Sources), record.Stream{Channel: record.TimeJump.Channel(), Stored: bag.AbsoluteName(record.TimeJump.Name)})
+	for _, topic := range b.Topics {
+		i := slices.IndexFunc(streams, func(s record.Stream) bool { return s.Stored == topic.Name && topic.Holds(s.Type) })
+		if i < 0 {
+			continue
+		}
+		f, err := p.add(topic, streams[i].Channel)
+		if err != nil {
+			return nil, err
+		}
+		if streams[i].Node != "localizer" || p.Config.Map != nil { // with no localizer, someone else served the map
+			f.node = streams[i].Node
+		}
+	}
+	if placed := p.Config.Map; placed != nil {
+		saved, err := firstMap(b, p.topicOn(topics.Map.Channel()))
+		if err != nil {
+			return nil, err
+		}
+		if !geom.Finite(1/placed.Resolution) || float32(placed.Resolution) != float32(saved.Resolution) {
+			return nil, errors.New("its settings are damaged: they disagree with its map")
+		}
+		saved.Resolution, saved.Origin, p.Config.Map = placed.Resolution, placed.Origin, saved
+	}
+	return p, nil
+}
+
+func (p *plan) add(topic *bag.Topic, c bus.Channel) (*feed, error) {
+	f, err := newFeed(topic, c)
+	if err == nil {
+		p.feeds[topic] = f
+	}
+	return f, err
+}
+
+func (p *plan) topicOn(c bus.Channel) *bag.Topic {
+	for topic, f := range p.feeds {
+		if f.channel == c {
+			return topic
+		}
+	}
+	return nil
+}
+
+// firstMap returns the first message of a topic of maps, which may be nil.
+func firstMap(b *bag.Bag, topic *bag.Topic) (*grid.Map, error) {
+	for m, err := range b.Messages(func(t *bag.Topic) bool { return t == topic }) {
+		if err != nil {
+			return nil, err
+		}
+		f, err := newFeed(topic, topics.Map.Channel())
+		if err != nil {
+			return nil, err
+		}
+		if !f.decode(m.Data) {
+			return nil, fmt.Errorf("the map on %s cannot be read: %w", topic.Name, f.fault)
+		}
+		return f.message.(*msgs.OccupancyGrid).Map()
+	}
+	return nil, errors.New("it has lost its map; give one with --map")
+}

@@ -1,0 +1,123 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"unicode"
+
+	"modnav/internal/stack"
+	"modnav/msgs"
+	"modnav/pkg/bag"
+	"modnav/pkg/bus"
+	"modnav/pkg/geom"
+	"modnav/pkg/sensors"
+	"modnav/pkg/tf"
+	"modnav/pkg/topics"
+)
+
+const maxWarnings = 8
+
+// A tally listens to a replay.
+type tally struct {
+	config *stack.Config
+	node   bus.Node
+	suite  *sensors.Suite
+
+	scans, ranges, readings, decisions int
+	asked                              float64 // the sum of the speeds decided on
+	wins                               map[string]int
+	mission                            msgs.MissionStatus
+	missionAt                          float64
+	reachedAt                          *float64
+	final                              *geom.Pose
+	warnings                           []Warning
+}
+
+// Warning is a complaint of the nodes.
+type Warning struct {
+	Time  float64 `json:"time"` // of the first
+	Count int     `json:"count"`
+	Text  string  `json:"text"`
+}
+
+func (t *tally) listen(n bus.Node) {
+	c := t.config
+	t.node, t.wins = n, map[string]int{}
+	t.suite = sensors.Listen(n, c.Sources, func(*sensors.Sensor) { t.readings++ })
+	for _, name := range c.ScanTopics {
+		bus.Subscribe(n, topics.Scan.Named(name), func(*msgs.LaserScan) { t.scans++ })
+	}
+	for _, name := range c.RangeTopics {
+		bus.Subscribe(n, topics.Ranges.Named(name), func(*msgs.Range) { t.ranges++ })
+	}
+	bus.Subscribe(n, topics.Odom.Named(c.OdomTopic), func(*msgs.Odometry) { t.notePose() })
+	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
+		const maxBehaviours = 16
+		if t.decisions, t.asked = t.decisions+1, t.asked+m.Velocity.Speed; m.Winner != "" && len(t.wins) < maxBehaviours {
+			t.wins[bag.Printable(m.Winner)]++
+		}
+	})
+	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) {
+		if t.mission, t.missionAt = *m, n.Steady(); m.State == msgs.MissionReached {
+			t.reachedAt = new(t.missionAt)
+		}
+	})
+}
+
+// pose returns where the robot is in the map's frame, if that is known.
+func (t *tally) pose() (geom.Pose, bool) {
+	pose, placed := t.suite.At(t.node.Now())
+	odom, located := t.suite.Frames.Pose(t.config.MapFrame, t.config.OdomFrame, tf.Latest)
+	pose = odom.Compose(pose)
+	return pose, placed && located && geom.Finite(pose.X, pose.Y, pose.Yaw)
+}
+
+// notePose keeps the pose at the latest odometry, since a bag may go on long after that ends.
+func (t *tally) notePose() {
+	if pose, known := t.pose(); known {
+		if t.final == nil {
+			t.final = &geom.Pose{}
+		}
+		*t.final = pose
+	}
+}
+
+// unusable says why the nodes could make nothing of the bag, if they could not.
+func (t *tally) unusable() error {
+	switch {
+	case t.readings == 0:
+		return errors.New("no reading could be used: " + cmp.Or(t.suite.Silence(), t.suite.Trouble()))
+	case t.final == nil:
+		return errors.New("the robot was never located: " + cmp.Or(t.suite.Trouble(), t.suite.Frames.Missing(t.config.MapFrame, t.config.OdomFrame)))
+	default:
+		return nil
+	}
+}
+
+// tallyLog keeps the nodes' warnings, and counts as one those that differ only in their numbers.
+type tallyLog tally
+
+func (l *tallyLog) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+func (l *tallyLog) WithAttrs([]slog.Attr) slog.Handler               { return l }
+func (l *tallyLog) WithGroup(string) slog.Handler                    { return l }
+
+func (l *tallyLog) Handle(_ context.Context, r slog.Record) error {
+	text := r.Message
+	r.Attrs(func(a slog.Attr) bool {
+		text += fmt.Sprint(" ", a)
+		return true
+	})
+	text = bag.Printable(text)
+	words := func(text string) []string { return strings.FieldsFunc(text, unicode.IsDigit) }
+	if i := slices.IndexFunc(l.warnings, func(w Warning) bool { return slices.Equal(words(w.Text), words(text)) }); i >= 0 {
+		l.warnings[i].Count++
+	} else if len(l.warnings) < maxWarnings && l.node != nil {
+		l.warnings = append(l.warnings, Warning{Time: l.node.Steady(), Count: 1, Text: text})
+	}
+	return nil
+}
