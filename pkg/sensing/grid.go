@@ -57,7 +57,9 @@ type mark struct {
 	point, published geom.Vec
 	lidar, ranger    int8     // evidence of each kind; the mark goes when both are spent
 	arc              float64  // the shortest arc on which a ranger has placed it
-	heardAlong       geom.Vec // the direction of that echo
+	heardAlong       geom.Vec // the mean direction of its echoes
+	heardFrom        geom.Vec // the stance of the latest
+	doubtful         bool     // since when a sonar has looked through it, but not so as to prove it gone
 	intruder         bool     // it came where there had been nothing, so it may leave again
 	listed, known    bool     // waits in Grid.changed; has been published
 }

@@ -71,7 +71,7 @@ func (g *Grid) Reset() {
 func (g *Grid) Trust() { g.widestArc = 2.6 * g.body.HalfWidth() }
 
 // Doubt forgets what could be wrongly shutting a passage: things that came into space seen free, and echoes
-// too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.
+// that have not come again or are too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.
 func (g *Grid) Doubt() {
 	g.widestArc = max(g.widestArc/2, 0.6*g.body.HalfWidth())
 	for _, t := range &g.tiles {
@@ -80,7 +80,7 @@ func (g *Grid) Doubt() {
 		}
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
-			return m.point.Dist(g.position) < g.body.Reach()+0.15 || !m.intruder && (m.lidar > 0 || m.arc <= g.widestArc)
+			return m.point.Dist(g.position) < g.body.Reach()+0.15 || !m.intruder && (m.lidar > 0 || m.arc <= g.widestArc && !m.doubtful)
 		})
 	}
 }

@@ -18,7 +18,11 @@ const (
 
 	rangerEvidence = 12
 	echoEvidence   = 6
-	sameViewCosine = 0.9
+
+	sameSideCosine = 0.9
+	sameStance     = 0.04
+	justBehind     = 0.3  // an echo this near behind a mark comes from the surface that the mark stood for
+	silenceReach   = 0.75 // farther out, a slanted wall at the cone's edge may swallow the echo of all the rest
 )
 
 // AddRange takes in a ranger's reading. Understudied says that another sensor watches where this one is too
@@ -52,6 +56,9 @@ func coneOf(s *sensors.Sensor) cone {
 	axis, half := s.Beams[0].Rotate(geom.Unit(s.Base.Yaw)), geom.Unit(s.Cone/2)
 	return cone{apex: s.Origin(), axis: axis, left: axis.Rotate(half), right: axis.Unrotate(half)}
 }
+
+// stance is a point that moves if the ranger moves or turns.
+func (c *cone) stance() geom.Vec { return c.apex.Add(c.axis) }
 
 // inset is how far an offset from the apex lies inside the nearer edge.
 func (c *cone) inset(offset geom.Vec) float64 {
@@ -91,31 +98,34 @@ func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
 		y := cell{row: row}.centre().Y - view.apex.Y
 		first, last := view.columns(y, coneGap, length)
 		g.note(seen, row, first, last)
-		first, last = view.columns(y, -Resolution/2, empty)
-		g.note(silent, row, first, last)
+		if echoed || s.Kind == sensors.Infrared {
+			first, last = view.columns(y, -Resolution/2, empty)
+			g.note(silent, row, first, last)
+		}
 	}
 	for t := range g.near(middle, radius) {
 		g.sift(t, func(m *mark) bool {
 			if offset := m.point.Sub(view.apex); m.ranger > 0 && view.inset(offset) > 0.005 && offset.Len() < empty {
-				m.ranger -= m.contradiction(s, view.axis, echoed)
+				m.contradict(s, &view, offset.Len())
 			}
 			return m.lidar > 0 || m.ranger > 0
 		})
 	}
 }
 
-// contradiction is the evidence that a mark loses to a cone that passes through it. Sound glances off a
-// smooth wall, so a sharp mark yields little to a sonar that looks from a new side.
-func (m *mark) contradiction(s *sensors.Sensor, axis geom.Vec, echoed bool) int8 {
+// contradict weakens a mark through which a cone has passed. Sound glances off a smooth wall, so a sonar that
+// hears nothing, or looks from a new side, proves little.
+func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64) {
+	beyond := s.Ranges[0] - distance
+	echoed, sameSide := !math.IsInf(beyond, 1), view.axis.Dot(m.heardAlong) > sameSideCosine*m.heardAlong.Len()
 	switch {
 	case m.vague() && echoed:
-		return rangerEvidence
-	case m.vague() || s.Kind == sensors.Infrared || axis.Dot(m.heardAlong) > sameViewCosine:
-		return echoEvidence
-	case echoed:
-		return 2
-	default:
-		return 0
+		m.ranger = 0
+	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach),
+		view.stance().Dist(m.heardFrom) < sameStance:
+		m.ranger -= echoEvidence
+	case sameSide || echoed:
+		m.doubtful = true
 	}
 }
 
@@ -148,8 +158,9 @@ func (g *Grid) markArc(s *sensors.Sensor, r float64) {
 			m.published = geom.Vec{X: math.Inf(1)} // the planner is told that it is now sure
 		}
 		if spread <= m.arc {
-			m.point, m.arc, m.heardAlong = m.point.Lerp(point, 0.5), spread, view.axis
+			m.point, m.arc = m.point.Lerp(point, 0.5), spread
 		}
+		m.heardAlong, m.heardFrom, m.doubtful = m.heardAlong.Lerp(view.axis, 0.05), view.stance(), false
 		m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
 		g.touch(m)
 	}

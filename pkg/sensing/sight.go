@@ -11,7 +11,7 @@ type sight int
 
 const (
 	seen   sight = iota // some sensor has looked through it, or the robot has stood in it
-	silent              // a ranger's cone has passed through it without an echo
+	silent              // a ranger's cone has surely passed through it
 )
 
 // A plane holds one bit for each cell of a tile, a row to a word.
