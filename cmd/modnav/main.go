@@ -20,6 +20,7 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		simCommand(),
 		benchCommand(),
+		endureCommand(),
 		planCommand(),
 		infoCommand(),
 		convertCommand(),

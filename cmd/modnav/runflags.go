@@ -30,8 +30,8 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 		_ = cmd.RegisterFlagCompletionFunc(flag, offer(words...)) // fails only for a flag that is not there
 	}
 	return func() (scenarios.Finder, error) {
-		if *name == "" {
-			return scenarios.Finder{Seed: job.Seed}, nil
+		if err := job.Validate(); err != nil || *name == "" {
+			return scenarios.Finder{Seed: job.Seed}, err
 		}
 		r, err := robots.Load(*name)
 		return scenarios.Finder{Seed: job.Seed, Robot: &r}, err

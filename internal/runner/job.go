@@ -25,20 +25,24 @@ func (j *Job) Validate() error {
 	return j.Options.Validate()
 }
 
+// Adapt returns a robot with the job's changes.
+func (j *Job) Adapt(r robot.Robot) robot.Robot {
+	r.Rangers = slices.Clone(r.Rangers)
+	for i := range r.Rangers {
+		if group := &r.Rangers[i]; group.Kind == robot.Sonar && j.MaxIncidence > 0 {
+			group.MaxIncidence = j.MaxIncidence
+		}
+	}
+	return r
+}
+
 // Do runs the scenario and writes the job's files.
 func (j Job) Do(original *sim.Scenario) (*Result, error) {
 	if err := j.Validate(); err != nil {
 		return nil, err
 	}
 	scenario := *original
-	if j.MaxIncidence > 0 {
-		scenario.Robot.Rangers = slices.Clone(scenario.Robot.Rangers)
-		for i := range scenario.Robot.Rangers {
-			if group := &scenario.Robot.Rangers[i]; group.Kind == robot.Sonar {
-				group.MaxIncidence = j.MaxIncidence
-			}
-		}
-	}
+	scenario.Robot = j.Adapt(scenario.Robot)
 	var drawing sketch
 	if j.Plot != "" {
 		j.alsoPrepare(drawing.listen)

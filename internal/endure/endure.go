@@ -1,0 +1,84 @@
+// Package endure drives one simulated robot from random goal to random goal on a map, for as far as is asked, to
+// show what only a long day's work would: rare contacts, lost bearings and growing memory.
+package endure
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+
+	"modnav/hardware/sim"
+	"modnav/internal/runner"
+	"modnav/pkg/grid"
+	"modnav/pkg/robot"
+)
+
+const (
+	tolerance      = 0.4
+	mostKilometres = 10_000
+	checkpoints    = 10
+	// After a contact, or this many misses in a row, the robot is put down elsewhere and its nodes start afresh.
+	stranded = 3
+	// This many misses in a row end the test, which might otherwise never get any further.
+	hopeless = 4 * stranded
+)
+
+// Options describe a test.
+type Options struct {
+	runner.Options
+	Map        *grid.Map
+	Robot      robot.Robot
+	Kilometres float64
+	Progress   func(done, total int) // in metres; may be nil
+}
+
+// Run drives until the distance is covered. Each goal has a heading, and is judged as in a scenario.
+func Run(o Options) (*Report, error) {
+	if !(o.Kilometres > 0 && o.Kilometres <= mostKilometres) {
+		return nil, fmt.Errorf("the distance must be above 0 and at most %d km, not %g", mostKilometres, o.Kilometres)
+	}
+	f := newFloor(o.Map, o.Robot.Footprint.Reach())
+	if float64(len(f.places))*f.Resolution*f.Resolution < 4 {
+		return nil, errors.New("the map has less than 4 square metres of free floor on which this robot has room to turn")
+	}
+	random, timeLimit := rand.New(rand.NewPCG(o.Seed, 0)), 60+2*f.span/o.Robot.MaxSpeed
+	report := &Report{Failures: []Failure{}}
+	var session *runner.Session
+	for misses := 0; report.Kilometres < o.Kilometres && misses < hopeless; {
+		if session == nil {
+			var err error
+			scenario := &sim.Scenario{Robot: o.Robot, Map: o.Map, Start: f.pose(random), Goal: sim.Goal{Tolerance: tolerance}}
+			if session, err = runner.Start(scenario, o.Options); err != nil {
+				return nil, err
+			}
+			report.Starts++
+		}
+		goal := sim.Goal{Pose: f.pose(random), HasYaw: true, Tolerance: tolerance}
+		result := session.Drive(goal, timeLimit)
+		report.add(goal, result)
+		if misses++; result.Outcome == runner.Reached {
+			misses = 0
+		}
+		restart := result.Outcome == runner.Collided || misses > 0 && misses%stranded == 0
+		if report.Kilometres >= o.Kilometres*float64(len(report.Memory)+1)/checkpoints {
+			report.Memory = append(report.Memory, Checkpoint{report.Kilometres, liveMiB()})
+		}
+		runtime.KeepAlive(session) // or the last checkpoint would miss the nodes
+		if restart {
+			session = nil
+		}
+		if o.Progress != nil {
+			o.Progress(int(1000*min(report.Kilometres, o.Kilometres)), max(1, int(1000*o.Kilometres)))
+		}
+	}
+	report.Passed = report.Kilometres >= o.Kilometres && report.Contacts == 0 && report.ReachedShare >= leastShare
+	return report, nil
+}
+
+func liveMiB() float64 {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc) / (1 << 20)
+}

@@ -1,0 +1,64 @@
+package endure
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/grid"
+)
+
+// Room beyond the robot's reach.
+const (
+	passageMargin = 0.1
+	goalMargin    = 0.25
+)
+
+// A floor is the largest part of a map in which a robot can get from anywhere to anywhere.
+type floor struct {
+	*grid.Map
+	places []int32 // the cells that may be goals
+	span   float64 // no two places are further apart than this, by the way between them
+}
+
+func newFloor(m *grid.Map, reach float64) floor {
+	distances := m.Distances(grid.Occupancy.Solid)
+	room := func(cell int) float64 {
+		col, row := cell%m.Width, cell/m.Width
+		toEdge := float64(min(col, row, m.Width-1-col, m.Height-1-row)) * m.Resolution
+		return min(toEdge, float64(distances[cell])-m.Resolution*math.Sqrt2/2) - reach
+	}
+	best, seen := floor{Map: m}, make([]bool, len(m.Cells))
+	admit := func(to []int, cell int) []int {
+		if seen[cell] || room(cell) < passageMargin {
+			return to
+		}
+		seen[cell] = true
+		return append(to, cell)
+	}
+	for first := range m.Cells {
+		part := floor{Map: m}
+		// No cell on the map's edge is admitted, so every neighbour exists.
+		for wave := admit(nil, first); len(wave) > 0; part.span += 2 * m.Resolution {
+			var next []int
+			for _, cell := range wave {
+				if room(cell) >= goalMargin {
+					part.places = append(part.places, int32(cell))
+				}
+				for _, step := range [...]int{-1, 1, -m.Width, m.Width} {
+					next = admit(next, cell+step)
+				}
+			}
+			wave = next
+		}
+		if len(part.places) > len(best.places) {
+			best = part
+		}
+	}
+	return best
+}
+
+func (f *floor) pose(random *rand.Rand) geom.Pose {
+	cell := int(f.places[random.IntN(len(f.places))])
+	return geom.At(f.Centre(cell%f.Width, cell/f.Width), (2*random.Float64()-1)*math.Pi)
+}
