@@ -1,0 +1,72 @@
+// Package release tests the archives that .ci/release builds. MODNAV_DIST names their folder.
+package release
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// unpack returns the folder that an architecture's archive holds.
+func unpack(t *testing.T, arch string) string {
+	t.Helper()
+	dist := os.Getenv("MODNAV_DIST")
+	if dist == "" {
+		t.Skip("needs the release archives and qemu-user: run .ci/install")
+	}
+	archives, err := filepath.Glob(filepath.Join(dist, "*-linux-"+arch+".tar.gz"))
+	require.NoError(t, err)
+	require.Len(t, archives, 1)
+	dir := t.TempDir()
+	run(t, dir, "tar", "-xzf", archives[0])
+	return filepath.Join(dir, strings.TrimSuffix(filepath.Base(archives[0]), ".tar.gz"))
+}
+
+func run(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	var complaints strings.Builder
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, []string{"PATH=/usr/bin:/bin"}, &complaints
+	out, err := cmd.Output()
+	require.NoError(t, err, "%s%s", out, &complaints)
+	return string(out)
+}
+
+func TestTheArchiveDoesTheMainJobAlone(t *testing.T) {
+	home, empty := unpack(t, runtime.GOARCH), t.TempDir()
+	modnav := filepath.Join(home, "modnav")
+	require.Contains(t, run(t, empty, modnav, "sim"), "reached the goal")
+	require.FileExists(t, filepath.Join(empty, "modnav-demo.png"))
+	require.Contains(t, run(t, home, modnav, "sim", "examples/sonar.yaml", "--robot", "robots/jackal.yaml"), "reached the goal")
+	version := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(home), "modnav-"), "-linux-"+runtime.GOARCH)
+	require.Equal(t, "modnav version "+version+"\n", run(t, empty, modnav, "--version"))
+	require.FileExists(t, filepath.Join(home, "LICENSE"))
+	require.FileExists(t, filepath.Join(home, "licences/gonum.org/v1/gonum/LICENSE"))
+}
+
+// The emulator stands in for the processors, and refuses every instruction that they lack. Its times say nothing
+// about theirs.
+func TestFieldReport24ReleaseRunsOnBaselineProcessors(t *testing.T) {
+	for _, processor := range []struct{ arch, emulator, model string }{
+		{"amd64", "qemu-x86_64", "Opteron_G1"},  // SSE2, and neither SSE4 nor AVX
+		{"arm64", "qemu-aarch64", "cortex-a53"}, // ARMv8.0, as in a Raspberry Pi 3 or 4
+	} {
+		t.Run(processor.arch, func(t *testing.T) {
+			home := unpack(t, processor.arch)
+			emulated := func(args ...string) string {
+				return run(t, home, processor.emulator, append([]string{"-cpu", processor.model, "./modnav"}, args...)...)
+			}
+			for _, scenario := range []string{"demo", "offices/001"} { // lidar; then sonar, a map and the localizer
+				var result struct{ Outcome string }
+				require.NoError(t, json.Unmarshal([]byte(emulated("sim", scenario, "--json", "--plot", "run.png")), &result))
+				require.Equal(t, "reached", result.Outcome, scenario)
+			}
+		})
+	}
+}
