@@ -14,13 +14,15 @@ import (
 )
 
 func nodeCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "node NAME...|all [--ros-args ...]",
+	var onROS1 bool
+	command := &cobra.Command{
+		Use:   "node NAME...|all [--ros1] [--ros-args ...]",
 		Short: "Run nodes on ROS, in one process",
 		Long: "Run nodes on ROS, in one process, until Ctrl-C. The nodes are " + strings.Join(rosnode.Names(), ", ") +
 			".\nThe launch files call this command; docs/interfaces.md lists the parameters.",
 		Example: `  modnav node all --ros-args -p robot:=turtlebot3 -p map:=lab.yaml
-  modnav node driver --ros-args -r __ns:=/robot2 --params-file robot2.yaml`,
+  modnav node driver --ros-args -r __ns:=/robot2 --params-file robot2.yaml
+  modnav node all --ros1 _robot:=pioneer3 _port:=/dev/ttyUSB0 scan:=front/scan`,
 		ValidArgs:             append(rosnode.Names(), rosnode.All),
 		DisableFlagParsing:    true, // everything from --ros-args on is for ROS
 		DisableFlagsInUseLine: true,
@@ -36,13 +38,35 @@ func nodeCommand() *cobra.Command {
 			if help, _ := flags.GetBool("help"); help {
 				return cmd.Help()
 			}
-			if err := arguments(1, len(own))(cmd, flags.Args()); err != nil {
+			run, names, forROS := rosnode.RunROS2, flags.Args(), args[len(own):]
+			if onROS1 {
+				if len(forROS) > 0 {
+					return errors.New("--ros-args is for ROS 2; with --ros1, write _NAME:=VALUE for a parameter and FROM:=TO to remap")
+				}
+				run = rosnode.RunROS1
+				names, forROS = splitROS1(names)
+			}
+			if err := arguments(1, len(own))(cmd, names); err != nil {
 				return err
 			}
 			// A closed terminal must stop the robot too.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			return rosnode.RunROS2(ctx, flags.Args(), args[len(own):])
+			return run(ctx, names, forROS)
 		},
 	}
+	command.Flags().BoolVar(&onROS1, "ros1", false, "join a ROS 1 graph; see docs/ros1.md")
+	return command
+}
+
+// splitROS1 picks out ROS 1's arguments, which may stand anywhere.
+func splitROS1(args []string) (own, forROS []string) {
+	for _, arg := range args {
+		if strings.Contains(arg, ":=") {
+			forROS = append(forROS, arg)
+		} else {
+			own = append(own, arg)
+		}
+	}
+	return own, forROS
 }

@@ -15,12 +15,7 @@ import (
 // checkSpelling refuses a parameter that looks like a slip for one of ours, since a limit that is silently ignored
 // is dangerous. Others may be meant for other programs, unless they are given to one of our nodes by name.
 func checkSpelling(overrides ros2.Overrides, nodes []*live.Node, fullNames, rosArguments []string) error {
-	var known []string
-	for _, n := range nodes {
-		for _, p := range n.Parameters() {
-			known = append(known, p.Name)
-		}
-	}
+	known := parameterNames(nodes)
 	for _, o := range overrides {
 		i := slices.IndexFunc(fullNames, o.AppliesTo)
 		if i < 0 {
@@ -35,6 +30,15 @@ func checkSpelling(overrides ros2.Overrides, nodes []*live.Node, fullNames, rosA
 		}
 	}
 	return nil
+}
+
+func parameterNames(nodes []*live.Node) (names []string) {
+	for _, n := range nodes {
+		for _, p := range n.Parameters() {
+			names = append(names, p.Name)
+		}
+	}
+	return names
 }
 
 // locate returns "FILE:LINE: " for a key in the parameter files, since rcl does not say where a value came from.

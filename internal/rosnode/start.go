@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"modnav/hardware/cmdvel"
+	"modnav/hardware/pioneer"
 	"modnav/internal/stack"
 	"modnav/msgs"
 	"modnav/nodes/driver"
@@ -39,7 +40,17 @@ func (b *binder) startNode(c *stack.Config) error {
 func (b *binder) base(c *stack.Config) driver.Base {
 	commands := cmdvel.Auto
 	b.choice("cmd_vel_type", "The message that the base takes.", &commands, cmdvel.Auto, cmdvel.Twist, cmdvel.TwistStamped)
-	return cmdvel.OfType(b.node, commands, c.BaseFrame)
+	var portName string
+	b.bind(bus.Parameter{Name: "port", Doc: "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel.", Value: &portName})
+	if b.err != nil || portName == "" {
+		return cmdvel.OfType(b.node, commands, c.BaseFrame)
+	}
+	port, err := pioneer.PortNamed(portName)
+	if err != nil {
+		b.err = fmt.Errorf("parameter port: %w", err)
+		return nil
+	}
+	return pioneer.Connect(b.node, port, &c.Robot, c.Sources)
 }
 
 func (b *binder) startLocalizer(c *stack.Config) (err error) {

@@ -1,0 +1,29 @@
+<!-- modnav on ROS 1. docs/ros1.md describes it. -->
+<launch>
+  <arg name="robot" default="" doc="A robot file, or a built-in robot such as pioneer3 or turtlebot3"/>
+  <arg name="map" default="" doc="A saved map's YAML file. With none, goals are kept in odom"/>
+  <arg name="port" default="" doc="A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel"/>
+  <arg name="localization" default="" doc="external leaves map to odom to amcl, gmapping or the like"/>
+  <arg name="scenario" default="" doc="A scenario file. The built-in simulator is then the robot"/>
+  <arg name="params_file" default="" doc="A YAML file of further parameters, as NAME: VALUE"/>
+  <arg name="rviz" default="false" doc="Open rviz with modnav's layout"/>
+
+  <!-- Every modnav process reads these. They are cleared, so that none lingers from an earlier launch. -->
+  <group ns="modnav" clear_params="true">
+    <rosparam if="$(eval params_file != '')" command="load" file="$(arg params_file)"/>
+    <param if="$(eval robot != '')" name="robot" type="str" value="$(arg robot)"/>
+    <param if="$(eval arg('map') != '')" name="map" type="str" value="$(arg map)"/>
+    <param if="$(eval port != '')" name="port" type="str" value="$(arg port)"/>
+    <param if="$(eval localization != '')" name="localization" type="str" value="$(arg localization)"/>
+    <param if="$(eval scenario != '')" name="scenario" type="str" value="$(arg scenario)"/>
+  </group>
+
+  <!-- The driver is alone, so that it can stop the base when the others die. -->
+  <node pkg="modnav" type="modnav" name="modnav_driver" args="node driver --ros1" output="screen" respawn="true" respawn_delay="0.2"/>
+  <node pkg="modnav" type="modnav" name="modnav" output="screen" required="true"
+        args="node fusion localizer planner objective obstacle coordinator mission --ros1"/>
+  <node if="$(eval scenario != '')" pkg="modnav" type="modnav" name="modnav_sim" args="node sim --ros1" output="screen" required="true"/>
+
+  <arg name="frame" value="$(eval 'map' if arg('map') != '' or localization == 'external' else 'odom')"/>
+  <node if="$(arg rviz)" pkg="rviz" type="rviz" name="rviz" args="-d $(dirname)/ros1.rviz -f $(arg frame)"/>
+</launch>
