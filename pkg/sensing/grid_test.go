@@ -49,19 +49,19 @@ func TestAnEchoIsForgottenOnlyOnGoodEvidence(t *testing.T) {
 
 func TestALaterConeCarvesAnArcDown(t *testing.T) {
 	g := newGrid()
-	g.AddRange(sonar(geom.Pose{}, 1.2), false)
+	g.AddRange(sonar(geom.Pose{}, 0.85), false)
 	g.AddRange(sonar(geom.Pose{Yaw: -0.15}, 3), false)
-	if open, post := marksNear(g, 1.2, -0.1, 0.12), marksNear(g, 1.2, 0.18, 0.1); open != 0 || post == 0 {
+	if open, post := marksNear(g, 0.85, -0.08, 0.09), marksNear(g, 0.85, 0.13, 0.07); open != 0 || post == 0 {
 		t.Errorf("%d marks in the doorway and %d on its post, want none and some", open, post)
 	}
 }
 
 func TestDoubtForgetsVagueEchoesButNotWhatIsClose(t *testing.T) {
 	g := newGrid()
-	g.AddRange(sonar(geom.Pose{}, 1.2), false)
+	g.AddRange(sonar(geom.Pose{}, 0.85), false)
 	g.AddRange(sonar(geom.Pose{Yaw: math.Pi}, 0.3), false)
 	g.Doubt()
-	if far, near := marksNear(g, 1.2, 0, 0.3), marksNear(g, -0.3, 0, 0.1); far != 0 || near == 0 {
+	if far, near := marksNear(g, 0.85, 0, 0.3), marksNear(g, -0.3, 0, 0.1); far != 0 || near == 0 {
 		t.Errorf("%d far marks and %d near ones are left, want none and some", far, near)
 	}
 }

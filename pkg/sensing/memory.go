@@ -68,7 +68,7 @@ func (g *Grid) Reset() {
 }
 
 // Trust undoes Doubt's caution with rangers.
-func (g *Grid) Trust() { g.widestArc = 2.6 * g.body.HalfWidth() }
+func (g *Grid) Trust() { g.widestArc = 1.8 * g.body.HalfWidth() }
 
 // Doubt forgets what could be wrongly shutting a passage: things that came into space seen free, and echoes
 // that have not come again or are too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.

@@ -18,6 +18,7 @@ const (
 
 	rangerEvidence = 12
 	echoEvidence   = 6
+	sideEvidence   = 2
 
 	sameSideCosine = 0.9
 	sameStance     = 0.04
@@ -124,7 +125,9 @@ func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64) {
 	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach),
 		view.stance().Dist(m.heardFrom) < sameStance:
 		m.ranger -= echoEvidence
-	case sameSide || echoed:
+	case echoed:
+		m.ranger, m.doubtful = m.ranger-sideEvidence, true
+	case sameSide:
 		m.doubtful = true
 	}
 }
