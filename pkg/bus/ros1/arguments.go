@@ -17,8 +17,11 @@ import (
 // sharedSpace is where, in the node's namespace, parameters for every process of one robot may be put.
 const sharedSpace = "modnav"
 
-// customary holds the topics that ROS 1 knows by other names.
-var customary = map[string]string{topics.GoalPose.Name: "move_base_simple/goal"}
+// renamed holds the topics that have other names on ROS 1.
+var renamed = map[string]string{
+	topics.GoalPose.Name: "move_base_simple/goal",
+	topics.Goal.Name:     "mission_goal", // rviz advertises goal, with another type, as it starts
+}
 
 var legalName = regexp.MustCompile(`^[~/]?[A-Za-z][\w/]*$`)
 
@@ -86,7 +89,7 @@ func (id *identity) expand(name string) string {
 }
 
 func (id *identity) resolve(topic string) string {
-	full := id.expand(cmp.Or(customary[topic], topic))
+	full := id.expand(cmp.Or(renamed[topic], topic))
 	return cmp.Or(id.remappings[full], full)
 }
 

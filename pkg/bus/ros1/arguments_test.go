@@ -20,7 +20,7 @@ func TestNamesResolveAsOnROS1(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"scan": "/front/scan", "odom": "/robot2/pose", "/tf": "/robot2/tf", "/tf_static": "/tf_static", "map": "/robot2/nav/map",
-		"goal_pose": "/robot2/move_base_simple/goal", "view/roadmap": "/robot2/view/roadmap",
+		"goal_pose": "/robot2/move_base_simple/goal", "goal": "/robot2/mission_goal", "view/roadmap": "/robot2/view/roadmap",
 	} {
 		if got := id.resolve(name); got != want {
 			t.Errorf("%s resolves to %s, want %s", name, got, want)
