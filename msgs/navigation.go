@@ -123,3 +123,10 @@ type MissionStatus struct {
 	Reason    string
 	Remaining float64
 }
+
+// LocalizerStatus says whether the pose on the map can be trusted. It is published when that changes.
+type LocalizerStatus struct {
+	Header Header
+	Lost   bool
+	Reason string // why it is lost, in a sentence
+}

@@ -24,8 +24,12 @@ const (
 	// posePeriod is the least time between messages on amcl_pose.
 	posePeriod = 0.2
 
-	// The log says when the fit to the map falls below one of these, and when it is back above the other.
-	lostFit, foundFit = 0.25, 0.6
+	// A small correction is eased in with this time constant, so that steering does not twitch. One beyond
+	// these sizes is a different pose, and is taken at once.
+	easing             = 0.25
+	leapBy, leapAround = 0.3, 0.2
+
+	lostReason = "the robot is lost: its ranges do not fit the map there; give its pose on initialpose"
 )
 
 // poseAxes are x, y and yaw among the six axes of a ROS covariance.
@@ -41,13 +45,16 @@ type localizer struct {
 
 	pending  *seed // waits for odometry
 	tracking bool
-	lost     bool
+	// correction is the published pose of the odometry's frame, which follows the filter's.
+	correction geom.Pose
 
 	transforms bus.Publisher[msgs.TFMessage]
 	transform  msgs.TFMessage
 	poses      bus.Publisher[msgs.PoseWithCovarianceStamped]
 	pose       msgs.PoseWithCovarianceStamped
 	poseStale  bool
+	statuses   bus.Publisher[msgs.LocalizerStatus]
+	lost       bool
 }
 
 // A seed is what the filter starts from.
@@ -68,6 +75,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map) error {
 		transforms: bus.Advertise(n, topics.TF),
 		transform:  msgs.TFMessage{Transforms: make([]msgs.TransformStamped, 1)},
 		poses:      bus.Advertise(n, topics.AMCLPose),
+		statuses:   bus.Advertise(n, topics.LocalizerStatus),
 	}
 	l.suite = sensors.Listen(n, settings.Sources, l.onReading)
 	bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), settings.MapFrame), saved))
@@ -122,18 +130,21 @@ func (l *localizer) onReading(s *sensors.Sensor) {
 		l.filter.AddEcho(s.Base, localisation.Echo{Mount: geom.At(s.Mount, s.Beams[0].Angle()), Cone: s.Cone, Range: s.Ranges[0]})
 	}
 	l.poseStale = true
-	l.reportFit()
+	if l.filter.Lost() != l.lost {
+		l.publishStatus()
+	}
 }
 
-func (l *localizer) reportFit() {
-	switch fit := l.filter.Fit(); {
-	case !l.lost && fit < lostFit:
-		l.lost = true
-		l.node.Log().Warn("the ranges do not fit the map here; if the robot is not where it is shown, give its pose on initialpose")
-	case l.lost && fit > foundFit:
-		l.lost = false
-		l.node.Log().Info("the ranges fit the map again")
+func (l *localizer) publishStatus() {
+	status := msgs.LocalizerStatus{Header: msgs.HeaderAt(l.node.Now(), l.settings.MapFrame), Lost: l.filter.Lost()}
+	if status.Lost {
+		status.Reason = lostReason
+		l.node.Log().Warn(lostReason)
+	} else if l.lost {
+		l.node.Log().Info("the robot is no longer lost")
 	}
+	l.lost = status.Lost
+	l.statuses.Publish(&status)
 }
 
 func (l *localizer) tick() {
@@ -148,6 +159,7 @@ func (l *localizer) tick() {
 	}
 	if known {
 		l.filter.Move(odometry)
+		l.ease(odometry)
 		if l.poseStale && now-l.pose.Header.Stamp.Seconds() >= posePeriod {
 			l.publishPose(now, odometry)
 		}
@@ -155,7 +167,7 @@ func (l *localizer) tick() {
 	l.transform.Transforms[0] = msgs.TransformStamped{
 		Header:       msgs.HeaderAt(now+postdate, l.settings.MapFrame),
 		ChildFrameID: l.settings.OdomFrame,
-		Transform:    msgs.TransformOf(l.filter.Correction()),
+		Transform:    msgs.TransformOf(l.correction),
 	}
 	l.transforms.Publish(&l.transform)
 }
@@ -167,7 +179,18 @@ func (l *localizer) begin(odometry geom.Pose) {
 	}
 	l.filter.Reset(pose, l.pending.spread, odometry)
 	l.novelty.reset()
-	l.pending, l.tracking = nil, true
+	l.pending, l.tracking, l.correction = nil, true, l.filter.Correction()
+	l.publishStatus()
+}
+
+// ease works on the robot's pose, since a small turn about it is a large shift of the odometry's origin.
+func (l *localizer) ease(odometry geom.Pose) {
+	shown, best := l.correction.Compose(odometry), l.filter.Correction().Compose(odometry)
+	turn, share := geom.Wrap(best.Yaw-shown.Yaw), period/easing
+	if shown.Position().Dist(best.Position()) > leapBy || math.Abs(turn) > leapAround {
+		share = 1
+	}
+	l.correction = geom.At(shown.Position().Lerp(best.Position(), share), shown.Yaw+share*turn).Compose(odometry.Inverse())
 }
 
 func (l *localizer) publishPose(now float64, odometry geom.Pose) {

@@ -47,6 +47,7 @@ type cloud struct {
 	particles  []particle
 	mean       state
 	covariance [3][3]float64 // of the pose
+	fit        Fit           // of the recent readings, from the mean
 	*workspace
 }
 
@@ -61,6 +62,8 @@ type workspace struct {
 // A model gives the likelihood of one reading for each of a cloud's particles.
 type model interface {
 	weigh(c *cloud, likelihoods []float64)
+	// judge says how the reading fits the map from a pose within the cloud that was last weighed.
+	judge(pose geom.Pose) Fit
 }
 
 func particlesFor(volume float64) int {
@@ -114,6 +117,15 @@ func (c *cloud) move(step geom.Pose) {
 		p.facing = geom.Unit(s[heading])
 	}
 	c.summarise()
+}
+
+// take observes a reading that is worth the given part of a round, and notes how it fits.
+func (c *cloud) take(m model, worth float64) (evidence float64) {
+	evidence = c.observe(m)
+	fit := m.judge(c.mean.pose())
+	c.fit.Explained += worth * (fit.Explained - c.fit.Explained)
+	c.fit.Contrary += worth * (fit.Contrary - c.fit.Contrary)
+	return evidence
 }
 
 // observe takes in a reading, and returns the logarithm of how likely the cloud found it. One that is much

@@ -88,11 +88,14 @@ func (m *echoModel) errors(apex, axis geom.Vec) (nearest, likest float64) {
 	return (math.Sqrt(nearest2) - m.echo.Range) / m.blur, (math.Sqrt(likest2) - m.echo.Range) / m.blur
 }
 
-// fit returns 1 if the map explains the echo from a pose near the cloud that was last weighed, and else 0.
-func (m *echoModel) fit(pose geom.Pose) float64 {
+func (m *echoModel) judge(pose geom.Pose) Fit {
 	sensor := pose.Compose(m.mount)
-	if _, likest := m.errors(sensor.Position(), geom.Unit(sensor.Yaw)); math.Abs(likest) < 1.5 {
-		return 1
+	switch nearest, likest := m.errors(sensor.Position(), geom.Unit(sensor.Yaw)); {
+	case nearest < -3:
+		return Fit{Contrary: 1}
+	case math.Abs(likest) < 1.5:
+		return Fit{Explained: 1}
+	default:
+		return Fit{}
 	}
-	return 0
 }

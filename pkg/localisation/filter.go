@@ -18,9 +18,8 @@ import (
 type Spread struct{ Position, Heading float64 }
 
 var (
-	leastSpread  = Spread{Position: 0.03, Heading: 0.015}
-	mostSpread   = Spread{Position: 5, Heading: math.Pi}
-	searchSpread = Spread{Position: 0.45, Heading: 0.28}
+	leastSpread = Spread{Position: 0.03, Heading: 0.015}
+	mostSpread  = Spread{Position: 5, Heading: math.Pi}
 )
 
 const (
@@ -30,14 +29,8 @@ const (
 	// Shorter steps of odometry are saved up.
 	shortestStep, smallestTurn = 0.08, 0.08
 
-	// Fit is averaged over about this many scans, or echoes.
-	fitScans, fitEchoes = 4, 24
-	poorFit             = 0.6
-
-	// A search is judged by the logarithm of its odds against the belief.
-	searchWins, searchLoses = 9.0, -6.0
-	// These are in the time over which fit is averaged.
-	longestSearch, searchPause = 10.0, 5.0
+	// A round is this many scans, or echoes. Fit is averaged over about one.
+	roundScans, roundEchoes = 4, 24
 )
 
 // Scan is a lidar's reading. Ranges that are not finite are skipped.
@@ -63,13 +56,7 @@ type Filter struct {
 	anchor geom.Pose // the odometry at which the clouds stand
 
 	belief *cloud
-	fit    float64
-
-	// While the readings fit the belief poorly, a wide second cloud competes with it.
-	search    *cloud
-	searching bool
-	odds      float64
-	patience  float64 // left until the search ends, or the next may begin
+	search search
 }
 
 // New returns a filter for a map, in which every cell that is not free is solid. Drift is the odometry's
@@ -86,7 +73,7 @@ func New(m *grid.Map, drift float64, random *rand.Rand) *Filter {
 	return &Filter{
 		origin: m.Origin, scans: newScanModel(s), echoes: &echoModel{surface: s},
 		belief: &cloud{workspace: shared, particles: make([]particle, mostParticles)},
-		search: &cloud{workspace: shared, particles: make([]particle, mostParticles)},
+		search: search{cloud: &cloud{workspace: shared, particles: make([]particle, mostParticles)}},
 	}
 }
 
@@ -96,7 +83,8 @@ func (f *Filter) Reset(pose geom.Pose, spread Spread, odometry geom.Pose) {
 		Position: geom.Clamp(spread.Position, leastSpread.Position, mostSpread.Position),
 		Heading:  geom.Clamp(spread.Heading, leastSpread.Heading, mostSpread.Heading),
 	})
-	f.anchor, f.fit, f.searching, f.patience = odometry, 0.8, false, 0
+	f.anchor, f.belief.fit = odometry, Fit{}
+	f.search.reset(f.belief)
 }
 
 // Move follows the odometry.
@@ -107,17 +95,14 @@ func (f *Filter) Move(odometry geom.Pose) {
 	}
 	f.anchor = odometry
 	f.belief.move(step)
-	if f.searching {
-		f.search.move(step)
-	}
+	f.search.follow(step)
 }
 
 // AddScan takes in a scan that was made where the odometry read as given.
 func (f *Filter) AddScan(odometry geom.Pose, scan Scan) {
 	f.Move(odometry)
 	if f.scans.load(f.anchor.Inverse().Compose(odometry), scan) {
-		evidence := f.belief.observe(f.scans)
-		f.review(f.scans, evidence, f.scans.fit(f.belief.mean.pose()), 1.0/fitScans)
+		f.take(f.scans, 1.0/roundScans)
 	}
 }
 
@@ -126,30 +111,14 @@ func (f *Filter) AddEcho(odometry geom.Pose, echo Echo) {
 	f.Move(odometry)
 	if geom.Finite(echo.Range) {
 		f.echoes.load(f.anchor.Inverse().Compose(odometry), echo)
-		evidence := f.belief.observe(f.echoes)
-		f.review(f.echoes, evidence, f.echoes.fit(f.belief.mean.pose()), 1.0/fitEchoes)
+		f.take(f.echoes, 1.0/roundEchoes)
 	}
 }
 
-// review starts, feeds and judges the search, given what the belief made of a reading of the given worth.
-func (f *Filter) review(reading model, evidence, fit, worth float64) {
-	f.fit += worth * (fit - f.fit)
-	f.patience -= worth
-	if !f.searching {
-		if f.fit >= poorFit || f.patience > 0 {
-			return
-		}
-		f.search.scatter(f.belief.mean.pose(), searchSpread)
-		f.searching, f.odds, f.patience = true, 0, longestSearch
-	}
-	f.odds += f.search.observe(reading) - evidence
-	switch {
-	case f.odds > searchWins:
-		f.belief, f.search = f.search, f.belief
-		f.searching, f.patience = false, 1
-	case f.odds < searchLoses || f.patience < 0:
-		f.searching, f.patience = false, searchPause
-	}
+// take takes in a reading that is worth the given part of a round.
+func (f *Filter) take(reading model, worth float64) {
+	evidence := f.belief.take(reading, worth)
+	f.belief = f.search.challenge(f.belief, reading, worth, evidence)
 }
 
 // Correction returns the pose of the odometry's frame on the map.
@@ -160,8 +129,11 @@ func (f *Filter) Correction() geom.Pose {
 // Spread returns how uncertain the pose is.
 func (f *Filter) Spread() Spread { return f.belief.spread() }
 
-// Fit returns the recent share of the echoes that the map explains.
-func (f *Filter) Fit() float64 { return f.fit }
+// Fit returns how the recent readings fit the map.
+func (f *Filter) Fit() Fit { return f.belief.fit }
+
+// Lost reports whether the readings have gone against the pose for long, and no better one has been found.
+func (f *Filter) Lost() bool { return f.search.lost }
 
 // Covariance returns that of x, y and heading on the map.
 func (f *Filter) Covariance() [3][3]float64 {

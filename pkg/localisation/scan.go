@@ -2,12 +2,15 @@ package localisation
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
 )
 
 const (
 	scanPoints = 60
+	// pointSpacing keeps a box beside the robot, which takes many beams, from outweighing the far walls.
+	pointSpacing = 0.1
 	// scanWorth is how many independent measurements a scan counts as: its beams share the map's errors.
 	scanWorth = 12.0
 	// strayPoint is the likelihood of a point far from every wall, against one on a wall.
@@ -21,11 +24,12 @@ type scanModel struct {
 	surface *surface
 	score   [math.MaxUint8 + 1]float64 // a point's log likelihood, by its distance from the surface
 	blur    float64
-	points  []geom.Vec // in the robot's frame, in cells
+	origin  geom.Vec // of the beams; this and the points are in the robot's frame, in cells
+	points  []geom.Vec
 }
 
 func newScanModel(s *surface) *scanModel {
-	m := &scanModel{surface: s, blur: math.Hypot(wallBlur, s.spacing/2), points: make([]geom.Vec, 0, scanPoints)}
+	m := &scanModel{surface: s, blur: math.Hypot(wallBlur, s.spacing/2)}
 	for steps := range m.score {
 		z := float64(steps) * distanceStep / m.blur
 		m.score[steps] = math.Log(strayPoint + (1-strayPoint)*bell(z))
@@ -42,24 +46,25 @@ func bell(z float64) float64 {
 
 // load keeps an even sample of the echoes of a scan that was taken from base, and reports whether any.
 func (m *scanModel) load(base geom.Pose, scan Scan) bool {
-	echoes := 0
-	for _, r := range scan.Ranges {
-		if geom.Finite(r) {
-			echoes++
-		}
-	}
-	m.points = m.points[:0]
-	origin, facing, due := base.Apply(scan.Mount), geom.Unit(base.Yaw), 0
+	perCell := 1 / m.surface.spacing
+	m.origin, m.points = base.Apply(scan.Mount).Scale(perCell), slices.Grow(m.points[:0], len(scan.Ranges))
+	facing, apart := geom.Unit(base.Yaw).Scale(perCell), pointSpacing*perCell
 	for i, r := range scan.Ranges {
 		if !geom.Finite(r) {
 			continue
 		}
-		if due += scanPoints; due >= echoes {
-			due -= echoes
-			m.points = append(m.points, origin.Add(scan.Beams[i].Rotate(facing).Scale(r)).Scale(1/m.surface.spacing))
+		point := m.origin.Add(scan.Beams[i].Rotate(facing).Scale(r))
+		if len(m.points) == 0 || point.Dist(m.points[len(m.points)-1]) >= apart {
+			m.points = append(m.points, point)
 		}
 	}
-	return echoes > 0
+	if found := len(m.points); found > scanPoints {
+		for i := range scanPoints {
+			m.points[i] = m.points[i*found/scanPoints]
+		}
+		m.points = m.points[:scanPoints]
+	}
+	return len(m.points) > 0
 }
 
 func (m *scanModel) weigh(c *cloud, likelihoods []float64) {
@@ -73,13 +78,16 @@ func (m *scanModel) weigh(c *cloud, likelihoods []float64) {
 	}
 }
 
-// fit returns the share of the points that lie on the surface, seen from a pose.
-func (m *scanModel) fit(pose geom.Pose) float64 {
-	position, facing, matched := pose.Position().Scale(1/m.surface.spacing), geom.Unit(pose.Yaw), 0.0
+func (m *scanModel) judge(pose geom.Pose) (fit Fit) {
+	position, facing := pose.Position().Scale(1/m.surface.spacing), geom.Unit(pose.Yaw)
+	origin, share := position.Add(m.origin.Rotate(facing)), 1/float64(len(m.points))
 	for _, point := range m.points {
-		if float64(m.surface.stepsAt(position.Add(point.Rotate(facing))))*distanceStep < 2*m.blur {
-			matched++
+		end := position.Add(point.Rotate(facing))
+		if float64(m.surface.stepsAt(end))*distanceStep < 2*m.blur {
+			fit.Explained += share
+		} else if m.surface.walled(origin, end) {
+			fit.Contrary += share
 		}
 	}
-	return matched / float64(len(m.points))
+	return fit
 }

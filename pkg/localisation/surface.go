@@ -14,6 +14,7 @@ const distanceStep = 0.005
 // A surface is the boundary between a map's free and solid cells, sampled at the cells' corners. It lies in
 // the grid's own frame, so a rotated origin costs nothing.
 type surface struct {
+	cells         *grid.Map
 	width, height int // in corners
 	spacing       float64
 	distance      []uint8 // from each corner to the boundary, in steps; zero only on it
@@ -31,7 +32,7 @@ func newSurface(m *grid.Map) *surface {
 			leftBelow, leftAbove = below, above
 		}
 	}
-	s := &surface{width: corners.Width, height: corners.Height, spacing: m.Resolution, distance: make([]uint8, len(corners.Cells))}
+	s := &surface{cells: m, width: corners.Width, height: corners.Height, spacing: m.Resolution, distance: make([]uint8, len(corners.Cells))}
 	for i, distance := range corners.Distances(grid.Occupancy.Solid) {
 		s.distance[i] = math.MaxUint8
 		if distance < math.MaxUint8*distanceStep {
@@ -48,6 +49,22 @@ func (s *surface) stepsAt(cells geom.Vec) uint8 {
 		return math.MaxUint8
 	}
 	return s.distance[row*s.width+col]
+}
+
+// walled reports whether the line between two points, given in cells, meets an occupied cell. Real beams often
+// cross what a map leaves unknown.
+func (s *surface) walled(from, to geom.Vec) bool {
+	length := from.Dist(to)
+	for along := 0.0; along < length; along += 0.5 {
+		point := from.Lerp(to, along/length)
+		switch cell := s.cells.At(int(point.X), int(point.Y)); {
+		case cell > grid.Free:
+			return true
+		case cell == grid.Free:
+			along += max(0, float64(s.stepsAt(point))*distanceStep/s.spacing-1.5)
+		}
+	}
+	return false
 }
 
 // A sector is the part of a disc within halfAngle of an axis, grown by a margin.

@@ -37,4 +37,5 @@ var All = []bus.Channel{
 	Sent.Channel(),
 	DriverStatus.Channel(),
 	MissionStatus.Channel(),
+	LocalizerStatus.Channel(),
 }

@@ -61,4 +61,6 @@ var (
 	Sent          = bus.Topic[msgs.Twist]{Name: "cmd_vel_sent", QoS: every}
 	DriverStatus  = bus.Topic[msgs.DriverStatus]{Name: "driver_status", QoS: every}
 	MissionStatus = bus.Topic[msgs.MissionStatus]{Name: "mission_status", QoS: latched}
+
+	LocalizerStatus = bus.Topic[msgs.LocalizerStatus]{Name: "localizer_status", QoS: latched}
 )
