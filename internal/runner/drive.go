@@ -11,80 +11,105 @@ import (
 	"modnav/pkg/topics"
 )
 
+// StepsPerSecond is how often a run is judged.
+const StepsPerSecond = 50
+
 const (
-	stepsPerSecond = 50
-	yawTolerance   = 0.25
-	resting        = 0.05 // in m/s and in rad/s
+	yawTolerance = 0.25
+	resting      = 0.05 // in m/s and in rad/s
 	// Clearance is not measured beyond this, so that it is a number even in an empty world.
 	farAway = 100.0
 )
 
-// A hearing is what the stack has said about the present goal.
-type hearing struct {
-	mission msgs.MissionStatus
-	driver  msgs.DriverStatus
-	wins    map[string]int
-}
-
-func (h *hearing) listen(n bus.Node) {
-	h.wins = map[string]int{}
-	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { h.mission = *m })
-	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { h.driver = *m })
-	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
-		if m.Winner != "" {
-			h.wins[m.Winner]++
-		}
-	})
-}
-
 // Drive sends a goal, and lets time pass until the robot reaches it, touches something, gives up or has used the time
 // allowed. The result's times count from the goal.
 func (s *Session) Drive(goal sim.Goal, timeLimit float64) *Result {
-	s.send(goal)
-	r := &Result{Name: s.Scenario.Name, LeastClearance: farAway, Wins: map[string]int{}}
-	s.heard.wins, s.heard.mission = r.Wins, msgs.MissionStatus{}
-	began, before := s.Body.Time(), s.heard.driver
-	for step := 0; ; step++ {
-		r.Time = float64(step) / stepsPerSecond
-		s.Body.AdvanceTo(began + r.Time)
-		r.add(Sample{Time: r.Time, Pose: s.Body.Pose(), Velocity: s.Body.Velocity()})
-		r.LeastClearance = s.Body.Clearance(r.LeastClearance)
-		if r.Outcome, r.Reason = s.judge(goal, r); r.Outcome != "" {
-			break
+	s.judge.Send(goal, s.Config.MapFrame)
+	r, began := s.judge.Begin(s.Scenario.Name, goal, timeLimit), s.Body.Time()
+	for {
+		s.Body.AdvanceTo(began + r.NextTime())
+		if s.judge.Step(s.Body.Pose(), s.Body.Velocity(), s.Body.Clearance(r.LeastClearance)) {
+			return r
 		}
-		if float64(step+1)/stepsPerSecond > timeLimit {
-			r.Outcome = Timeout
-			r.Reason = fmt.Sprintf("still %.2f m from the goal after %g s", s.Body.Pose().Position().Dist(goal.Position()), timeLimit)
-			break
-		}
-		s.Bus.Run(1.0 / stepsPerSecond)
+		s.Bus.Run(1.0 / StepsPerSecond)
 	}
-	s.heard.wins = map[string]int{}
-	r.Commands, r.Guarded = int(s.heard.driver.Commands)-int(before.Commands), int(s.heard.driver.Guarded)-int(before.Guarded)
-	r.GuardShare = Share(r.Guarded, r.Commands)
-	return r
 }
 
-func (s *Session) send(goal sim.Goal) {
-	message := msgs.PoseStamped{Header: msgs.HeaderAt(s.Bus.Now(), s.Config.MapFrame), Pose: msgs.PoseOf(goal.Pose)}
+// A Judge gives the stack a goal, and decides from any simulator's truth how the run ends.
+type Judge struct {
+	node  bus.Node
+	goals bus.Publisher[msgs.PoseStamped]
+
+	mission        msgs.MissionStatus
+	driver, before msgs.DriverStatus
+
+	goal      sim.Goal
+	timeLimit float64
+	result    *Result // nil between runs
+}
+
+// NewJudge listens to what the stack says.
+func NewJudge(n bus.Node) *Judge {
+	j := &Judge{node: n}
+	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { j.mission = *m })
+	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { j.driver = *m })
+	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
+		if m.Winner != "" && j.result != nil {
+			j.result.Wins[m.Winner]++
+		}
+	})
+	j.goals = bus.Advertise(n, topics.GoalPose)
+	return j
+}
+
+// Send gives the stack a goal in one of its own frames.
+func (j *Judge) Send(goal sim.Goal, frame string) {
+	message := msgs.PoseStamped{Header: msgs.HeaderAt(j.node.Now(), frame), Pose: msgs.PoseOf(goal.Pose)}
 	if !goal.HasYaw {
 		message.Pose.Orientation = msgs.Quaternion{}
 	}
-	s.goals.Publish(&message)
+	j.goals.Publish(&message)
 }
 
-// judge returns how the run ends at its latest sample, or nothing if it goes on.
-func (s *Session) judge(goal sim.Goal, r *Result) (Outcome, string) {
-	pose := s.Body.Pose()
+// Begin starts a run to a goal in the true world. It returns the result that Step fills in.
+func (j *Judge) Begin(name string, goal sim.Goal, timeLimit float64) *Result {
+	j.goal, j.timeLimit, j.mission, j.before = goal, timeLimit, msgs.MissionStatus{}, j.driver
+	j.result = &Result{Name: name, LeastClearance: farAway, Wins: map[string]int{}}
+	return j.result
+}
+
+// Step takes the truth at the result's NextTime, and reports whether it ends the run. A clearance of zero is contact.
+func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64) (over bool) {
+	r := j.result
+	r.Time, r.LeastClearance = r.NextTime(), min(r.LeastClearance, clearance)
+	r.add(Sample{Time: r.Time, Pose: pose, Velocity: velocity})
+	if r.Outcome, r.Reason = j.verdict(pose, velocity); r.Outcome == "" {
+		if r.NextTime() <= j.timeLimit {
+			return false
+		}
+		r.Outcome = Timeout
+		r.Reason = fmt.Sprintf("still %.2f m from the goal after %g s", pose.Position().Dist(j.goal.Position()), j.timeLimit)
+	}
+	r.Commands, r.Guarded = int(j.driver.Commands)-int(j.before.Commands), int(j.driver.Guarded)-int(j.before.Guarded)
+	r.GuardShare, j.result = Share(r.Guarded, r.Commands), nil
+	return true
+}
+
+// NextTime is when the sample after the last is due.
+func (r *Result) NextTime() float64 { return float64(len(r.Trace)) / StepsPerSecond }
+
+// verdict returns how the run ends at its latest sample, or nothing if it goes on.
+func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string) {
+	goal, r := j.goal, j.result
 	distance, turn := pose.Position().Dist(goal.Position()), math.Abs(geom.Wrap(pose.Yaw-goal.Yaw))
 	switch {
 	case r.LeastClearance <= 0:
-		return Collided, fmt.Sprintf("touched an obstacle at (%.2f, %.2f), moving at %.2f m/s", pose.X, pose.Y, s.Body.Velocity().Speed)
+		return Collided, fmt.Sprintf("touched an obstacle at (%.2f, %.2f), moving at %.2f m/s", pose.X, pose.Y, velocity.Speed)
 	case !goal.HasYaw && distance <= goal.Tolerance:
 		return Reached, ""
-	case s.heard.mission.State == msgs.MissionGaveUp || s.heard.mission.State == msgs.MissionCancelled:
-		return GaveUp, s.heard.mission.Reason
-	case s.heard.mission.State != msgs.MissionReached || !atRest(r.Trace):
+	case j.mission.State == msgs.MissionGaveUp || j.mission.State == msgs.MissionCancelled:
+		return GaveUp, j.mission.Reason
+	case j.mission.State != msgs.MissionReached || !atRest(r.Trace):
 		return "", ""
 	case distance > goal.Tolerance:
 		return GaveUp, fmt.Sprintf("claimed arrival %.2f m from the goal, with a tolerance of %g m", distance, goal.Tolerance)
@@ -98,5 +123,5 @@ func (s *Session) judge(goal sim.Goal, r *Result) (Outcome, string) {
 // atRest goes by the last two poses, so that a reader of the trace comes to the same view.
 func atRest(trace Trace) bool {
 	now, before := trace[len(trace)-1].Pose, trace[max(0, len(trace)-2)].Pose
-	return max(now.Position().Dist(before.Position()), math.Abs(geom.Wrap(now.Yaw-before.Yaw))) < resting/stepsPerSecond
+	return max(now.Position().Dist(before.Position()), math.Abs(geom.Wrap(now.Yaw-before.Yaw))) < resting/StepsPerSecond
 }

@@ -15,6 +15,8 @@ type Job struct {
 	// MaxIncidence, unless 0, replaces that of every sonar.
 	MaxIncidence                float64
 	Trace, Plot, Record, Report string // files to write, or empty
+	// Elsewhere, if set, runs the scenario in another simulator, of which Trace is the only file to be had.
+	Elsewhere func(*sim.Scenario, Options) (*Result, error)
 }
 
 // Validate reports what is wrong with the job, whatever its scenario.
@@ -49,7 +51,11 @@ func (j Job) Do(original *sim.Scenario) (*Result, error) {
 	}
 	kept := evidence{job: &j}
 	j.alsoPrepare(kept.listen)
-	result, err := Run(&scenario, j.Options)
+	run := Run
+	if j.Elsewhere != nil {
+		run = j.Elsewhere
+	}
+	result, err := run(&scenario, j.Options)
 	if err == nil {
 		err = kept.finish(result)
 	}

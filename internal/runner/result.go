@@ -69,7 +69,8 @@ func (r *Result) add(s Sample) {
 	r.Trace = append(r.Trace, s)
 }
 
-func (r *Result) rate(reference, maxSpeed float64) {
+// Rate sets the scores of a run that has ended.
+func (r *Result) Rate(reference, maxSpeed float64) {
 	if r.Outcome == Reached && reference > 0 {
 		best := reference / maxSpeed
 		r.Score, r.SPL = best/geom.Clamp(r.Time, 2*best, 8*best), reference/max(reference, r.Length)

@@ -56,8 +56,7 @@ type Session struct {
 	Body     *sim.Body
 	Config   stack.Config
 
-	goals bus.Publisher[msgs.PoseStamped]
-	heard hearing
+	judge *Judge
 	over  bool
 }
 
@@ -69,7 +68,7 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 	}
 	defer s.Close()
 	result := s.Drive(scenario.Goal, scenario.TimeLimit)
-	result.rate(scenario.ReferenceLength, scenario.Robot.MaxSpeed)
+	result.Rate(scenario.ReferenceLength, scenario.Robot.MaxSpeed)
 	return result, nil
 }
 
@@ -86,8 +85,7 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 		}
 	}
 	operator := s.Bus.Node("operator")
-	s.heard.listen(operator)
-	s.goals = bus.Advertise(operator, topics.GoalPose)
+	s.judge = NewJudge(operator)
 	if err := stack.StartAll(s.Bus.Node, &s.Config); err != nil {
 		return nil, err
 	}
