@@ -61,7 +61,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		d.watchdog.heard(fusionStage)
 	})
 	bus.Subscribe(n, topics.Command, d.onCommand)
-	n.EverySteady(d.period, d.onTimer)
+	n.EverySteady(watchPeriod, d.onTimer)
 	n.OnTimeJump(func() {
 		d.forecast.Reset()
 		d.stop()
@@ -109,7 +109,7 @@ func (d *driver) check() {
 
 // drive sends the latest command, as far as the guard allows.
 func (d *driver) drive() geom.Velocity {
-	safe := d.command
+	safe := d.watchdog.limit(d.command)
 	if safe != (geom.Velocity{}) {
 		d.survey()
 		safe = motion.Guard(&d.space, safe)

@@ -12,10 +12,24 @@ import (
 	"modnav/pkg/topics"
 )
 
+// These leave a base with a tenth of a second's delay braking within 0.3 s of when a message was due.
 const (
-	stageTimeout = 0.25 // a stage answers at 10 Hz or more
-	goalTimeout  = 0.4  // the mission repeats its goal at 5 Hz
-	clockTimeout = 0.25 // by the steady clock
+	watchPeriod  = 0.025
+	stageTimeout = 0.2  // a stage answers at 10 Hz or more
+	goalTimeout  = 0.35 // the mission repeats its goal at 5 Hz
+	clockTimeout = 0.15 // by the steady clock
+)
+
+const (
+	// afterJump is how long the robot stands when the clock has jumped, since every node has forgotten what it saw.
+	afterJump = 0.3
+	// missionLost is the silence, by the steady clock, after which nobody is left to end the goal but the driver.
+	missionLost = 5.0
+	// routeTimeout is only worth a warning: the planner repeats its route twice a second, but may be building a roadmap.
+	routeTimeout = 1.5
+
+	// Towards a failed sensor's view, or this near to it, the robot drives at no more than this share of its top speed.
+	blindSlack, blindShare = math.Pi / 8, 0.5
 )
 
 // The stages of a tick, in order, so that the first one that is silent is the one to blame.
@@ -28,9 +42,9 @@ const (
 )
 
 var silentStage = [stages]string{
-	"the fusion node is silent: no surroundings arrive",
-	"the objective node is silent: no directions arrive",
-	"the obstacle node is silent: no avoidance arrives",
+	"the fusion node is silent: no usable surroundings arrive",
+	"the objective node is silent: no usable directions arrive",
+	"the obstacle node is silent: no usable avoidance arrives",
 	"the coordinator is silent: no usable commands arrive",
 }
 
@@ -41,32 +55,47 @@ type watchdog struct {
 	settings *nodes.Settings
 	suite    *sensors.Suite
 
-	active  bool // there is a goal
-	goalAt  float64
-	stageAt [stages]float64
+	active          bool // there is a goal
+	orphaned        bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
+	goalID          uint32
+	goalAt, routeAt float64
+	stageAt         [stages]float64
 
-	clock, clockAt float64 // the latest Now, and when by the steady clock it last moved
-	located        float64 // the latest stamp of the map's transform
-	localiser      sensors.Pulse
+	clock     float64 // the latest Now
+	located   float64 // the latest stamp of the map's transform
+	localiser sensors.Pulse
+
+	// By the steady clock:
+	clockAt, jumpedAt, missionAt float64
 }
 
 func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Suite) *watchdog {
-	w := &watchdog{node: n, settings: s, suite: suite, clockAt: n.Steady()}
+	w := &watchdog{node: n, settings: s, suite: suite, clockAt: n.Steady(), jumpedAt: math.Inf(-1)}
 	w.forget()
-	n.OnTimeJump(w.forget)
-	bus.Subscribe(n, topics.Goal, func(m *msgs.Goal) {
-		if m.Active && !w.active {
-			w.heard(coordinatorStage) // it gives no commands without a goal
-		}
-		w.active, w.goalAt = m.Active, n.Now()
+	n.OnTimeJump(func() {
+		w.jumpedAt = n.Steady()
+		w.forget()
 	})
+	bus.Subscribe(n, topics.Goal, w.onGoal)
+	bus.Subscribe(n, topics.Route, func(*msgs.Route) { w.routeAt = n.Now() })
 	bus.Subscribe(n, topics.Directions, func(*msgs.Directions) { w.heard(objectiveStage) })
 	bus.Subscribe(n, topics.Avoidance, func(*msgs.Avoidance) { w.heard(obstacleStage) })
 	return w
 }
 
+func (w *watchdog) onGoal(m *msgs.Goal) {
+	if w.orphaned = w.orphaned && m.Active && m.ID == w.goalID; w.orphaned {
+		return
+	}
+	if m.Active && !w.active { // neither of these speaks without a goal
+		w.heard(coordinatorStage)
+		w.routeAt = w.node.Now()
+	}
+	w.active, w.goalID, w.goalAt, w.missionAt = m.Active, m.ID, w.node.Now(), w.node.Steady()
+}
+
 func (w *watchdog) forget() {
-	w.goalAt, w.localiser = math.Inf(-1), sensors.Pulse{}
+	w.goalAt, w.routeAt, w.localiser = math.Inf(-1), w.node.Now(), sensors.Pulse{}
 	for stage := range w.stageAt {
 		w.stageAt[stage] = math.Inf(-1)
 	}
@@ -74,45 +103,42 @@ func (w *watchdog) forget() {
 
 func (w *watchdog) heard(stage int) { w.stageAt[stage] = w.node.Now() }
 
-// acceptCommand refuses a command that is not a number, or has been long on its way.
+// acceptCommand refuses a command that has been long on its way.
 func (w *watchdog) acceptCommand(m *msgs.Command) bool {
-	ok := geom.Finite(m.Velocity.Speed, m.Velocity.TurnRate) && w.node.Now()-m.Header.Stamp.Seconds() < stageTimeout
+	ok := w.node.Now()-m.Header.Stamp.Seconds() < stageTimeout
 	if ok {
 		w.heard(coordinatorStage)
 	}
 	return ok
 }
 
-// fault says in a sentence why the robot must not move, and is empty if it may.
+// fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
 func (w *watchdog) fault() string {
-	now := w.node.Now()
-	if now != w.clock {
-		w.clock, w.clockAt = now, w.node.Steady()
-	} else if w.node.Steady()-w.clockAt > clockTimeout {
-		return "the clock has stopped: use_sim_time is set, but /clock does not advance"
-	}
-	if why := w.suite.Trouble(); why != "" {
-		return why
-	}
-	if why := w.suite.Silence(); why != "" {
-		return why
-	}
-	if why := w.unlocated(now); why != "" {
-		return why
-	}
-	for stage, at := range w.stageAt {
-		if now-at > stageTimeout && (w.active || stage != coordinatorStage) {
-			return silentStage[stage]
+	for _, trouble := range [...]func() string{w.clockTrouble, w.suite.Trouble, w.suite.Silence, w.unlocated, w.silentStage, w.silentMission} {
+		if why := trouble(); why != "" {
+			return why
 		}
-	}
-	if w.active && now-w.goalAt > goalTimeout {
-		return "the mission node is silent, so nobody could cancel the goal"
 	}
 	return ""
 }
 
-func (w *watchdog) unlocated(now float64) string {
-	s := w.settings
+func (w *watchdog) clockTrouble() string {
+	now, steady := w.node.Now(), w.node.Steady()
+	if now != w.clock {
+		w.clock, w.clockAt = now, steady
+	}
+	switch {
+	case steady-w.clockAt > clockTimeout:
+		w.missionAt = steady // a paused simulation pauses the mission too
+		return "the clock has stopped: use_sim_time is set, but /clock does not advance"
+	case steady-w.jumpedAt < afterJump:
+		return "the clock has jumped"
+	}
+	return ""
+}
+
+func (w *watchdog) unlocated() string {
+	s, now := w.settings, w.node.Now()
 	_, known, ok := w.suite.Frames.Lookup(s.MapFrame, s.OdomFrame, tf.Latest)
 	if !ok {
 		return "the robot is not located; give it an initial pose: " + w.suite.Frames.Missing(s.MapFrame, s.OdomFrame)
@@ -123,20 +149,58 @@ func (w *watchdog) unlocated(now float64) string {
 		w.localiser.Beat(now, now)
 	}
 	if !math.IsInf(known, 1) && w.localiser.Overdue(now) {
-		return "the localiser is silent: tf from " + s.MapFrame + " to " + s.OdomFrame + " has stopped"
+		return "the localiser is silent: no usable tf from " + s.MapFrame + " to " + s.OdomFrame + " arrives"
 	}
 	return ""
 }
 
-// warning names a sensor that has failed while others work.
+func (w *watchdog) silentStage() string {
+	for stage, at := range w.stageAt {
+		if w.node.Now()-at > stageTimeout && (w.active || stage != coordinatorStage) {
+			return silentStage[stage]
+		}
+	}
+	return ""
+}
+
+func (w *watchdog) silentMission() string {
+	if !w.orphaned && (!w.active || w.node.Now()-w.goalAt <= goalTimeout) {
+		return ""
+	}
+	if w.node.Steady()-w.missionAt > missionLost {
+		w.active, w.orphaned = false, true
+	}
+	return "the mission node is silent, so nobody could cancel the goal"
+}
+
+// warning names what has failed while enough else works.
 func (w *watchdog) warning() string {
+	now := w.node.Now()
 	if w.suite.Silence() != "" {
 		return ""
 	}
 	for _, sensor := range w.suite.Sensors {
-		if now := w.node.Now(); !sensor.Alive(now) {
+		if !sensor.Alive(now) {
 			return sensor.Trouble(now)
 		}
 	}
+	if w.active && w.settings.Plans() && now-w.routeAt > routeTimeout {
+		return "the planner is silent, so there is no route to follow"
+	}
 	return ""
+}
+
+// limit slows a command, along the same arc, if it leads where a failed sensor should be looking.
+func (w *watchdog) limit(v geom.Velocity) geom.Velocity {
+	bearing, top := 0.0, w.settings.Robot.MaxSpeed
+	if v.Speed < 0 {
+		bearing, top = math.Pi, w.settings.Robot.MaxReverseSpeed
+	}
+	share := blindShare * top / math.Abs(v.Speed)
+	for _, sensor := range w.suite.Sensors {
+		if share < 1 && !sensor.Alive(w.node.Now()) && sensor.Faces(bearing, blindSlack) {
+			return geom.Velocity{Speed: share * v.Speed, TurnRate: share * v.TurnRate}
+		}
+	}
+	return v
 }

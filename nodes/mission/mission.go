@@ -85,10 +85,7 @@ func (m *mission) cancel() { m.end(outcome{cause: cancelled, reason: "the goal w
 
 func (m *mission) onDirections(d *msgs.Directions) {
 	if m.goal.Active && !m.leg.held && d.GoalID == m.goal.ID {
-		m.leg.arrival.announced = d.Arrived
-		if geom.Finite(d.Remaining) {
-			m.status.Remaining = d.Remaining
-		}
+		m.leg.arrival.announced, m.status.Remaining = d.Arrived, d.Remaining
 	}
 }
 

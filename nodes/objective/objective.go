@@ -46,10 +46,6 @@ func Start(n bus.Node, s *nodes.Settings) error {
 }
 
 func (o *objective) onGoal(m *msgs.Goal) {
-	if !geom.Finite(m.Pose.X, m.Pose.Y, m.Pose.Yaw, m.Tolerance) {
-		o.goal.Active = false
-		return
-	}
 	if m.ID != o.goal.ID {
 		o.heardAt, o.arrived = o.node.Now(), false
 	}

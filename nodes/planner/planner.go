@@ -100,9 +100,7 @@ func (p *node) onMap(message *msgs.OccupancyGrid) {
 
 func (p *node) onSurroundings(s *msgs.Surroundings) {
 	first := !p.hasPose
-	if p.hasPose = geom.Finite(s.Pose.X, s.Pose.Y, s.Pose.Yaw); p.hasPose {
-		p.odomPose = s.Pose
-	}
+	p.hasPose, p.odomPose = true, s.Pose
 	if first {
 		p.tick()
 	}

@@ -236,7 +236,7 @@ func TestRoutesAreRepeatedOnlyWhileThereIsAGoal(t *testing.T) {
 	if r.bus.Run(5); r.routes < 10 || r.routes > 15 {
 		t.Errorf("%d routes in 5 s with nothing new", r.routes)
 	}
-	r.bus.Run(30) // until the history of tf is full
+	r.bus.Run(30)                                                     // until the history of tf is full
 	if n := testing.AllocsPerRun(5, func() { r.bus.Run(1) }); n > 3 { // the bus makes one event for each plan
 		t.Errorf("%v allocations a second", n)
 	}

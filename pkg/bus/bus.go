@@ -102,9 +102,19 @@ func (p Publisher[M]) Publish(message *M) { p.Send(message) }
 // Advertise returns a publisher for a topic.
 func Advertise[M any](n Node, t Topic[M]) Publisher[M] { return Publisher[M]{n.Advertise(t.Channel())} }
 
-// Subscribe calls handle with each message on a topic.
+// Subscribe calls handle with each message on a topic, except those that have a method Usable which reports false.
+// The log is told of the first of each run of those.
 func Subscribe[M any](n Node, t Topic[M], handle func(*M)) {
-	n.Listen(t.Channel(), func(message any) { handle(message.(*M)) })
+	refusing := false
+	n.Listen(t.Channel(), func(message any) {
+		checked, ok := message.(interface{ Usable() bool })
+		told := refusing
+		if refusing = ok && !checked.Usable(); !refusing {
+			handle(message.(*M))
+		} else if !told {
+			n.Log().Warn("ignoring messages on " + t.Name + " that hold NaN or infinity")
+		}
+	})
 }
 
 // Serve answers a service. The handler calls reply once, then or from a later handler.

@@ -15,6 +15,7 @@ const (
 type Pulse struct {
 	alive           bool
 	stamp, received float64
+	measured        float64 // when the latest message came that held a measurement
 	period          float64
 	refusal         string // why the latest message was not used
 }
@@ -53,6 +54,9 @@ func (p *Pulse) Period() float64 {
 
 // Overdue reports whether the next message is late, or none has come.
 func (p *Pulse) Overdue(now float64) bool { return !p.alive || now-p.received > p.Period()+grace }
+
+// due is when the next measurement should come.
+func (p *Pulse) due() float64 { return p.measured + p.Period() }
 
 // complaint continues a sentence that starts with the stream's name.
 func (p *Pulse) complaint() string {

@@ -41,6 +41,7 @@ type Sensor struct {
 	measuring bool    // not all NaN
 	middle    float64 // the bearing at the centre of its view
 	halfView  float64
+	repeated  float64 // how far the robot has driven since the readings last changed
 	layout    layout
 	mount     tf.Transform
 }

@@ -6,6 +6,7 @@ package sensors
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"modnav/msgs"
 	"modnav/pkg/bus"
@@ -68,19 +69,36 @@ func Listen(n bus.Node, sources Sources, handle func(*Sensor)) *Suite {
 
 // Silence says in a sentence why no sensor is delivering, and is empty if one is.
 func (s *Suite) Silence() string {
-	for _, sensor := range s.Sensors {
-		if sensor.Alive(s.node.Now()) {
-			return ""
-		}
-	}
 	if len(s.Sensors) == 0 {
 		return fmt.Sprintf("no range data has arrived on %v or %v", s.sources.ScanTopics, s.sources.RangeTopics)
 	}
-	first := s.Sensors[0].Trouble(s.node.Now())
+	now, awaited := s.node.Now(), s.awaited()
+	if now <= awaited.due()+grace && slices.ContainsFunc(s.Sensors, func(sensor *Sensor) bool { return sensor.Alive(now) }) {
+		return ""
+	}
+	first := awaited.Trouble(now)
 	if len(s.Sensors) > 1 {
 		return fmt.Sprintf("none of the %d sensors is delivering: %s", len(s.Sensors), first)
 	}
 	return first
+}
+
+// awaited returns the sensor whose turn is next. A slow ring has gone silent when that one is late and no other has
+// spoken, long before the last of them is overdue.
+func (s *Suite) awaited() *Sensor {
+	latest := s.Sensors[0]
+	for _, sensor := range s.Sensors {
+		if sensor.alive && (!latest.alive || sensor.measured > latest.measured) {
+			latest = sensor
+		}
+	}
+	next := latest
+	for _, sensor := range s.Sensors {
+		if sensor.alive && sensor.due() > latest.measured && sensor.due() < next.due() {
+			next = sensor
+		}
+	}
+	return next
 }
 
 func (s *Suite) onScan(m *msgs.LaserScan) {
@@ -132,19 +150,23 @@ func (s *Suite) sensor(frame string) *Sensor {
 func (s *Suite) accept(sensor *Sensor, stamp msgs.Time, shape layout, nearest, farthest float32, ranges []float32) {
 	now, taken := s.node.Now(), stamp.Seconds()
 	mount, _, mounted := s.Frames.Lookup(s.sources.BaseFrame, sensor.Frame, taken)
-	base, placed := s.At(taken)
+	base, placed := s.placeReading(taken)
 	switch {
 	case !(nearest >= 0 && farthest >= nearest && farthest > 0):
 		sensor.refusal = fmt.Sprintf("claims to measure from %g to %g m", nearest, farthest)
 	case !mounted:
 		sensor.refusal = "cannot be placed: " + s.Frames.Missing(s.sources.BaseFrame, sensor.Frame)
+	case sensor.frozen(ranges, taken, s.Velocity.Speed):
+		sensor.refusal = "repeats one scan while the robot moves"
 	case !sensor.Beat(now, taken):
 	case !placed:
 		sensor.Pulse = Pulse{period: sensor.period, refusal: "cannot be placed without odometry"}
 	default:
 		sensor.Base, sensor.MinRange, sensor.MaxRange = base, float64(nearest), min(float64(farthest), maxUsefulRange)
 		sensor.aim(mount, shape)
-		sensor.store(ranges)
+		if sensor.store(ranges); sensor.measuring {
+			sensor.measured = now
+		}
 		s.handle(sensor)
 	}
 }

@@ -22,6 +22,8 @@ const (
 	history   = 256 // samples of each link: over 2 s at 100 Hz
 	maxDepth  = 64  // ends a walk round a loop of frames
 	maxFrames = 4096
+
+	stragglers = 3
 )
 
 // Latest, as the time of a lookup, asks for each link's newest sample.
@@ -36,6 +38,7 @@ type link struct {
 	parent  string
 	static  bool
 	samples []sample // oldest first
+	behind  int      // messages in a row that were older than the newest sample
 }
 
 type sample struct {
@@ -62,7 +65,8 @@ func Listen(n bus.Node) *Buffer {
 // Frame returns a frame's name without the leading slash that ROS 1 allowed.
 func Frame(name string) string { return strings.TrimPrefix(name, "/") }
 
-// Add stores one transform, unless it holds NaN or is older than its link's newest.
+// Add stores one transform, unless it holds NaN or is a straggler, older than its link's newest. When several in a
+// row are older, it was the newest that had the wrong stamp, and the link starts afresh.
 func (b *Buffer) Add(m *msgs.TransformStamped, static bool) {
 	child, parent := Frame(m.ChildFrameID), Frame(m.Header.FrameID)
 	transform, ok := fromMessage(m.Transform)
@@ -83,11 +87,14 @@ func (b *Buffer) Add(m *msgs.TransformStamped, static bool) {
 	case static || time == l.samples[kept-1].time:
 		l.samples = l.samples[:kept-1]
 	case time < l.samples[kept-1].time:
-		return
+		if l.behind++; l.behind <= stragglers {
+			return
+		}
+		l.samples = l.samples[:0]
 	case kept == 2*history:
 		l.samples = slices.Delete(l.samples, 0, history)
 	}
-	l.samples = append(l.samples, sample{time: time, Transform: transform})
+	l.samples, l.behind = append(l.samples, sample{time: time, Transform: transform}), 0
 }
 
 // ForgetHistory drops all but the static transforms.

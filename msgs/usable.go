@@ -1,0 +1,57 @@
+package msgs
+
+import (
+	"math"
+	"slices"
+
+	"modnav/pkg/geom"
+)
+
+// The messages that steer the robot can say whether their numbers are sound. No subscriber is handed one that is not
+// (see bus.Subscribe), since a single NaN would stay in every filter and automaton that it passed through.
+
+func finitePose(p geom.Pose) bool { return geom.Finite(p.X, p.Y, p.Yaw) }
+
+func finiteVelocity(v geom.Velocity) bool { return geom.Finite(v.Speed, v.TurnRate) }
+
+func finitePoints(points ...geom.Vec) bool {
+	sum := 0.0
+	for _, p := range points {
+		sum += p.X + p.Y
+	}
+	return geom.Finite(sum)
+}
+
+// noNaN is for distances, which are infinite when there is nothing to measure to.
+func noNaN(values ...float64) bool { return !slices.ContainsFunc(values, math.IsNaN) }
+
+// Usable reports whether the numbers are sound.
+func (s *Surroundings) Usable() bool {
+	return finitePose(s.Pose) && finiteVelocity(s.Velocity) && noNaN(s.Sectors[:]...) && geom.Finite(s.Validity[:]...) &&
+		finitePoints(s.Points...) && finitePoints(s.Unseen...) &&
+		!slices.ContainsFunc(s.Movers, func(m Mover) bool { return !finitePoints(m.Position, m.Velocity) || !geom.Finite(m.Radius, m.Unseen) })
+}
+
+// Usable reports whether the numbers are sound.
+func (s *SensedCells) Usable() bool {
+	return !slices.ContainsFunc(s.Occupied, func(c SensedCell) bool { return !finitePoints(c.Point) })
+}
+
+// Usable reports whether the numbers are sound.
+func (g *Goal) Usable() bool { return finitePose(g.Pose) && geom.Finite(g.Tolerance) }
+
+// Usable reports whether the numbers are sound.
+func (r *Route) Usable() bool {
+	return finitePoints(r.Points...) && finitePoints(r.Subgoals...) && noNaN(r.Clearance...)
+}
+
+// Usable reports whether the numbers are sound.
+func (d *Directions) Usable() bool {
+	return geom.Finite(d.Follow.Heading, d.Follow.Distance, d.Target.Heading, d.Target.Distance, d.Goal.Heading, d.Goal.Distance, d.Remaining, d.Pace)
+}
+
+// Usable reports whether the numbers are sound.
+func (a *Avoidance) Usable() bool { return geom.Finite(a.Heading) && noNaN(a.Room) }
+
+// Usable reports whether the numbers are sound.
+func (c *Command) Usable() bool { return finiteVelocity(c.Velocity) }
