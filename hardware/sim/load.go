@@ -17,7 +17,7 @@ const (
 	MaxObstacles = 100_000 // in each of the lists of plain ones
 	maxChanging  = 1000    // movers, and objects
 	maxWaypoints = 1000
-	maxTime      = 1e6
+	maxTime      = 1e5
 	maxLength    = 1e7
 )
 
