@@ -23,10 +23,11 @@ import (
 
 // Limits far above real use.
 const (
-	maxRecord  = 256 << 20 // bytes in a message or a chunk, once unpacked
-	maxHeld    = 1 << 30   // bytes of messages that wait for their turn
-	maxTopics  = 1 << 16   // in one file
-	maxDamages = 10        // places that are described
+	maxRecord   = 256 << 20 // bytes in a message or a chunk, once unpacked
+	maxHeld     = 1 << 30   // bytes of messages that wait for their turn
+	maxTopics   = 1 << 16   // in one file
+	maxSwelling = 1000      // times its size, beyond maxRecord, that a compressed file may unpack to
+	maxDamages  = 10        // places that are described
 )
 
 // blockSize is how many bytes are read together, where the format has no chunks of its own.

@@ -27,6 +27,7 @@ type mcapFile struct {
 	source  *io.SectionReader
 	schemas map[uint16]*mcap.Schema
 	record  []byte
+	listed  uint64 // messages, by the file's own statistics
 }
 
 // surveyMCAP steps from record to record itself, so that it can go on after a damaged chunk. Each chunk is a
@@ -34,7 +35,7 @@ type mcapFile struct {
 func (f *file) surveyMCAP(source *io.SectionReader) {
 	m := &mcapFile{file: f, source: source, schemas: map[uint16]*mcap.Schema{}}
 	at := int64(len(mcapMagic))
-	run := at
+	run, damage := at, len(f.Damage)
 	endRun := func() {
 		if start, size := run, at-run; size > 0 {
 			f.survey(start, func(emit emitter) error {
@@ -64,11 +65,23 @@ func (f *file) surveyMCAP(source *io.SectionReader) {
 			f.fault(fmt.Sprint("byte ", at), errors.New("what follows is not MCAP"))
 			return
 		case op == mcap.OpFooter:
+			m.compareCounts(damage)
 			return
 		}
 		if at = start + int64(length); op == mcap.OpChunk || op == mcap.OpAttachment {
 			run = at
 		}
+	}
+}
+
+// compareCounts notices a loss that nothing else has, as when damage makes a chunk look like an unknown record.
+func (m *mcapFile) compareCounts(earlierDamage int) {
+	var found uint64
+	for _, count := range m.counts {
+		found += uint64(count)
+	}
+	if found < m.listed && len(m.Damage) == earlierDamage {
+		m.complain("%s: only %d of the %d messages that it lists can be found", m.name, found, m.listed)
 	}
 }
 
@@ -87,6 +100,8 @@ func (m *mcapFile) readChunk(chunk *io.SectionReader, cut bool, emit emitter) er
 		return nil
 	case err != nil:
 		return err
+	case uint64(len(records)) != binary.LittleEndian.Uint64(head[mcapChunkFields-12:]):
+		return errWrongSize
 	case checksum != 0 && checksum != crc32.ChecksumIEEE(records):
 		return errChecksum
 	default:
@@ -128,6 +143,10 @@ func (m *mcapFile) readRecord(token mcap.TokenType, record []byte, emit emitter)
 			return err
 		}
 		m.declareChannel(channel)
+	case mcap.TokenStatistics:
+		if len(record) >= 8 {
+			m.listed = binary.LittleEndian.Uint64(record)
+		}
 	case mcap.TokenMetadata:
 		metadata, err := mcap.ParseMetadata(record)
 		if err != nil {

@@ -150,7 +150,7 @@ func (b *Bag) addPart(path string) error {
 		return f.surveyROS1(whole)
 	case starts(whole, sqliteMagic):
 		b.Format = "SQLite"
-		return f.surveySQLite(source)
+		return f.surveySQLite(source, info.Size())
 	case info.Size() == 0:
 		return errors.New("it is empty")
 	default:
@@ -160,7 +160,11 @@ func (b *Bag) addPart(path string) error {
 }
 
 // decompress unpacks a whole file into a temporary one, since neither format can be read in order without seeking.
-func (f *file) decompress(source io.Reader) (*os.File, error) {
+func (f *file) decompress(source *os.File) (*os.File, error) {
+	packed, err := source.Stat()
+	if err != nil {
+		return nil, err
+	}
 	plain, err := f.temporary("bag")
 	if err != nil {
 		return nil, err
@@ -170,7 +174,11 @@ func (f *file) decompress(source io.Reader) (*os.File, error) {
 		return nil, err
 	}
 	defer stream.Close()
-	size, err := io.Copy(plain, stream)
+	limit := maxRecord + maxSwelling*packed.Size()
+	size, err := io.Copy(plain, io.LimitReader(stream, limit))
+	if size == limit {
+		return nil, fmt.Errorf("it unpacks to over %d times its size, as no real bag does; if you trust it, unpack it with zstd -d", maxSwelling)
+	}
 	if failure := (*os.PathError)(nil); errors.As(err, &failure) {
 		return nil, fmt.Errorf("cannot unpack it (%w); set TMPDIR to a folder with room", err)
 	} else if err != nil {

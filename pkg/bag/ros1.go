@@ -9,11 +9,13 @@ import (
 	"io"
 )
 
-// The kinds of record in a ROS 1 bag that matter. The indexes are not needed.
+// The kinds of record in a ROS 1 bag. The indexes are not needed.
 const (
 	ros1Message    = 0x02
 	ros1BagHeader  = 0x03
+	ros1Index      = 0x04
 	ros1Chunk      = 0x05
+	ros1ChunkInfo  = 0x06
 	ros1Connection = 0x07
 )
 
@@ -72,9 +74,12 @@ func (f *file) surveyROS1(source *io.SectionReader) error {
 			}
 			index = int64(header.number("index_pos"))
 		case ros1Chunk:
-			f.surveyROS1Records(at, header.text("compression"), source, start, size, cut)
+			f.surveyROS1Records(at, header, source, start, size, cut)
 		case ros1Connection, ros1Message:
-			f.surveyROS1Records(at, "none", source, at, start+size-at, cut)
+			f.surveyROS1Records(at, nil, source, at, start+size-at, cut)
+		case ros1Index, ros1ChunkInfo:
+		default:
+			f.fault(fmt.Sprint("byte ", at), errROS1Record)
 		}
 		if at = start + size; cut {
 			index = 0
@@ -103,7 +108,9 @@ func readROS1Header(source *io.SectionReader, at int64) (header ros1Fields, star
 	return header[:length], at + 4 + length + 4, int64(binary.LittleEndian.Uint32(header[length:])), nil
 }
 
-func (f *file) surveyROS1Records(at int64, compression string, source io.ReaderAt, start, size int64, cut bool) {
+// surveyROS1Records takes the header of the chunk that holds the records, if one does.
+func (f *file) surveyROS1Records(at int64, chunk ros1Fields, source io.ReaderAt, start, size int64, cut bool) {
+	compression, claimed := chunk.text("compression"), chunk.number("size")
 	f.survey(at, func(emit emitter) error {
 		records, err := f.unpack(compression, io.NewSectionReader(source, start, size))
 		if cut {
@@ -112,6 +119,9 @@ func (f *file) surveyROS1Records(at int64, compression string, source io.ReaderA
 		}
 		if err != nil {
 			return err // what failed its checksum cannot be trusted
+		}
+		if chunk != nil && uint64(len(records)) != claimed {
+			return errWrongSize
 		}
 		return f.readROS1Records(records, emit)
 	})

@@ -15,15 +15,22 @@ import (
 
 const rowOverhead = 64 // counted towards a block's size, so that empty messages also fill it
 
-func (f *file) surveySQLite(source *os.File) error {
-	db, err := f.openSQLite(source)
+// wholePages returns how many bytes of a database are in pages that are complete.
+func wholePages(source io.ReaderAt, size int64) int64 {
+	var field [2]byte
+	_, _ = source.ReadAt(field[:], 16)               // without it, SQLite refuses the file
+	page := int64(field[0])<<8 | int64(field[1])<<16 // 1 stands for 65536
+	return size - size%max(1, page)
+}
+
+func (f *file) surveySQLite(source *os.File, fileSize int64) error {
+	db, err := f.openSQLite(source, wholePages(source, fileSize), fileSize)
 	if err != nil {
 		return err
 	}
-	var tables int
-	if err := db.QueryRow(`SELECT count(*) FROM sqlite_master WHERE type = 'table' AND name IN ('topics', 'messages')`).Scan(&tables); err != nil {
+	if found, err := hasTables(db, "topics", "messages"); err != nil {
 		return err
-	} else if tables != 2 {
+	} else if !found {
 		return errors.New("it is an SQLite database, but not a bag: it lacks the tables topics and messages")
 	}
 	if err := f.declareSQLiteTopics(db); err != nil {
@@ -61,22 +68,23 @@ func (f *file) surveySQLite(source *os.File) error {
 	return nil
 }
 
-// openSQLite opens the database without locking or changing it. One whose recorder was killed may have its last
-// messages in a log beside it, which SQLite reads only where it may write: in a copy.
-func (f *file) openSQLite(source *os.File) (*sql.DB, error) {
+// openSQLite opens the database without locking or changing it. Two cases need a copy. A recorder that was killed
+// may have left its last messages in a log, which SQLite reads only where it may write. And SQLite would fill a
+// page that is cut with zeros, and give those as data.
+func (f *file) openSQLite(source *os.File, whole, size int64) (*sql.DB, error) {
 	path, err := filepath.Abs(source.Name())
 	if err != nil {
 		return nil, err
 	}
 	options := "immutable=1&mode=ro&"
-	if log, err := os.ReadFile(path + "-wal"); err == nil && len(log) > 0 {
+	if log, _ := os.ReadFile(path + "-wal"); len(log) > 0 || whole < size {
 		duplicate, err := f.temporary("bag.db3")
 		if err != nil {
 			return nil, err
 		}
 		path, options = duplicate.Name(), ""
-		if _, err := io.Copy(duplicate, source); cmp.Or(err, os.WriteFile(path+"-wal", log, 0o600)) != nil {
-			return nil, errors.New("cannot copy it and its -wal file; set TMPDIR to a folder with room")
+		if _, err := io.CopyN(duplicate, source, whole); cmp.Or(err, os.WriteFile(path+"-wal", log, 0o600)) != nil {
+			return nil, errors.New("it must be copied to be read, which failed; set TMPDIR to a folder with room")
 		}
 	}
 	// The pragma makes SQLite accept a file that is shorter than its header says.
@@ -88,14 +96,25 @@ func (f *file) openSQLite(source *os.File) (*sql.DB, error) {
 	return db, err
 }
 
+// hasTables does not count views, whose rows need never end.
+func hasTables(db *sql.DB, names ...string) (found bool, err error) {
+	for _, name := range names {
+		if err = db.QueryRow(`SELECT count(*) > 0 FROM sqlite_master WHERE type = 'table' AND name = ?`, name).Scan(&found); !found {
+			break
+		}
+	}
+	return found, err
+}
+
 func (f *file) declareSQLiteTopics(db *sql.DB) error {
 	definitions := map[string]string{}
 	var name, text string
-	// Before Iron there is no such table.
-	_ = eachRow(db, `SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg' LIMIT 65536`, []any{&name, &text}, func() error {
-		definitions[name] = text
-		return nil
-	})
+	if found, _ := hasTables(db, "message_definitions"); found { // from Iron on; without them, ours are used
+		_ = eachRow(db, `SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg' LIMIT 65536`, []any{&name, &text}, func() error {
+			definitions[name] = text
+			return nil
+		})
+	}
 	var channel uint32
 	var t Topic
 	return eachRow(db, `SELECT id, name, type, serialization_format FROM topics`, []any{&channel, &t.Name, &t.Type, &t.encoding}, func() error {

@@ -3,6 +3,7 @@ package bag
 import (
 	"bytes"
 	"compress/bzip2"
+	"errors"
 	"fmt"
 	"io"
 
@@ -13,7 +14,10 @@ import (
 // With one worker the decoder starts no goroutine, and so needs no closing.
 var zstdOptions = []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxRecord)}
 
-var errTooLarge = fmt.Errorf("a record is over the limit of %d MiB", maxRecord>>20)
+var (
+	errTooLarge  = fmt.Errorf("a record is over the limit of %d MiB", maxRecord>>20)
+	errWrongSize = errors.New("it does not unpack to the size that it claims")
+)
 
 // An unpacker decompresses, into memory that grows with what comes out and not with what a header claims.
 type unpacker struct {
