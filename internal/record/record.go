@@ -27,7 +27,7 @@ const (
 	backlog     = 1000 // messages of each topic that may wait for a slow disk
 )
 
-// TimeJump says by how much the nodes' clock jumped, at the log's time before it.
+// TimeJump says by how much the nodes' clock jumped. It is logged just after the jump.
 var TimeJump = bus.Topic[msgs.Duration]{Name: "time_jump"}
 
 // Stream is a topic of a recording.
@@ -149,7 +149,7 @@ func (r *Recorder) noteJump(write func(int64, any)) {
 	jump := r.clock() - r.last
 	r.rewound -= min(0, jump)
 	if message := msgs.DurationOf(jump.Seconds()); r.file != nil {
-		write(int64(r.last), &message)
+		write(int64(r.now()), &message)
 	}
 }
 

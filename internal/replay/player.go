@@ -72,6 +72,7 @@ type player struct {
 	live    *liveCheck
 
 	at      time.Duration // in the bag's time
+	leap    time.Duration // of the recorded clock, at the start of the instant
 	instant []cue
 	bytes   []byte
 }
@@ -126,6 +127,7 @@ func (p *player) playInstant(logged time.Duration) error {
 	defer func() { p.instant, p.bytes = p.instant[:0], p.bytes[:0] }()
 	if p.script == nil {
 		p.attribute()
+		p.allowForLeap(logged)
 	}
 	if p.exact != nil {
 		p.exact.due = p.node.Steady() + (logged - p.at).Seconds()
@@ -148,6 +150,21 @@ func (p *player) playInstant(logged time.Duration) error {
 	}
 	p.deliver()
 	return nil
+}
+
+// allowForLeap keeps the time that the clock is about to leap over from also being played.
+func (p *player) allowForLeap(logged time.Duration) {
+	if p.leap = 0; len(p.instant) == 0 {
+		return
+	}
+	if c := &p.instant[0]; c.channel == record.TimeJump.Channel() && c.decode(c.data) {
+		p.leap = max(0, min(jumpIn(c), (logged-p.at).Truncate(time.Millisecond)))
+		p.at += p.leap
+	}
+}
+
+func jumpIn(c *cue) time.Duration {
+	return stampOf(msgs.Time(*c.message.(*msgs.Duration))).Round(time.Millisecond)
 }
 
 // attribute finds the localizer's messages among those on /tf.
@@ -174,9 +191,7 @@ func (p *player) playRecorded(c *cue) {
 		p.deliver()
 	case !c.decode(c.data):
 	case c.channel == record.TimeJump.Channel():
-		jump := time.Duration(msgs.Time(*c.message.(*msgs.Duration)).Seconds() * 1e9).Round(time.Millisecond)
-		p.jump(jump)
-		p.at += max(0, jump)
+		p.jump(min(jumpIn(c), p.leap))
 	case p.live != nil:
 		if p.live.recorded(c.message) {
 			p.publish(c.channel, c.message)

@@ -133,7 +133,9 @@ func (r *Result) String() string {
 func (r *Result) save(page *report.Report, path string) error {
 	h := report.Heading{Title: r.Name, Verdict: fmt.Sprintf("replayed %.1f s", r.Duration), Failed: r.Failed(), Facts: r.facts(), Notes: r.remarks()}
 	if r.Check != nil {
-		h.Verdict = r.summary()
+		if h.Verdict = r.summary(); r.Failed() {
+			h.OpenAt = r.Nodes[0].First.Time
+		}
 		for _, n := range r.Nodes {
 			if n.Failed {
 				page.Mark(n.First.Time, n.Node+" first differs: "+n.First.What, true)

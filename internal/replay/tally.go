@@ -63,6 +63,9 @@ func (t *tally) listen(n bus.Node) {
 		}
 	})
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) {
+		if m.State == t.mission.State && m.GoalID == t.mission.GoalID {
+			return
+		}
 		if t.mission, t.missionAt = *m, n.Steady(); m.State == msgs.MissionReached {
 			t.reachedAt = new(t.missionAt)
 		}

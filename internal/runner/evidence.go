@@ -51,11 +51,15 @@ func (e *evidence) finish(r *Result) error {
 	}
 	c, failed := &e.session.Config, r.Outcome != Reached
 	e.page.Mark(r.Time, r.Verdict(), failed)
-	return e.page.Save(r.Report, report.Heading{Title: r.Name, Verdict: r.Verdict(), Failed: failed, Facts: []report.Fact{
+	h := report.Heading{Title: r.Name, Verdict: r.Verdict(), Failed: failed, Facts: []report.Fact{
 		{Name: "robot", Value: c.Robot.Name},
 		{Name: "method", Value: string(c.Method)},
 		{Name: "driven", Value: fmt.Sprintf("%.1f m", r.Length)},
 		{Name: "least clearance", Value: fmt.Sprintf("%.2f m", r.LeastClearance)},
 		{Name: "guard changed", Value: fmt.Sprintf("%.1f%%", 100*r.GuardShare)},
-	}})
+	}}
+	if failed {
+		h.OpenAt = r.Time
+	}
+	return e.page.Save(r.Report, h)
 }

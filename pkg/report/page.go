@@ -29,6 +29,7 @@ type Heading struct {
 	Failed         bool
 	Facts          []Fact
 	Notes          []string
+	OpenAt         float64 // the time that the page first shows
 }
 
 // Fact is a named figure.
@@ -36,6 +37,7 @@ type Fact struct{ Name, Value string }
 
 // run is what the page's script is given.
 type run struct {
+	OpenAt     float64          `json:"openAt"`
 	Body       numbers          `json:"body"`
 	MaxSpeed   float64          `json:"maxSpeed"`
 	Behaviours []string         `json:"behaviours"`
@@ -62,14 +64,11 @@ type shape struct {
 	Moves   bool    `json:"moves"`
 }
 
-// Save ends the report at the present moment, and writes its page.
+// Save writes the page, once the report's node has been shut down.
 func (r *Report) Save(path string, h Heading) error {
-	if times := r.moments.Times; len(times) == 0 || r.Now() > times[len(times)-1] {
-		r.moments.keep(r.Now(), r.moment(r.locate()), 0)
-	}
 	slices.SortStableFunc(r.events, func(a, b event) int { return cmp.Compare(a.Time, b.Time) })
 	data := run{
-		MaxSpeed: r.robot.MaxSpeed, Behaviours: r.behaviours, Cells: r.cells.flat(), Events: r.events,
+		OpenAt: h.OpenAt, MaxSpeed: r.robot.MaxSpeed, Behaviours: r.behaviours, Cells: r.cells.flat(), Events: r.events,
 		Moments: &r.moments, Readings: &r.readings, Routes: &r.routes, Roadmaps: &r.roadmaps, Offsets: &r.offsets,
 	}
 	for _, corner := range r.robot.Footprint.Outline() {

@@ -56,12 +56,12 @@ type Report struct {
 	began   float64
 
 	situation
-	behaviours  []string
-	saved       msgs.OccupancyGrid
-	cells       cells
-	events      []event
-	faultMarked bool
-	scratch     []geom.Vec
+	behaviours         []string
+	saved              msgs.OccupancyGrid
+	cells              cells
+	events             []event
+	faultMarked, ended bool
+	scratch            []geom.Vec
 
 	moments  series[moment]
 	readings series[reading]
@@ -100,7 +100,7 @@ type event struct {
 	Bad  bool    `json:"bad"`
 }
 
-// Watch starts to gather a run on n.
+// Watch gathers a run until n is shut down.
 func Watch(n bus.Node, s Subject) *Report {
 	r := &Report{
 		node: n, subject: s, began: n.Steady(), suite: sensors.Listen(n, s.Sources, func(*sensors.Sensor) {}),
@@ -122,13 +122,22 @@ func Watch(n bus.Node, s Subject) *Report {
 	bus.Subscribe(n, topics.DriverStatus, r.onDriverStatus)
 	bus.Subscribe(n, topics.MissionStatus, r.onMissionStatus)
 	n.OnTimeJump(func() { r.Mark(r.Now(), "the clock jumped, and the nodes forgot what they had sensed", false) })
-	n.Post(r.sample)
+	n.AfterWork(1e-6, r.sample) // once all that happens at the start has
 	n.EverySteady(period, r.sample)
+	n.OnShutdown(r.end)
 	return r
 }
 
 // Now is the time on the page's axis: seconds since Watch, by the steady clock.
 func (r *Report) Now() float64 { return r.node.Steady() - r.began }
+
+// end takes the last moment. What the nodes say as they shut down is no part of the run.
+func (r *Report) end() {
+	if times := r.moments.Times; len(times) == 0 || r.Now() > times[len(times)-1] {
+		r.moments.keep(r.Now(), r.moment(r.locate()), 0)
+	}
+	r.ended = true
+}
 
 // Mark lists an event on the page.
 func (r *Report) Mark(time float64, text string, bad bool) {
@@ -192,7 +201,7 @@ func (r *Report) onDriverStatus(m *msgs.DriverStatus) {
 
 func (r *Report) onMissionStatus(m *msgs.MissionStatus) {
 	news := m.State != r.mission.State || m.GoalID != r.mission.GoalID
-	if r.mission = *m; news && m.State > msgs.MissionActive {
+	if r.mission = *m; news && m.State > msgs.MissionActive && !r.ended {
 		r.Mark(r.Now(), r.ending(), m.State == msgs.MissionGaveUp)
 	}
 }

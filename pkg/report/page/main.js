@@ -13,6 +13,7 @@ function start(run) {
     requested = true;
   };
   const seek = (to) => redraw((time = clamp(to, 0, run.duration)));
+  const after = (when) => times[indexAt(run.moments, when) + 1] ?? run.duration; // the first moment that shows an event
   const play = (on) => {
     if (on && time >= run.duration) time = 0;
     playedAt = on ? performance.now() : null;
@@ -52,7 +53,7 @@ function start(run) {
   }
 
   // An address that ends in #t=12.5 opens at that time.
-  const followLink = () => seek(parseFloat(location.hash.replace("#t=", "")) || 0);
+  const followLink = () => seek(Number(location.hash.match(/^#t=(\d+\.?\d*)/)?.[1] ?? (run.openAt && after(run.openAt))));
 
   slider.max = times.length - 1;
   slider.oninput = () => seek(times[slider.value]);
@@ -62,7 +63,7 @@ function start(run) {
     const button = element("button", element("li", byId("events")));
     element("time", button, clockText(event.time, 1, plots.long));
     element("span", button, event.text).className = event.bad ? "failed" : "";
-    button.onclick = () => seek(times[indexAt(run.moments, event.time) + 1] ?? run.duration); // the first moment that shows it
+    button.onclick = () => seek(after(event.time));
   }
   document.onkeydown = (event) => {
     const step = (by) => seek(event.shiftKey ? time + by : times[clamp(index() + by, 0, times.length - 1)]);

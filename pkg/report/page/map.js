@@ -103,10 +103,13 @@ class MapView {
     if (this.placed) paint(theme.ink, this.drawRobot);
     pen.restore();
 
-    pen.fillStyle = theme.faint;
     const [x, y, yaw] = this.moment.pose;
     const where = this.placed ? `x ${x.toFixed(2)}  y ${y.toFixed(2)}  yaw ${yaw.toFixed(2)}` : "the robot's pose is not known";
-    pen.fillText(`${where}  ·  grid ${+step.toPrecision(1)} m`, 10, height - 9);
+    const caption = `${where}  ·  grid ${+step.toPrecision(1)} m`;
+    pen.fillStyle = theme.card;
+    pen.fillRect(0, height - 22, pen.measureText(caption).width + 20, 22);
+    pen.fillStyle = theme.faint;
+    pen.fillText(caption, 10, height - 7);
   }
 
   stroke(pixels) {
@@ -241,7 +244,8 @@ class MapView {
     eachPoint(route.points, (x, y) => pen.lineTo(x, y));
     this.stroke(2.5);
     eachPoint(route.subgoals, (x, y) => this.circle(x, y, 3 * this.pixel));
-    pen.fill();
+    pen.globalAlpha = 0.5;
+    this.stroke(1);
   }
 
   drawTruth(pen) {

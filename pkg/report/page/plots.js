@@ -107,6 +107,7 @@ class Plots {
         pen.lineTo(x, y(d.most));
       });
       pen.lineWidth = 1.5;
+      pen.globalAlpha = plot.stacked ? 0.8 : 1;
       if (plot.stacked) pen.fill();
       else pen.stroke();
     });
