@@ -29,8 +29,14 @@ The suite is every *.yaml in a folder, a folder of the BARN Challenge's *.world 
 	cmd.Flags().StringVar(&options.Plots, "plots", "", "draw NAME.png for each run in this `folder`")
 	cmd.Flags().StringVar(&options.Index, "report", "", "list the runs, failures first, in this HTML `file`; their pages go in a folder beside it")
 	cmd.Flags().IntVarP(&options.Jobs, "jobs", "j", 0, "run this many at once (default one for each core)")
+	cmd.RunE = suiteRunner(cmd, &options, makeFinder)
+	return cmd
+}
+
+// suiteRunner adds --only, and returns what runs the suite that the command's argument names.
+func suiteRunner(cmd *cobra.Command, options *bench.Options, makeFinder func() (scenarios.Finder, error)) func(*cobra.Command, []string) error {
 	find := addOnlyFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	return func(cmd *cobra.Command, args []string) error {
 		finder, err := makeFinder()
 		if err != nil {
 			return err
@@ -41,12 +47,11 @@ The suite is every *.yaml in a folder, a folder of the BARN Challenge's *.world 
 		}
 		show, erase := progressBar(cmd, "running")
 		options.Progress, options.Title = show, args[0]
-		summary, err := bench.Run(suite, options)
+		summary, err := bench.Run(suite, *options)
 		erase()
 		if err != nil {
 			return err
 		}
 		return printResult(cmd, summary)
 	}
-	return cmd
 }

@@ -25,6 +25,7 @@ func commands() []*cobra.Command {
 		infoCommand(),
 		convertCommand(),
 		trainCommand(),
+		gazeboCommand(),
 		replayCommand(),
 		nodeCommand(),
 	}

@@ -23,7 +23,7 @@ const (
 )
 
 // Names lists the nodes that can be run.
-func Names() []string { return append(slices.Clone(stack.Names), Simulator) }
+func Names() []string { return append(slices.Clone(stack.Names), Simulator, Gazebo) }
 
 // A process is some nodes on one transport.
 type process struct {
@@ -106,6 +106,9 @@ func (p *process) start(n *live.Node) error {
 	b := &binder{node: n, inherited: p.inherited, scenarios: p.scenarios}
 	if n.Name() == Simulator {
 		return b.startSimulator()
+	}
+	if n.Name() == Gazebo {
+		return b.startGazebo()
 	}
 	c := b.settings()
 	if b.err == nil {

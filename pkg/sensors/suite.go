@@ -20,10 +20,10 @@ const (
 	MaxBeams   = 20_000
 )
 
-// A scan this small and narrow is a simulator's stand-in for one ranger.
+// A scan with no more beams than this, in a cone no wider, is a simulator's stand-in for one ranger.
 const (
-	rangerBeams = 16
-	rangerCone  = 1.1
+	RangerBeams = 16
+	RangerCone  = 1.1
 )
 
 // Sources says where a base's data is.
@@ -116,7 +116,7 @@ func (s *Suite) onScan(m *msgs.LaserScan) {
 		return
 	}
 	shape := layout{kind: Lidar, first: first, step: step, beams: beams}
-	if spread == 0 || beams <= rangerBeams && math.Abs(spread) <= rangerCone {
+	if spread == 0 || beams <= RangerBeams && math.Abs(spread) <= RangerCone {
 		shape = layout{kind: Sonar, first: first + spread/2, beams: 1, cone: math.Abs(spread)}
 	}
 	s.accept(sensor, m.Header.Stamp, shape, m.RangeMin, m.RangeMax, m.Ranges)

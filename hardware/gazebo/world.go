@@ -1,0 +1,148 @@
+package gazebo
+
+import (
+	"fmt"
+	"math"
+
+	"modnav/hardware/sim"
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/grid"
+)
+
+const (
+	wallHeight = 0.5
+	// Gazebo's cost grows with the number of shapes, and a sensor draws the whole of any mesh that it can see part of.
+	// So what stands still is joined into one mesh for each square of this size.
+	tileSize = 8.0
+	// An obstacle that does not exist yet, or any more, waits this far under the floor.
+	cellar = wallHeight + 0.05
+)
+
+// Bits of visibility, for what is drawn and the sensors that see it.
+const (
+	opaque = 1 << iota
+	glass
+	onBoard // seen by no sensor
+)
+
+// A piece is a mesh that is both seen and solid.
+type piece struct {
+	Name  string
+	Glass bool
+	mesh  mesh
+}
+
+func (p *piece) File() string { return "meshes/" + p.Name + ".stl" }
+
+func (p *piece) Visibility() int {
+	if p.Glass {
+		return glass
+	}
+	return opaque
+}
+
+// A mover is an obstacle that moves, comes or goes.
+type mover struct {
+	*piece
+	obstacle *sim.Obstacle
+}
+
+// At is where the mover should be at a time since the goal was given.
+func (m mover) At(t float64) (at msgs.Point) {
+	position := m.obstacle.Position(t)
+	at.X, at.Y = position.X, position.Y
+	if !m.obstacle.Exists(t) {
+		at.Z = -cellar
+	}
+	return at
+}
+
+func changes(o *sim.Obstacle) bool { return o.Moves() || o.From != 0 || o.Until != 0 }
+
+func moversOf(s *sim.Scenario) (movers []mover) {
+	for i := range s.Obstacles {
+		if o := &s.Obstacles[i]; changes(o) {
+			m := mover{piece: &piece{Name: fmt.Sprintf("mover_%d", len(movers)), Glass: o.Glass}, obstacle: o}
+			m.mesh.addPrism(outline(o.Shape, geom.Vec{}), 0, wallHeight)
+			movers = append(movers, m)
+		}
+	}
+	return movers
+}
+
+type world struct {
+	*sim.Scenario
+	Options
+	Model  *model
+	Tiles  []*piece
+	Movers []mover
+
+	tileAt map[tileKey]*piece
+}
+
+type tileKey struct {
+	x, y  float64
+	glass bool
+}
+
+func newWorld(s *sim.Scenario, o Options) *world {
+	w := &world{Scenario: s, Options: o, Model: newModel(&s.Robot, o.Wheels), Movers: moversOf(s), tileAt: map[tileKey]*piece{}}
+	if s.Map != nil {
+		for _, block := range solidBlocks(s.Map) {
+			w.addFixed(block, false)
+		}
+	}
+	for i := range s.Obstacles {
+		if o := &s.Obstacles[i]; !changes(o) {
+			w.addFixed(outline(o.Shape, o.Position(0)), o.Glass)
+		}
+	}
+	return w
+}
+
+func (w *world) addFixed(corners []geom.Vec, isGlass bool) {
+	key := tileKey{math.Floor(corners[0].X / tileSize), math.Floor(corners[0].Y / tileSize), isGlass}
+	if w.tileAt[key] == nil {
+		w.tileAt[key] = &piece{Name: fmt.Sprintf("tile_%d", len(w.Tiles)), Glass: isGlass}
+		w.Tiles = append(w.Tiles, w.tileAt[key])
+	}
+	w.tileAt[key].mesh.addPrism(corners, 0, wallHeight)
+}
+
+func (w *world) pieces() []*piece {
+	pieces := append([]*piece{}, w.Tiles...)
+	for _, m := range w.Movers {
+		pieces = append(pieces, m.piece)
+	}
+	return pieces
+}
+
+// solidBlocks covers the cells that are not free with rectangles, each as wide and then as tall as it can be.
+func solidBlocks(m *grid.Map) (blocks [][]geom.Vec) {
+	covered := make([]bool, len(m.Cells))
+	run := func(col, row, most int) (length int) {
+		for i := row*m.Width + col; length < most && m.Cells[i+length].Solid() && !covered[i+length]; {
+			length++
+		}
+		return length
+	}
+	corner := func(col, row int) geom.Vec {
+		return m.Origin.Apply(geom.Vec{X: float64(col), Y: float64(row)}.Scale(m.Resolution))
+	}
+	for row := range m.Height {
+		for col := range m.Width {
+			width, top := run(col, row, m.Width-col), row
+			if width == 0 {
+				continue
+			}
+			for ; top < m.Height && run(col, top, width) == width; top++ {
+				for i := range width {
+					covered[top*m.Width+col+i] = true
+				}
+			}
+			blocks = append(blocks, []geom.Vec{corner(col, row), corner(col+width, row), corner(col+width, top), corner(col, top)})
+		}
+	}
+	return blocks
+}

@@ -1,0 +1,69 @@
+// Package gazebo_test holds the stack to the habits of Gazebo's sensors, with no Gazebo. test_gazebo.py uses the real one.
+package gazebo_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"modnav/hardware/sim"
+	"modnav/internal/runner"
+	"modnav/internal/scenarios"
+	"modnav/msgs"
+	"modnav/pkg/bus"
+	"modnav/pkg/robot"
+	"modnav/pkg/topics"
+)
+
+func load(t *testing.T, name string) *sim.Scenario {
+	t.Helper()
+	s, err := scenarios.Finder{}.Scenario(name)
+	require.NoError(t, err)
+	return s
+}
+
+func TestFieldReport27AScopedFrameIsNamedWithTheKnownOnes(t *testing.T) {
+	const scoped = "diff_drive/lidar_link/gpu_lidar"
+	result, err := runner.Run(load(t, "demo"), runner.Options{Prepare: func(s *runner.Session) error {
+		n, renamed := s.Bus.Node("bridge"), topics.Scan.Named("lidar")
+		s.Config.ScanTopics = []string{renamed.Name}
+		out := bus.Advertise(n, renamed)
+		bus.Subscribe(n, topics.Scan, func(m *msgs.LaserScan) {
+			scan := *m
+			scan.Header.FrameID = scoped
+			out.Publish(&scan)
+		})
+		return nil
+	}})
+	require.NoError(t, err)
+	assert.Equal(t, runner.GaveUp, result.Outcome)
+	assert.Zero(t, result.Length)
+	assert.Contains(t, result.Reason, scoped)
+	assert.Contains(t, result.Reason, "base_link, lidar_0, odom")
+}
+
+func TestFieldReport28ARingOfFiveBeamScansNeedsNoConverter(t *testing.T) {
+	s := load(t, "sonar")
+	ring := s.Robot.Rangers[0]
+	s.Robot.Rangers = nil
+	for _, pose := range ring.Poses {
+		s.Robot.Lidars = append(s.Robot.Lidars,
+			robot.Lidar{Pose: pose, FOV: ring.Cone, Beams: 5, MinRange: 0.01, MaxRange: ring.MaxRange, Rate: ring.Rate, Noise: ring.Noise})
+	}
+	result, err := runner.Run(s, runner.Options{Prepare: func(session *runner.Session) error {
+		n, ringTopics := session.Bus.Node("bridge"), map[string]bus.Publisher[msgs.LaserScan]{}
+		// As on a robot, the stack is told of no sensor, and each has a topic of its own.
+		session.Config.Robot.Lidars, session.Config.ScanTopics = nil, nil
+		for i := range ring.Poses {
+			topic := topics.Scan.Named(fmt.Sprint("sonar/", i))
+			ringTopics[fmt.Sprint("lidar_", i)] = bus.Advertise(n, topic)
+			session.Config.ScanTopics = append(session.Config.ScanTopics, topic.Name)
+		}
+		bus.Subscribe(n, topics.Scan, func(m *msgs.LaserScan) { ringTopics[m.Header.FrameID].Publish(m) })
+		return nil
+	}})
+	require.NoError(t, err)
+	assert.Equal(t, runner.Reached, result.Outcome, result.Reason)
+}
