@@ -30,13 +30,14 @@ type mission struct {
 	// Time is counted in ticks, so that neither a pause nor a jump of the clock uses up anyone's patience.
 	ticks int
 
-	paused bool
-	task   *task // nil when idle
-	goal   msgs.Goal
-	status msgs.MissionStatus
-	leg    leg
-	pose   geom.Pose // in the map frame, when last known
-	driver msgs.DriverStatus
+	paused      bool
+	task        *task // nil when idle
+	goal        msgs.Goal
+	status      msgs.MissionStatus
+	leg         leg
+	pose        geom.Pose // in the map frame, when last known
+	driver      msgs.DriverStatus
+	whereabouts msgs.LocalizerStatus // stays at zero under someone else's localiser
 }
 
 // A leg is what is known of the drive to the present waypoint.
@@ -63,6 +64,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	bus.Subscribe(n, topics.Directions, m.onDirections)
 	bus.Subscribe(n, topics.Route, m.onRoute)
 	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
+	bus.Subscribe(n, topics.LocalizerStatus, m.onLocalizerStatus)
 	m.serveActions()
 	m.serveNav2()
 	n.Every(period, m.tick)
@@ -102,6 +104,12 @@ func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
 		m.leg.healthy = m.elapsed()
 	case s.Fatal && m.goal.Active:
 		m.end(outcome{cause: fault, reason: s.Fault})
+	}
+}
+
+func (m *mission) onLocalizerStatus(s *msgs.LocalizerStatus) {
+	if m.whereabouts = *s; s.Lost && m.goal.Active {
+		m.end(outcome{cause: noTransform, reason: s.Reason})
 	}
 }
 

@@ -154,3 +154,21 @@ func TestGoalIsCancelledByTopic(t *testing.T) {
 	bus.Advertise(r.node, topics.CancelGoal).Publish(&msgs.Empty{})
 	r.expect(0, msgs.MissionCancelled, "cancelled")
 }
+
+func TestLostRobotDoesNotDrive(t *testing.T) {
+	r := newRig(t)
+	localizer := bus.Advertise(r.node, topics.LocalizerStatus)
+	r.send(poseIn("odom", 50, 0))
+	r.expect(1, msgs.MissionActive, "")
+	localizer.Publish(&msgs.LocalizerStatus{Lost: true, Reason: "the ranges do not fit"})
+	r.expect(0, msgs.MissionGaveUp, "do not fit")
+	stopped := r.pose
+	r.send(poseIn("odom", 50, 0))
+	if r.expect(3.5, msgs.MissionGaveUp, "do not fit"); r.pose != stopped {
+		t.Errorf("moved from %v to %v", stopped, r.pose)
+	}
+	r.send(poseIn("odom", 2, 0)) // just ahead of a new initial pose
+	r.bus.Run(1)
+	localizer.Publish(&msgs.LocalizerStatus{})
+	r.expect(2, msgs.MissionReached, "")
+}

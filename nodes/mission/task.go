@@ -136,6 +136,9 @@ func (m *mission) setOut() {
 // place transforms a task's poses, once, so that it does not matter how long tf remembers their stamps.
 func (m *mission) place(t *task) outcome {
 	s := m.settings
+	if m.whereabouts.Lost {
+		return outcome{cause: noTransform, reason: m.whereabouts.Reason}
+	}
 	if !m.locate() {
 		if trouble := m.base.Trouble(); trouble != "" {
 			return outcome{cause: noTransform, reason: trouble}
