@@ -26,11 +26,12 @@ func Names() []string {
 
 // BuiltIn returns the built-in robot of that name.
 func BuiltIn(name string) (robot.Robot, error) {
-	data, err := files.ReadFile(name + ".yaml")
+	file := strings.ToLower(name) + ".yaml"
+	data, err := files.ReadFile(file)
 	if err != nil {
 		return robot.Robot{}, fmt.Errorf("%q is neither a robot file nor a built-in robot (%s)", name, strings.Join(Names(), ", "))
 	}
-	return robot.Parse(name+".yaml", data)
+	return robot.Parse(file, data)
 }
 
 // Load returns the robot in the given file or, if there is no such file, the built-in one of that name.

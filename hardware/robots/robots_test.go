@@ -2,6 +2,7 @@ package robots
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,7 +12,7 @@ import (
 
 func TestEveryBuiltInRobotLoadsWithSensors(t *testing.T) {
 	for _, name := range Names() {
-		r, err := Load(name)
+		r, err := Load(strings.ToUpper(name))
 		require.NoError(t, err)
 		require.Equal(t, name, r.Name)
 		require.Positive(t, len(r.Lidars)+len(r.Rangers), name)

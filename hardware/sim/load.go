@@ -75,6 +75,9 @@ func existing(v yamlfile.Value) string {
 }
 
 func readRobot(v yamlfile.Value) (robot.Robot, error) {
+	if !v.Present() {
+		v.Fail("is missing: give a robot file, or one of %s", strings.Join(robots.Names(), ", "))
+	}
 	name := v.Text()
 	if info, err := os.Stat(v.Path()); err == nil && !info.IsDir() || filepath.Ext(name) != "" {
 		path := existing(v)

@@ -143,9 +143,9 @@ func (v Value) Float(low, high float64) float64 {
 	return low
 }
 
-// FloatOr is Float for an optional number.
+// FloatOr is Float for a key that may be left out, though not left empty.
 func (v Value) FloatOr(absent, low, high float64) float64 {
-	if !v.Present() {
+	if v.node == nil {
 		return absent
 	}
 	return v.Float(low, high)

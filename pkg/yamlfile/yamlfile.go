@@ -85,7 +85,7 @@ func Parse(name string, data []byte) Value {
 			}
 			return root
 		case err != nil:
-			root.doc.err = syntaxError(name, err)
+			root.doc.err = syntaxError(name, data, err)
 			return root
 		}
 		switch content := root.child(next.Content[0], "", -1); {
@@ -100,7 +100,11 @@ func Parse(name string, data []byte) Value {
 
 var libraryMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func syntaxError(name string, err error) *Error {
+func syntaxError(name string, data []byte, err error) *Error {
+	if before, _, found := bytes.Cut(data, []byte("\u00a0")); found {
+		return &Error{File: name, Line: 1 + bytes.Count(before, []byte("\n")),
+			Cause: "is not valid YAML: it has a no-break space, as text copied from a web page may; type a plain one"}
+	}
 	parts := libraryMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1]) // absent for a fault of encoding
 	return &Error{File: name, Line: line, Cause: "is not valid YAML: " + parts[2] + " (check brackets, indent with spaces, save as UTF-8)"}

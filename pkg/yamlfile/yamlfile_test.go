@@ -77,6 +77,7 @@ func TestAFaultNamesTheFileTheLineAndTheCause(t *testing.T) {
 		edited("0.5", "NaN"):            "s.yaml:1: size must be a finite number",
 		edited("0.5", "0,5"):            `s.yaml:1: size must be a finite number such as 0.25, with no unit, not "0,5"`,
 		edited("0.5", "50 cm"):          "with no unit",
+		edited(" 10", "\u00a010"):       "s.yaml:2: is not valid YAML: it has a no-break space",
 		edited("0.5", "11"):             "s.yaml:1: size must be from 0 to 10, not 11",
 		edited("10", "2.5"):             "s.yaml:2: count must be a whole number",
 		edited("true", "maybe"):         "s.yaml:3: on must be true or false",
@@ -109,6 +110,14 @@ func TestAnchorsCannotMultiplyAFileWithoutBound(t *testing.T) {
 		text += fmt.Sprintf("a%d: &a%d {<<: [%s]}\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 10))
 	}
 	require.ErrorContains(t, Parse("bomb.yaml", []byte(text)).ForeignFields().Get("a11").Fields("x").Err(), "past 4000000 values")
+}
+
+func TestAnOptionalNumberMayBeLeftOutButNotLeftEmpty(t *testing.T) {
+	f := Parse("r.yaml", []byte("delay:\n")).Fields("delay", "drift")
+	require.Equal(t, 0.5, f.Get("drift").FloatOr(0.5, 0, 1))
+	require.NoError(t, f.Err())
+	f.Get("delay").FloatOr(0.5, 0, 1)
+	require.EqualError(t, f.Err(), "r.yaml:1: delay is missing: give a number")
 }
 
 func TestAMissingFileIsNamed(t *testing.T) {
