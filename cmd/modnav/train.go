@@ -13,9 +13,10 @@ func trainCommand() *cobra.Command {
 	var options train.Options
 	var out string
 	cmd := &cobra.Command{
-		Use:   "train",
-		Short: "Train the neural networks from the scripted teacher",
-		Args:  arguments(0, 0),
+		Use:     "train",
+		Short:   "Train the neural networks from the scripted teacher",
+		Example: "  modnav train\n  modnav train --out pkg/mnn/weights.json",
+		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			show, erase := progressBar(cmd, "training")
 			options.Progress = show

@@ -1,9 +1,13 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"modnav/hardware/sim"
 	"modnav/pkg/robot"
@@ -24,7 +28,16 @@ func (j *Job) Validate() error {
 	if !(j.MaxIncidence >= 0 && j.MaxIncidence <= math.Pi/2) {
 		return fmt.Errorf("the greatest incidence is in radians, from 0 to π/2, not %g; 40 degrees is 0.698", j.MaxIncidence)
 	}
-	return j.Options.Validate()
+	return errors.Join(j.Options.Validate(), spare(j.Trace, ".csv"), spare(j.Plot, ".png"), spare(j.Record, ".mcap"), spare(j.Report, ".html"))
+}
+
+// spare refuses to replace a file of another kind, as `sim --plot lab.yaml` would.
+func spare(path, ending string) error {
+	info, err := os.Stat(path)
+	if has := filepath.Ext(path); err == nil && info.Size() > 0 && has != "" && !strings.EqualFold(has, ending) {
+		return fmt.Errorf("%s is there already, and would be lost: name a %s file to write", path, ending)
+	}
+	return nil
 }
 
 // Adapt returns a robot with the job's changes.
