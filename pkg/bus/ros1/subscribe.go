@@ -37,6 +37,7 @@ type subscription struct {
 	transport *Transport
 	topic     string
 	schema    *wire.Schema
+	qos       bus.QoS
 
 	mutex     sync.Mutex
 	receivers []func([]byte)
@@ -46,7 +47,7 @@ type subscription struct {
 type source struct {
 	forget    func()
 	connected bool
-	latched   []byte
+	latched   [][]byte // one node may latch several, as on tf_static
 }
 
 // Subscribe implements live.Link.
@@ -62,7 +63,7 @@ func (t *Transport) Subscribe(c bus.Channel, receive func([]byte)) error {
 	t.mutex.Lock()
 	s, known := t.subscriptions[topic]
 	if !known {
-		s = &subscription{transport: t, topic: topic, schema: schema, sources: map[string]*source{}}
+		s = &subscription{transport: t, topic: topic, schema: schema, qos: c.QoS, sources: map[string]*source{}}
 		t.subscriptions[topic] = s
 	}
 	t.mutex.Unlock()
@@ -83,8 +84,8 @@ func (s *subscription) add(receive func([]byte)) {
 	defer s.mutex.Unlock()
 	s.receivers = append(s.receivers, receive)
 	for _, from := range s.sources {
-		if from.latched != nil {
-			receive(from.latched)
+		for _, message := range from.latched {
+			receive(message)
 		}
 	}
 }
@@ -151,8 +152,7 @@ func (s *subscription) read(wanted context.Context, address string, from *source
 	defer func() { _ = peer.Close() }()
 	defer context.AfterFunc(wanted, func() { _ = peer.Close() })()
 	stream := bufio.NewReader(peer)
-	header, err := s.greet(peer, stream)
-	if err != nil {
+	if err := s.greet(peer, stream); err != nil {
 		return err
 	}
 	s.mutex.Lock()
@@ -167,7 +167,7 @@ func (s *subscription) read(wanted context.Context, address string, from *source
 			s.transport.log(ownLog, warning, fmt.Sprintf("passing over a message of %d bytes on %s; the limit is %d", size, s.topic, MaxMessage))
 			_, err = stream.Discard(int(size))
 		} else if _, err = io.CopyN(message, stream, int64(size)); err == nil {
-			s.deliver(from, message.Bytes(), header["latching"] == "1")
+			s.deliver(from, message.Bytes())
 		}
 		if err != nil {
 			return err
@@ -193,33 +193,34 @@ func (s *subscription) dial(wanted context.Context, address string) (net.Conn, e
 	return nil, errors.New("it does not offer TCPROS")
 }
 
-func (s *subscription) greet(peer net.Conn, stream io.Reader) (protocommon.HeaderRaw, error) {
+func (s *subscription) greet(peer net.Conn, stream io.Reader) error {
 	defer time.AfterFunc(patience, func() { _ = peer.Close() }).Stop()
 	if err := protocommon.HeaderEncode(peer, &prototcp.HeaderSubscriber{
 		Callerid: s.transport.name, Topic: s.topic, Type: s.schema.ShortName(), Md5sum: s.schema.MD5(),
 		MessageDefinition: s.schema.Definition(), TcpNodelay: 1,
 	}); err != nil {
-		return nil, err
+		return err
 	}
 	header, err := protocommon.HeaderRawDecode(stream)
 	switch sum := header["md5sum"]; {
 	case errors.Is(err, io.EOF): // as roscpp does, with the reason only in its own log
-		return nil, fmt.Errorf("it hung up; check that it publishes %s", s.schema.ShortName())
+		return fmt.Errorf("it hung up; check that it publishes %s", s.schema.ShortName())
 	case err != nil:
-		return nil, err
+		return err
 	case header["error"] != "":
-		return nil, errors.New(header["error"])
+		return errors.New(header["error"])
 	case sum != s.schema.MD5() && sum != anyType:
-		return nil, fmt.Errorf("it publishes %s, not %s", header["type"], s.schema.ShortName())
+		return fmt.Errorf("it publishes %s, not %s", header["type"], s.schema.ShortName())
 	}
-	return header, nil
+	return nil
 }
 
-func (s *subscription) deliver(from *source, message []byte, latching bool) {
+func (s *subscription) deliver(from *source, message []byte) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if latching {
-		from.latched = append(from.latched[:0], message...)
+	if s.qos.Latched {
+		from.latched = append(from.latched, bytes.Clone(message))
+		from.latched = slices.Delete(from.latched, 0, max(0, len(from.latched)-s.qos.Depth))
 	}
 	for _, receive := range s.receivers {
 		receive(message)
