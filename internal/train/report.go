@@ -12,31 +12,36 @@ import (
 type Report struct {
 	Seed    uint64 `json:"seed"`
 	Modules []Row  `json:"modules"`
+	// Accepted is true if each of the paper's networks met its error, and together they passed their driving trial.
+	Accepted bool `json:"accepted"`
 }
 
 // A Row describes one network. Errors are mean squared errors.
 type Row struct {
-	Name       string  `json:"name"`
-	Inputs     int     `json:"inputs"`
-	Hidden     int     `json:"hidden"`
-	Outputs    int     `json:"outputs"`
-	Patterns   int     `json:"patterns"`
-	Momentum   float64 `json:"momentum"`
-	Iterations int     `json:"iterations"`
-	Error      float64 `json:"error"`
-	TestError  float64 `json:"test_error,omitzero"`
-	PaperError float64 `json:"paper_error,omitzero"`
+	Name       string    `json:"name"`
+	Inputs     int       `json:"inputs"`
+	Hidden     int       `json:"hidden"`
+	Outputs    int       `json:"outputs"`
+	Patterns   int       `json:"patterns"`
+	Momentum   float64   `json:"momentum"`
+	Iterations int       `json:"iterations"`
+	Error      float64   `json:"error"`
+	TestError  float64   `json:"test_error,omitzero"`
+	PaperError float64   `json:"paper_error,omitzero"`
+	Trial      mnn.Trial `json:"trial,omitzero"`
 }
 
 // Describe reports on the networks in w.
 func Describe(w *mnn.Weights) Report {
-	report := Report{Seed: w.Seed}
+	report := Report{Seed: w.Seed, Accepted: true}
 	for _, m := range mnn.Modules() {
 		if t := w.Networks[m.Name]; t != nil {
 			report.Modules = append(report.Modules, Row{
 				Name: m.Name, Inputs: m.Inputs, Hidden: len(t.Hidden), Outputs: m.Outputs, Patterns: t.Patterns,
 				Momentum: t.Momentum, Iterations: t.Iterations, Error: t.Error, TestError: t.TestError, PaperError: m.PaperError,
+				Trial: t.Trial,
 			})
+			report.Accepted = report.Accepted && (m.PaperError == 0 || t.Error <= m.PaperError && (m.Driver == nil || t.Trial.Passed()))
 		}
 	}
 	return report
@@ -45,13 +50,23 @@ func Describe(w *mnn.Weights) Report {
 func (r Report) String() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "module\ttopology\tpatterns\tmomentum\titerations\terror\tpaper's error\ttest error")
+	fmt.Fprintln(table, "module\ttopology\tpatterns\tmomentum\titerations\terror\tpaper's error\ttest error\tdriving trial")
 	for _, m := range r.Modules {
-		fmt.Fprintf(table, "%s\t%d-%d-%d\t%d\t%.2f\t%d\t%.5f\t%s\t%s\n", m.Name, m.Inputs, m.Hidden, m.Outputs,
-			m.Patterns, m.Momentum, m.Iterations, m.Error, optional("%.3f", m.PaperError), optional("%.5f", m.TestError))
+		fmt.Fprintf(table, "%s\t%d-%d-%d\t%d\t%.2f\t%d\t%.5f\t%s\t%s\t%s\n", m.Name, m.Inputs, m.Hidden, m.Outputs,
+			m.Patterns, m.Momentum, m.Iterations, m.Error, optional("%.3f", m.PaperError), optional("%.5f", m.TestError), driving(m.Trial))
 	}
 	_ = table.Flush() // a strings.Builder never fails
-	return strings.TrimSpace(text.String())
+	if !r.Accepted {
+		return text.String() + "These weights are not accepted: a network missed the paper's error or failed its trial. Try another seed."
+	}
+	return text.String() + "These weights are accepted."
+}
+
+func driving(t mnn.Trial) string {
+	if t.Courses == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%d of %d, %d contacts", t.Reached, t.Courses, t.Contacts)
 }
 
 func optional(format string, value float64) string {

@@ -4,12 +4,9 @@ package train
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"modnav/pkg/mnn"
 )
@@ -36,11 +33,23 @@ func Run(o Options) (*mnn.Weights, error) {
 	for _, m := range modules {
 		total += len(m.Momenta)
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, m := range slices.Backward(modules) { // the slowest are listed last
-		group.Go(func() error {
-			trained := m.Train(o.Seed, func() {
+	var group sync.WaitGroup
+	finished := map[string]chan struct{}{}
+	for _, m := range modules {
+		finished[m.Name] = make(chan struct{})
+	}
+	for _, m := range modules {
+		group.Go(func() {
+			defer close(finished[m.Name])
+			for _, name := range m.Needs {
+				if wait, training := finished[name]; training {
+					<-wait
+				}
+			}
+			mutex.Lock()
+			others := maps.Clone(weights.Networks)
+			mutex.Unlock()
+			trained := m.Train(o.Seed, others, func() {
 				mutex.Lock()
 				defer mutex.Unlock()
 				done++
@@ -49,10 +58,10 @@ func Run(o Options) (*mnn.Weights, error) {
 			mutex.Lock()
 			defer mutex.Unlock()
 			weights.Networks[m.Name] = trained
-			return nil
 		})
 	}
-	return weights, group.Wait()
+	group.Wait()
+	return weights, nil
 }
 
 func choose(only []string) ([]mnn.Module, error) {

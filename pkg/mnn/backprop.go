@@ -11,6 +11,9 @@ const (
 	// growthWindow iterations, as a share of what it was when the last unit was added.
 	growthWindow  = 500
 	growthTrigger = 0.01
+	// flatSpot is added to the output sigmoids' slope where targets are binary, or an output that is saturated and
+	// wrong would never recover. Without it the navigation module stalls at six times the paper's error.
+	flatSpot = 0.05
 	// errorPeriod is how many iterations pass between measurements of the error.
 	errorPeriod = 20
 	// negligible steps are flushed to zero before they decay into subnormal numbers, which are slow.
@@ -28,12 +31,13 @@ func rate(iteration int) float64 {
 	return r
 }
 
-// A learner trains one network by back-propagation with momentum, on half the squared error.
+// A learner trains one network by back-propagation with momentum.
 type learner struct {
 	network  *Network
 	steps    Network // the last change of each weight
 	momentum float64
 	rng      *rand.Rand
+	binary   bool // every target is 0 or 1
 
 	inputs         int
 	hidden, deltas []float64 // scratch
@@ -61,6 +65,7 @@ func (l *learner) addUnit() {
 // maxHidden units, or the iterations are spent. It returns the error and the iterations used.
 func (l *learner) grow(patterns []Pattern, target float64, maxHidden, iterations int) (mse float64, used int) {
 	patterns = slices.Clone(patterns)
+	l.binary = !slices.ContainsFunc(patterns, func(p Pattern) bool { return p.Target[0] != 0 && p.Target[0] != 1 })
 	mse = l.network.MeanSquaredError(patterns)
 	atLastUnit, atLastWindow, age := mse, mse, 0
 	for mse > target && used < iterations {
@@ -104,7 +109,11 @@ func (l *learner) learn(p *Pattern, rate float64) {
 	deltas, momentum := l.deltas, l.momentum
 	l.network.forward(p.Input, l.hidden, deltas)
 	for k, output := range deltas {
-		deltas[k] = rate * (p.Target[k] - output) * output * (1 - output)
+		miss := rate * (p.Target[k] - output)
+		deltas[k] = float64(miss * output * (1 - output))
+		if l.binary {
+			deltas[k] += float64(miss * flatSpot)
+		}
 	}
 	nudge(l.network.OutputBias, l.steps.OutputBias, deltas, 1, momentum)
 	for j, activation := range l.hidden {

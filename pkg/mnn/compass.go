@@ -14,13 +14,30 @@ const sectorWidth = 2 * math.Pi / Sectors
 // A Ring holds the range in each sector, anticlockwise from straight ahead, capped at 1.
 type Ring [Sectors]float64
 
-// sonarBlind is the range under which the paper's sonars cannot measure.
-const sonarBlind = 0.5
+// Capped returns the ring of ranges that may be longer than 1, or infinite.
+func Capped(ranges [Sectors]float64) (z Ring) {
+	for i, r := range ranges {
+		z[i] = geom.Clamp(r, 0, 1)
+	}
+	return z
+}
+
+// Leeway is about how far the robot can advance before the teacher would have it turn.
+func (z *Ring) Leeway() float64 {
+	least := 1.0
+	for i, r := range z.ahead() {
+		least = min(least, r-clearNorth[i])
+	}
+	return least
+}
+
+// The paper's sonars cannot measure under sonarBlind, and its infrared reads no more than infraredReach.
+const sonarBlind, infraredReach = 0.5, 0.6
 
 // Fuse is the paper's rule for one sector: infrared where the sonar is too near to tell, and never more than 1.
 func Fuse(sonar, infrared float64) float64 {
 	if sonar <= sonarBlind {
-		return geom.Clamp(infrared, 0, 1)
+		return geom.Clamp(infrared, 0, infraredReach)
 	}
 	return min(sonar, 1)
 }

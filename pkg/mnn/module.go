@@ -1,7 +1,9 @@
 package mnn
 
 import (
+	"cmp"
 	"hash/fnv"
+	"maps"
 	"math/rand/v2"
 )
 
@@ -34,6 +36,10 @@ type Module struct {
 	Momenta []float64
 	// PaperError is the mean squared error that the paper reports, or 0 for a module that it does not have.
 	PaperError float64
+	// Driver, if set, returns what a candidate network is driven in before it is accepted. It reads the networks
+	// of this module and of those in Needs.
+	Driver func(*Weights) Reflex
+	Needs  []string
 }
 
 // Modules lists every network in a weights file.
@@ -44,15 +50,22 @@ func Modules() []Module {
 			TargetError: min(reported, northTarget), MaxHidden: 10, Iterations: paperIterations, Momenta: paperMomenta(),
 		}
 	}
+	north := paper(NorthModule, 5, 2, 0.028, northPatterns)
+	north.Needs = []string{SideModule, IntegratingModule, SupervisoryModule}
+	north.Driver = func(w *Weights) Reflex { return apprentice{w.avoider()} }
+	navigation := paper(NavigationModule, 9, 3, 0.002, navigationPatterns)
+	navigation.Needs = append([]string{NorthModule}, north.Needs...)
+	navigation.Driver = func(w *Weights) Reflex { return w.Modular() }
 	return []Module{
-		paper(NorthModule, 5, 2, 0.028, northPatterns),
+		north,
 		paper(SideModule, 3, 1, 0.001, sidePatterns),
 		paper(IntegratingModule, 5, 3, 0.001, integratingPatterns),
-		paper(NavigationModule, 9, 3, 0.002, navigationPatterns),
+		navigation,
 		paper(SupervisoryModule, 2, 1, 0.002, supervisoryPatterns),
 		{
 			Name: SingleModule, Inputs: Sectors + 3, Outputs: 3, Patterns: singlePatterns,
 			TargetError: singleTarget, MaxHidden: singleMaxHidden, Iterations: paperIterations, Momenta: paperMomenta(),
+			Needs: []string{SupervisoryModule}, Driver: func(w *Weights) Reflex { return w.Single() },
 		},
 		steeringModule(),
 	}
@@ -77,36 +90,54 @@ type Trained struct {
 	Error        float64 `json:"error"`
 	TestPatterns int     `json:"test_patterns"`
 	TestError    float64 `json:"test_error"`
+	// Trial is how it drove, if its module has a Driver.
+	Trial Trial `json:"trial,omitzero"`
 }
 
-// Train grows a network for each momentum, and returns the first of the smallest that met the target error or, if
-// none did, the one with the least error. It calls progress, if not nil, once for each momentum.
+// Accepts reports whether a network met the target error and, if it was driven, passed its trial.
+func (m Module) Accepts(t *Trained) bool {
+	return t.Error <= m.TargetError && (m.Driver == nil || t.Trial.Passed())
+}
+
+// Train grows a network for each momentum, and returns the first of the smallest that it Accepts or, failing that,
+// the one that drove best, or had the least error. Others holds the networks that the module Needs. Train calls
+// progress once for each momentum.
 //
 // Its random numbers depend only on seed and the module's name, so one module can be retrained without the others.
-func (m Module) Train(seed uint64, progress func()) *Trained {
+func (m Module) Train(seed uint64, others map[string]*Trained, progress func()) *Trained {
 	training, test := m.Patterns(m.stream(seed, 0))
+	team := &Weights{Networks: map[string]*Trained{}}
+	maps.Copy(team.Networks, others)
 	var best *Trained
 	maxHidden := m.MaxHidden
 	for i, momentum := range m.Momenta {
 		if maxHidden > 0 {
 			l := newLearner(m.Inputs, m.Outputs, momentum, m.stream(seed, i+1))
-			mse, iterations := l.grow(training, m.TargetError, maxHidden, m.Iterations)
-			if best == nil || mse <= m.TargetError || mse < best.Error {
-				best = &Trained{Network: *l.network, Momentum: momentum, Iterations: iterations, Error: mse}
+			t := &Trained{Momentum: momentum}
+			t.Error, t.Iterations = l.grow(training, m.TargetError, maxHidden, m.Iterations)
+			t.Network = *l.network
+			settled := best != nil && m.Accepts(best)
+			if m.Driver != nil && (t.Error <= m.TargetError || !settled) {
+				team.Networks[m.Name] = t
+				t.Trial = Drive(m.Driver(team), team.Network(SupervisoryModule), seed)
 			}
-			if mse <= m.TargetError {
-				maxHidden = len(best.Hidden) - 1 // only a smaller network can replace it
+			if m.Accepts(t) {
+				best, maxHidden = t, len(t.Hidden)-1 // only a smaller network can replace it
+			} else if best == nil || !settled && t.outdoes(best) {
+				best = t
 			}
 		}
-		if progress != nil {
-			progress()
-		}
+		progress()
 	}
 	best.Patterns, best.TestPatterns = len(training), len(test)
 	if len(test) > 0 {
 		best.TestError = best.MeanSquaredError(test)
 	}
 	return best
+}
+
+func (t *Trained) outdoes(other *Trained) bool {
+	return cmp.Or(cmp.Compare(t.Trial.faults(), other.Trial.faults()), cmp.Compare(t.Error, other.Error)) < 0
 }
 
 func (m Module) stream(seed uint64, index int) *rand.Rand {

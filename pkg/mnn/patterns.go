@@ -41,13 +41,36 @@ func northPatterns(rng *rand.Rand) (training, test []Pattern) {
 			pool = append(pool, Pattern{ahead[:], northCode(label())})
 		}
 	}
-	return selection{size: 120, testSize: 38, perClass: 10, batch: 10, target: northTarget, maxHidden: 10}.from(pool, rng)
+	for _, ahead := range contrasts(rng) {
+		training = append(training, Pattern{ahead[:], northCode(teachNorth(ahead))})
+	}
+	return selection{size: 120, testSize: 38, batch: 5, maxHidden: 10}.extend(training, pool, rng)
+}
+
+// contrasts returns North quadrants in pairs that differ in one range, which is just too short for an advance in one
+// and long enough in the other. From so few patterns a network learns in no other way that any one sensor can stop it.
+func contrasts(rng *rand.Rand) (quadrants [][5]float64) {
+	const pairs, tooShort, longEnough = 45, 0.04, 0.08
+	for pair := range pairs {
+		open := [5]float64{1, 1, 1, 1, 1}
+		for i := range open {
+			least := clearNorth[i] + longEnough
+			if most := [3]float64{0, least + 0.15, 1}[rng.IntN(3)]; most > 0 && pair >= len(open) {
+				open[i] = between(rng, least, most)
+			}
+		}
+		sector, shut := pair%len(open), open
+		open[sector], shut[sector] = clearNorth[sector]+longEnough, clearNorth[sector]-tooShort
+		quadrants = append(quadrants, open, shut)
+	}
+	return quadrants
 }
 
 // singlePatterns picks whole rings in the way that northPatterns picks quadrants.
 func singlePatterns(rng *rand.Rand) (training, test []Pattern) {
 	var pool []Pattern
-	for _, z := range wander(rng) {
+	rings := wander(rng)
+	for _, z := range rings {
 		// As in driving, half the goals are straight ahead.
 		for _, goal := range [2]Direction{North, Direction(1 + rng.IntN(int(directions)-1))} {
 			label := func() Direction {
@@ -59,47 +82,43 @@ func singlePatterns(rng *rand.Rand) (training, test []Pattern) {
 			}
 		}
 	}
-	return selection{size: singleSize, testSize: 1000, perClass: 18, batch: 47, target: northTarget, maxHidden: singleMaxHidden}.from(pool, rng)
+	for _, ahead := range contrasts(rng) {
+		z := rings[rng.IntN(len(rings))]
+		z[2], z[1], z[0], z[15], z[14] = ahead[0], ahead[1], ahead[2], ahead[3], ahead[4]
+		input := singleInput(&z, North)
+		label, _ := Teacher{}.React(z, North)
+		training = append(training, Pattern{input[:], compass[label].code[:]})
+	}
+	return selection{size: singleSize, testSize: 1000, batch: 61, maxHidden: singleMaxHidden}.extend(training, pool, rng)
 }
 
-// A selection builds a small training set as a patient teacher would: a few patterns of each class, and then batch
-// after batch of those that a network trained on the set so far gets wrong.
-type selection struct {
-	size, testSize, perClass, batch int
-	target                          float64
-	maxHidden                       int
-}
+// A selection fills a small training set as a patient teacher would: with batch after batch of the patterns that a
+// network trained on the set so far gets wrong, above all those on which it would drive into something.
+type selection struct{ size, testSize, batch, maxHidden int }
 
-func (s selection) from(pool []Pattern, rng *rand.Rand) (training, test []Pattern) {
+func (s selection) extend(training, pool []Pattern, rng *rand.Rand) (_, test []Pattern) {
+	const momentum, iterations, recklessness = 0.7, 2000, 20
 	rng.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
 	test, pool = pool[:s.testSize], pool[s.testSize:]
 
-	var rest []Pattern
-	taken := map[[3]float64]int{}
-	for _, p := range pool {
-		var class [3]float64
-		copy(class[:], p.Target)
-		if taken[class]++; taken[class] <= s.perClass {
-			training = append(training, p)
-		} else {
-			rest = append(rest, p)
-		}
-	}
-
-	const momentum, iterations = 0.7, 3000
 	pupil := newLearner(len(pool[0].Input), len(pool[0].Target), momentum, rng)
-	output, errs := make([]float64, len(pool[0].Target)), make([]float64, len(rest))
+	for len(pupil.hidden) < s.maxHidden/2 {
+		pupil.addUnit()
+	}
+	output, errs := make([]float64, len(pool[0].Target)), make([]float64, len(pool))
 	for len(training) < s.size {
-		pupil.grow(training, s.target, s.maxHidden, iterations)
-		for i, p := range rest {
+		pupil.grow(training, northTarget, s.maxHidden, iterations)
+		for i, p := range pool {
 			pupil.network.Forward(p.Input, output)
 			errs[i] = squaredDistance(output, p.Target)
+			if advances := slices.Max(output) < 0.5; advances && slices.Max(p.Target) > 0 {
+				errs[i] *= recklessness
+			}
 		}
 		for range min(s.batch, s.size-len(training)) {
-			i := drawInProportion(errs[:len(rest)], rng)
-			training = append(training, rest[i])
-			last := len(rest) - 1
-			rest[i], errs[i], rest = rest[last], errs[last], rest[:last]
+			i, last := drawInProportion(errs[:len(pool)], rng), len(pool)-1
+			training = append(training, pool[i])
+			pool[i], errs[i], pool = pool[last], errs[last], pool[:last]
 		}
 	}
 	return training, test
@@ -168,7 +187,9 @@ func navigationPatterns(rng *rand.Rand) (training, test []Pattern) {
 					low = 0
 				}
 				z := [3]float64{between(rng, low, 1), between(rng, low, 1), between(rng, low, 1)}
-				if variant >= 5 {
+				if variant == 10 {
+					z = [3]float64{z[0] / 4, z[1] / 4, z[2] / 4}
+				} else if variant >= 5 {
 					z[variant%3] = between(rng, 0, clearToGoal-margin)
 				}
 				input := navigationInput(avoidance.Code(), goal, z)

@@ -19,18 +19,23 @@ const (
 // A playground is the walls of a room with boxes and a U in it, among which the teacher wanders.
 type playground [][2]geom.Vec
 
-func newPlayground(rng *rand.Rand) playground {
+func newPlayground(halfSide float64, rng *rand.Rand) playground {
 	var p playground
-	box := func(at geom.Pose, halfX, halfY float64, sides int) {
+	box := func(at geom.Pose, halfX, halfY float64) {
 		corners := [4]geom.Vec{{X: halfX, Y: halfY}, {X: -halfX, Y: halfY}, {X: -halfX, Y: -halfY}, {X: halfX, Y: -halfY}}
-		for i := range sides {
+		for i := range corners {
 			p = append(p, [2]geom.Vec{at.Apply(corners[i]), at.Apply(corners[(i+1)%4])})
 		}
 	}
-	box(geom.Pose{}, 3.5, 3.5, 4)
-	box(randomPose(rng), 1, between(rng, 0.5, 1.5), 3)
+	box(geom.Pose{}, halfSide, halfSide)
+	// Anything thinner could hide, end on, between two cones.
+	const halfWall = 0.075
+	u, halfWidth := randomPose(rng), between(rng, 0.5, 1.5)
+	box(u.Compose(geom.Pose{X: -1}), halfWall, halfWidth+halfWall)
+	box(u.Compose(geom.Pose{Y: halfWidth}), 1, halfWall)
+	box(u.Compose(geom.Pose{Y: -halfWidth}), 1, halfWall)
 	for range 7 {
-		box(randomPose(rng), between(rng, 0.05, 0.5), between(rng, 0.15, 0.5), 4)
+		box(randomPose(rng), between(rng, halfWall, 0.5), between(rng, 0.15, 0.5))
 	}
 	return p
 }
@@ -55,12 +60,18 @@ func (p playground) clearance(at geom.Vec) float64 {
 // sense reads the nearest wall in each sector's cone. Rounding to millimetres keeps the last bits of the processor's
 // trigonometry out of the patterns.
 func (p playground) sense(pose geom.Pose, rng *rand.Rand) (z Ring) {
+	near := make(playground, 0, 64)
+	for _, wall := range p {
+		if at := pose.Position(); at.Dist(at.NearestOnSegment(wall[0], wall[1])) < teacherRadius+1.1 {
+			near = append(near, wall)
+		}
+	}
 	for sector := range z {
 		bearing := pose.Yaw + float64(sector)*sectorWidth
 		sensor := pose.Position().Add(geom.Unit(bearing).Scale(teacherRadius))
 		left, right := geom.Unit(bearing+teacherCone/2), geom.Unit(bearing-teacherCone/2)
 		nearest := math.Inf(1)
-		for _, wall := range p {
+		for _, wall := range near {
 			if a, b, ok := leftOf(right, wall[0].Sub(sensor), wall[1].Sub(sensor)); ok {
 				if a, b, ok = leftOf(left.Scale(-1), a, b); ok {
 					nearest = min(nearest, geom.Vec{}.NearestOnSegment(a, b).Len())
@@ -91,7 +102,7 @@ func leftOf(line, a, b geom.Vec) (geom.Vec, geom.Vec, bool) {
 func wander(rng *rand.Rand) (rings []Ring) {
 	const walks, steps, nearAhead, graze = 400, 50, 0.6, 0.02
 	for range walks {
-		p, pose := newPlayground(rng), randomPose(rng)
+		p, pose := newPlayground(3.5, rng), randomPose(rng)
 		for step := 0; step < steps && p.clearance(pose.Position()) > graze; step++ {
 			z := p.sense(pose, rng)
 			if ahead := z.ahead(); slices.Min(ahead[:]) < nearAhead || rng.IntN(10) == 0 {

@@ -6,28 +6,49 @@ type Reflex interface {
 	React(z Ring, goal Direction) (navigation, avoidance Direction)
 }
 
-// Modular is the paper's base system. Each network passes its raw output to the next.
-type Modular struct{ north, side, integrating, navigation *Network }
+// An avoider is the paper's obstacle-avoidance module. Each network passes its raw output to the next.
+type avoider struct{ north, side, integrating *Network }
+
+func (w *Weights) avoider() avoider {
+	return avoider{w.Network(NorthModule), w.Network(SideModule), w.Network(IntegratingModule)}
+}
+
+func (a avoider) avoid(z *Ring) (code [3]float64) {
+	var quadrants [5]float64
+	ahead := z.ahead()
+	a.north.Forward(ahead[:], quadrants[:2])
+	for i, side := range sideQuadrants {
+		ranges := z.around(side)
+		a.side.Forward(ranges[:], quadrants[2+i:3+i])
+	}
+	a.integrating.Forward(quadrants[:], code[:])
+	return code
+}
+
+// Modular is the paper's base system.
+type Modular struct {
+	avoider
+	navigation *Network
+}
 
 // Modular returns the base system with these weights.
-func (w *Weights) Modular() Modular {
-	return Modular{w.Network(NorthModule), w.Network(SideModule), w.Network(IntegratingModule), w.Network(NavigationModule)}
-}
+func (w *Weights) Modular() Modular { return Modular{w.avoider(), w.Network(NavigationModule)} }
 
 // React runs the obstacle-avoidance module and then the navigation module.
 func (m Modular) React(z Ring, goal Direction) (navigation, avoidance Direction) {
-	var quadrants [5]float64
-	ahead := z.ahead()
-	m.north.Forward(ahead[:], quadrants[:2])
-	for i, side := range sideQuadrants {
-		ranges := z.around(side)
-		m.side.Forward(ranges[:], quadrants[2+i:3+i])
-	}
-	var avoid, navigate [3]float64
-	m.integrating.Forward(quadrants[:], avoid[:])
+	var navigate [3]float64
+	avoid := m.avoid(&z)
 	input := navigationInput(avoid, goal, z.around(goal))
 	m.navigation.Forward(input[:], navigate[:])
 	return decode(navigate), decode(avoid)
+}
+
+// An apprentice avoids by its networks and leaves navigation to the teacher, so that the two can be tried apart.
+type apprentice struct{ avoider }
+
+func (a apprentice) React(z Ring, goal Direction) (navigation, avoidance Direction) {
+	avoidance = decode(a.avoid(&z))
+	return teachNavigation(avoidance, goal, z.around(goal)), avoidance
 }
 
 // sideQuadrants are in the order of the integrating network's inputs.

@@ -3,10 +3,13 @@ package mnn
 // The teacher's thresholds, in metres from the rim.
 const (
 	clearAhead    = 0.30 // the three middle North sectors
-	clearShoulder = 0.18 // the two outer ones
+	clearShoulder = 0.24 // the two outer ones
 	clearSide     = 0.35
 	clearToGoal   = 0.40
 )
+
+// clearNorth is the least range in each North sector, left to right, at which the teacher advances.
+var clearNorth = [5]float64{clearShoulder, clearAhead, clearAhead, clearAhead, clearShoulder}
 
 // Teacher is a set of scripted rules that stands in for the person who drove the robot to make the paper's patterns.
 type Teacher struct{}

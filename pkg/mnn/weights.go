@@ -48,8 +48,12 @@ func (w *Weights) Encode() ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-// LoadWeights reads a weights file, and checks that it holds a network of the right shape for every module.
+// LoadWeights reads a weights file, and checks that it holds a network of the right shape for every module. The
+// empty path gives the embedded weights.
 func LoadWeights(path string) (*Weights, error) {
+	if path == "" {
+		return Embedded(), nil
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%w; make a weights file with `modnav train --out`", err)
