@@ -55,6 +55,7 @@ type Avoidance struct {
 	Active     bool    // false: nothing is near enough to matter
 	Heading    float64 // in the odometry frame
 	Room       float64 // beside the lane that the route asks for: 1 is ample, 0 grazes and -1 is blocked
+	Pace       float64 // under the method mnn: the speed of an advance, and 0 for a turn on the spot
 	Contouring bool    // the supervisor has given avoidance precedence
 }
 
@@ -77,7 +78,8 @@ type Decision struct {
 	Observability   float64
 	Controllability float64
 	Clearance       float64
-	Limit           string // what set the speed, in a few words
+	Period          float64 // under the method fdes: when it wants the next picture
+	Limit           string  // what set the speed, in a few words
 }
 
 // Behaviour is one behaviour's part in a Decision.

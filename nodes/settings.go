@@ -3,6 +3,8 @@
 package nodes
 
 import (
+	"modnav/pkg/fdes"
+	"modnav/pkg/mnn"
 	"modnav/pkg/robot"
 	"modnav/pkg/sensors"
 	"modnav/pkg/topics"
@@ -40,6 +42,12 @@ type Settings struct {
 	MapFrame string
 
 	GoalTolerance, YawTolerance float64
+
+	// Weights is a file from `modnav train`, or empty for the embedded networks.
+	Weights string
+	Papers  Papers
+	// Unguarded passes every command unchecked, for experiments. Only the simulator's runner sets it: it is no parameter.
+	Unguarded bool
 }
 
 // Plans reports whether the planner runs.
@@ -61,5 +69,6 @@ func Defaults(r robot.Robot) Settings {
 		MapFrame:      "odom",
 		GoalTolerance: 0.25,
 		YawTolerance:  0.25,
+		Papers:        Papers{MNN: mnn.DefaultConstants(), FDES: fdes.DefaultTuning()},
 	}
 }

@@ -92,6 +92,10 @@ func (b *binder) settings() *stack.Config {
 
 	b.choice("method", "The way of navigating.", (*string)(&c.Method), string(nodes.Full), string(nodes.MNN), string(nodes.FDES))
 	b.choice("coordinator", "How behaviours are weighed.", &c.Coordinator, "fdes", "des", "arbitration", "unmodulated")
+	b.bind(bus.Parameter{Name: "papers.weights", Doc: "A file from `modnav train`, in place of the embedded networks.", Value: &c.Weights})
+	for _, constant := range c.Papers.Constants(c.Method) {
+		b.bind(bus.Parameter{Name: "papers." + constant.Name, Doc: constant.Doc, Value: constant.Value, Check: constant.Check})
+	}
 
 	b.frame("odom_frame", "The frame that odometry is in.", &c.OdomFrame)
 	b.frame("base_frame", "The frame at the robot's turning centre.", &c.BaseFrame)

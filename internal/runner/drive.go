@@ -24,12 +24,17 @@ const (
 // Drive sends a goal, and lets time pass until the robot reaches it, touches something, gives up or has used the time
 // allowed. The result's times count from the goal.
 func (s *Session) Drive(goal sim.Goal, timeLimit float64) *Result {
+	s.judge.lenient = s.Config.Unguarded
 	s.judge.Send(goal, s.Config.MapFrame)
 	r, began := s.judge.Begin(s.Scenario.Name, goal, timeLimit), s.Body.Time()
 	for {
 		s.Body.AdvanceTo(began + r.NextTime())
-		if s.judge.Step(s.Body.Pose(), s.Body.Velocity(), s.Body.Clearance(r.LeastClearance)) {
+		clearance := s.Body.Clearance(farAway)
+		if s.judge.Step(s.Body.Pose(), s.Body.Velocity(), clearance) {
 			return r
+		}
+		if clearance <= 0 {
+			s.Body.PushClear()
 		}
 		s.Bus.Run(1.0 / StepsPerSecond)
 	}
@@ -45,7 +50,9 @@ type Judge struct {
 
 	goal      sim.Goal
 	timeLimit float64
+	lenient   bool    // a contact does not end the run
 	result    *Result // nil between runs
+	gauge     gauge
 }
 
 // NewJudge listens to what the stack says.
@@ -54,7 +61,7 @@ func NewJudge(n bus.Node) *Judge {
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { j.mission = *m })
 	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { j.driver = *m })
 	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
-		if m.Winner != "" && j.result != nil {
+		if j.gauge.decision(m); m.Winner != "" && j.result != nil {
 			j.result.Wins[m.Winner]++
 		}
 	})
@@ -74,7 +81,7 @@ func (j *Judge) Send(goal sim.Goal, frame string) {
 // Begin starts a run to a goal in the true world. It returns the result that Step fills in.
 func (j *Judge) Begin(name string, goal sim.Goal, timeLimit float64) *Result {
 	j.goal, j.timeLimit, j.mission, j.before = goal, timeLimit, msgs.MissionStatus{}, j.driver
-	j.result = &Result{Name: name, LeastClearance: farAway, Wins: map[string]int{}}
+	j.result, j.gauge = &Result{Name: name, LeastClearance: farAway, Wins: map[string]int{}}, gauge{}
 	return j.result
 }
 
@@ -83,12 +90,17 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64) 
 	r := j.result
 	r.Time, r.LeastClearance = r.NextTime(), min(r.LeastClearance, clearance)
 	r.add(Sample{Time: r.Time, Pose: pose, Velocity: velocity})
+	j.gauge.sample(pose, clearance)
 	if r.Outcome, r.Reason = j.verdict(pose, velocity); r.Outcome == "" {
 		if r.NextTime() <= j.timeLimit {
 			return false
 		}
 		r.Outcome = Timeout
 		r.Reason = fmt.Sprintf("still %.2f m from the goal after %g s", pose.Position().Dist(j.goal.Position()), j.timeLimit)
+	}
+	r.Measures, r.Arrived = j.gauge.measures(r.Length), r.Outcome == Reached
+	if r.Contacts > 0 && j.lenient {
+		r.Outcome, r.Reason = Collided, fmt.Sprintf("drove on through contacts (%d), and %s", r.Contacts, r.Verdict())
 	}
 	r.Commands, r.Guarded = int(j.driver.Commands)-int(j.before.Commands), int(j.driver.Guarded)-int(j.before.Guarded)
 	r.GuardShare, j.result = Share(r.Guarded, r.Commands), nil
@@ -103,7 +115,7 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string
 	goal, r := j.goal, j.result
 	distance, turn := pose.Position().Dist(goal.Position()), math.Abs(geom.Wrap(pose.Yaw-goal.Yaw))
 	switch {
-	case r.LeastClearance <= 0:
+	case r.LeastClearance <= 0 && !j.lenient:
 		return Collided, fmt.Sprintf("touched an obstacle at (%.2f, %.2f), moving at %.2f m/s", pose.X, pose.Y, velocity.Speed)
 	case !goal.HasYaw && distance <= goal.Tolerance:
 		return Reached, ""

@@ -29,6 +29,9 @@ type Result struct {
 	Time           float64 `json:"time"`
 	Length         float64 `json:"length"`
 	LeastClearance float64 `json:"least_clearance"`
+	// Arrived is true if the goal was reached, even after a contact in an unguarded run, whose outcome is Collided.
+	Arrived bool `json:"arrived"`
+	Measures
 	// Score is the BARN Challenge's, and SPL the reference length over the length driven. Both are 0 for a failure,
 	// and with no reference length.
 	Score      float64        `json:"score"`
@@ -87,8 +90,8 @@ func (r *Result) Verdict() string {
 }
 
 func (r *Result) String() string {
-	text := fmt.Sprintf("%s: %s\n  driven           %.2f m\n  least clearance  %.2f m\n  guard changed    %.1f%% of %d commands\n  decisions won    %s",
-		r.Name, r.Verdict(), r.Length, r.LeastClearance, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
+	text := fmt.Sprintf("%s: %s\n  driven           %.2f m\n  least clearance  %.2f m%s\n  guard changed    %.1f%% of %d commands\n  decisions won    %s",
+		r.Name, r.Verdict(), r.Length, r.LeastClearance, r.Measures, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
 	if r.Plot != "" {
 		text += "\n  picture          " + r.Plot
 	}

@@ -6,6 +6,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -27,8 +28,12 @@ type Options struct {
 	Method      nodes.Method
 	Coordinator string
 	Without     nodes.Part
-	Seed        uint64
-	Log         slog.Handler // nil discards what the nodes say
+	Weights     string   // a file from `modnav train`, or empty
+	Constants   []string // of the published methods, as NAME=VALUE
+	// Unguarded switches the guard off, and lets the robot slide along what it touches while the run goes on.
+	Unguarded bool
+	Seed      uint64
+	Log       slog.Handler // nil discards what the nodes say
 	// Prepare, if set, is called before any node starts. It may add filters and nodes to the session's bus, to record,
 	// probe or inject faults, and may change its Config.
 	Prepare func(*Session) error
@@ -43,10 +48,12 @@ func (o *Options) Validate() error {
 		return fmt.Errorf("unknown part %q: leave out network, avoidance or planner", o.Without)
 	case o.Without != "" && o.Method != "" && o.Method != nodes.Full:
 		return fmt.Errorf("only the method full can do without its %s", o.Without)
-	case o.Coordinator != "":
-		return fdes.Mode(o.Coordinator).Validate()
+	case o.Method == nodes.MNN && o.Coordinator != "" && o.Coordinator != string(fdes.Fuzzy):
+		return errors.New("the method mnn has no behaviours to coordinate: choose the method full or fdes")
+	case o.Method == nodes.FDES && o.Weights != "":
+		return errors.New("the method fdes has no network to give weights to: choose the method full or mnn")
 	}
-	return nil
+	return fdes.Mode(cmp.Or(o.Coordinator, string(fdes.Fuzzy))).Validate()
 }
 
 // Session is a robot and its navigator, at some moment of virtual time. It is not safe for concurrent use.
@@ -79,6 +86,9 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 	}
 	s := &Session{Scenario: scenario, Body: sim.NewBody(scenario, o.Seed), Config: configure(scenario, o)}
 	s.Bus = inproc.New(o.Seed, virtualLog{cmp.Or(o.Log, slog.DiscardHandler), s})
+	if err := s.Config.Papers.Set(s.Config.Method, o.Constants...); err != nil {
+		return nil, err
+	}
 	if o.Prepare != nil {
 		if err := o.Prepare(s); err != nil {
 			return nil, err
@@ -110,6 +120,7 @@ func (s *Session) Close() {
 func configure(scenario *sim.Scenario, o Options) stack.Config {
 	c := stack.Config{Settings: nodes.Defaults(scenario.Robot), Map: scenario.Map}
 	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, yawTolerance, o.Without
+	c.Weights, c.Unguarded = o.Weights, o.Unguarded
 	if o.Method != "" {
 		c.Method = o.Method
 	}

@@ -87,7 +87,7 @@ func (k *sketch) finish(r *Result) *picture.Scene {
 	for _, s := range r.Trace {
 		scene.Driven = append(scene.Driven, picture.Step{Pose: s.Pose, Speed: s.Velocity.Speed})
 	}
-	if r.Outcome == Collided {
+	if r.Outcome == Collided && !k.session.Config.Unguarded {
 		scene.Contact = new(contact(k.session.Body))
 	}
 	return scene

@@ -34,6 +34,8 @@ var families = []family{
 	{"crowd", 50, []kind{{"hall", "jackal", drawHall}}},
 	{"thicket", 100, []kind{{"posts", "jackal", drawThicket}}},
 	{"offices", 20, []kind{{"turtlebot3", "turtlebot3", drawOffice}, {"pioneer3", "pioneer3", drawOffice}}},
+	{Silva2003, paperTrials * len(silvaKinds), silvaKinds},
+	{Huq2006, paperTrials * len(huqKinds), huqKinds},
 }
 
 // SuiteNames lists the built-in suites.

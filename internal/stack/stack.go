@@ -35,6 +35,9 @@ var Names = []string{"fusion", "localizer", "planner", "objective", "obstacle", 
 // Start runs the named node on n. The node keeps c, so that it sees a change of a live parameter.
 func Start(name string, n bus.Node, c *Config) error {
 	n = display.Wrap(n, &c.Settings)
+	if err := c.Papers.Validate(); err != nil {
+		return err
+	}
 	switch name {
 	case "fusion":
 		return fusion.Start(n, &c.Settings)

@@ -4,4 +4,5 @@ uint32 tick
 bool active
 float64 heading
 float64 room
+float64 pace
 bool contouring

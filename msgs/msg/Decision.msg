@@ -9,4 +9,5 @@ modnav/Velocity velocity
 float64 observability
 float64 controllability
 float64 clearance
+float64 period
 string limit

@@ -36,7 +36,7 @@ type coordinator struct {
 
 // Start runs the node.
 func Start(n bus.Node, s *nodes.Settings) error {
-	m, err := newFull(s)
+	m, err := newMethod(s)
 	if err != nil {
 		return err
 	}
@@ -55,6 +55,17 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	})
 	n.OnTimeJump(c.method.reset)
 	return nil
+}
+
+func newMethod(s *nodes.Settings) (method, error) {
+	switch s.Method {
+	case nodes.MNN:
+		return &silva{finish{s}}, nil
+	case nodes.FDES:
+		return newHuq(s)
+	default:
+		return newFull(s)
+	}
 }
 
 func (c *coordinator) answer() {

@@ -110,7 +110,7 @@ func (d *driver) check() {
 // drive sends the latest command, as far as the guard allows.
 func (d *driver) drive() geom.Velocity {
 	safe := d.watchdog.limit(d.command)
-	if safe != (geom.Velocity{}) {
+	if safe != (geom.Velocity{}) && !d.settings.Unguarded {
 		d.survey()
 		safe = motion.Guard(&d.space, safe)
 	}

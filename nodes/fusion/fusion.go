@@ -25,6 +25,8 @@ type fusion struct {
 	suite    *sensors.Suite
 	grid     *sensing.Grid
 	movers   movers
+	ring     *ring   // nil under the method full
+	sampling float64 // the period that the method fdes asks for, and 0 under the others
 
 	period             float64
 	lastTick, lastGrid float64
@@ -45,6 +47,9 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		period:   motion.TickPeriod(&s.Robot),
 		pictures: bus.Advertise(n, topics.Surroundings),
 		changes:  bus.Advertise(n, topics.SensedCells),
+	}
+	if s.Method != nodes.Full {
+		f.startPaperMethod()
 	}
 	f.reset()
 	f.suite = sensors.Listen(n, s.Sources, f.onReading)
@@ -67,6 +72,11 @@ func (f *fusion) reset() {
 
 func (f *fusion) onReading(sensor *sensors.Sensor) {
 	if sensor.Kind != sensors.Lidar {
+		if f.ring != nil {
+			if f.ring.add(sensor); f.settings.Unguarded {
+				return // only the guard would read the grid
+			}
+		}
 		f.grid.AddRange(sensor, math.IsInf(sensor.Ranges[0], -1) && f.suite.Understudied(sensor))
 		return
 	}
@@ -77,7 +87,7 @@ func (f *fusion) onReading(sensor *sensors.Sensor) {
 	// The robot moves on before the next scan, and must not outrun what has been seen.
 	r := &f.settings.Robot
 	f.grid.MarkScan(sensor, f.movers.track(sensor), motion.Horizon(r)+r.MaxSpeed*sensor.Period())
-	if f.node.Now()-f.lastTick >= shortestTick {
+	if f.sampling == 0 && f.node.Now()-f.lastTick >= shortestTick {
 		f.tick()
 	}
 }
@@ -90,7 +100,7 @@ func (f *fusion) onTimer() {
 			wait = 1.5 * f.period
 		}
 	}
-	if f.node.Now()-f.lastTick >= wait {
+	if f.sampling == 0 && f.node.Now()-f.lastTick >= wait {
 		f.tick()
 	}
 }

@@ -22,7 +22,9 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), max(horizon+0.3, r.Footprint.Reach()+sectorRange))
 	p.Unseen = f.grid.Frontier(p.Unseen[:0], pose.Position(), horizon)
 	p.Movers = f.movers.at(now, p.Movers[:0])
-	f.drawSectors()
+	if f.ring == nil || !f.drawRing(now) {
+		f.drawSectors()
+	}
 	f.drawHealth(now)
 }
 

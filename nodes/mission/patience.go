@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/nodes"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
 )
 
 // A verdict is what to do about a drive that may be failing. The zero value is to carry on.
@@ -16,14 +16,16 @@ type verdict struct {
 }
 
 const (
-	longestStand = 20.0
-	longestRound = 60.0 // on old ground, beyond the time that retracing all of it would take
-	patchSize    = 0.5
+	longestStand  = 20.0
+	longestRound  = 60.0 // on old ground, beyond the time that retracing all of it would take
+	patchSize     = 0.5
+	slowManoeuvre = 2.5 // seconds
 )
 
 // progress notices a robot that stays in one place or only goes over old ground. Distance to the goal plays
 // no part, since the way out of a dead end leads away from it.
 type progress struct {
+	stand     float64 // the longest time in one place
 	stride    float64 // a move that counts as leaving a place
 	patchTime float64 // to cross a patch at a crawl
 	place     geom.Vec
@@ -32,8 +34,13 @@ type progress struct {
 	circling  timeout
 }
 
-func newProgress(now float64, start geom.Vec, r *robot.Robot) progress {
+func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
+	r, stand := &s.Robot, longestStand
+	if s.Method == nodes.MNN {
+		stand += float64(s.Papers.MNN.Patience) * slowManoeuvre // it finds a trap only by cycling in it
+	}
 	return progress{
+		stand:  stand,
 		stride: min(0.4, 2*r.MaxSpeed), patchTime: patchSize / (0.3 * r.MaxSpeed),
 		place: start, visited: map[[2]int32]struct{}{},
 		standing: timeout{since: now}, circling: timeout{since: now},
@@ -50,12 +57,12 @@ func (p *progress) judge(now float64, position geom.Vec) verdict {
 	}
 	round := longestRound + float64(len(p.visited))*p.patchTime
 	switch {
-	case now-p.standing.since > longestStand:
-		return verdict{giveUp: fmt.Sprintf("the robot has made no progress for %.0f s", longestStand)}
+	case now-p.standing.since > p.stand:
+		return verdict{giveUp: fmt.Sprintf("the robot has made no progress for %.0f s", p.stand)}
 	case now-p.circling.since > round:
 		return verdict{giveUp: fmt.Sprintf("the robot has only gone over old ground for %.0f s", round)}
 	default:
-		return verdict{lookAgain: p.standing.halfway(now, longestStand) || p.circling.halfway(now, round)}
+		return verdict{lookAgain: p.standing.halfway(now, p.stand) || p.circling.halfway(now, round)}
 	}
 }
 

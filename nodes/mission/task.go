@@ -190,7 +190,7 @@ func (m *mission) startLeg() {
 	m.status.Remaining = away.distance
 	m.leg = leg{
 		arrival:  arrival{passing: passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
-		progress: newProgress(now, m.pose.Position(), &m.settings.Robot),
+		progress: newProgress(now, m.pose.Position(), m.settings),
 		search:   search{nearest: away.distance},
 		healthy:  now, heard: now,
 	}

@@ -26,6 +26,7 @@ type objective struct {
 	route   msgs.Route
 	heardAt float64 // when the goal or its latest route came
 	track   motion.Track
+	passing subgoals
 	arrived bool
 
 	directions msgs.Directions
@@ -47,7 +48,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 
 func (o *objective) onGoal(m *msgs.Goal) {
 	if m.ID != o.goal.ID {
-		o.heardAt, o.arrived = o.node.Now(), false
+		o.heardAt, o.arrived, o.passing = o.node.Now(), false, subgoals{}
 	}
 	o.goal = *m
 }
@@ -86,6 +87,9 @@ func (o *objective) direct(pose geom.Pose, velocity geom.Velocity) {
 	end := o.goal.Pose.Position()
 	switch planning := o.settings.Plans() && o.node.Now()-o.heardAt < plannerPatience; {
 	case !planning:
+	case o.route.Found && o.route.GoalID == o.goal.ID && o.settings.Method == nodes.FDES && len(o.route.Subgoals) > 0:
+		d.Follow, d.Target, d.Remaining = o.passing.aim(o.route.Subgoals, pose, o.settings.Papers.FDES.SubgoalReach)
+		d.Routed, end = true, o.route.Subgoals[len(o.route.Subgoals)-1]
 	case o.route.Found && (o.route.GoalID == o.goal.ID):
 		// Steering from where the robot will be when the command acts keeps delay from making it weave.
 		ahead := pose.Advance(velocity, r.CommandDelay)

@@ -16,8 +16,9 @@ import (
 const routedSwerve = 0.5
 
 type obstacle struct {
-	settings *nodes.Settings
-	steering *mnn.Steering
+	settings   *nodes.Settings
+	steering   *mnn.Steering
+	manoeuvres manoeuvres
 
 	picture    msgs.Surroundings
 	directions msgs.Directions
@@ -29,7 +30,12 @@ type obstacle struct {
 
 // Start runs the node.
 func Start(n bus.Node, s *nodes.Settings) error {
-	o := &obstacle{settings: s, steering: mnn.NewSteering(mnn.Embedded()), out: bus.Advertise(n, topics.Avoidance)}
+	weights, err := mnn.LoadWeights(s.Weights)
+	if err != nil {
+		return err
+	}
+	o := &obstacle{settings: s, steering: mnn.NewSteering(weights), out: bus.Advertise(n, topics.Avoidance)}
+	o.manoeuvres = manoeuvres{navigator: mnn.NewNavigator(weights, s.Papers.MNN), stride: s.Papers.MNN.Stride}
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&o.picture, m)
 		o.answer()
@@ -47,7 +53,12 @@ func (o *obstacle) answer() {
 		return
 	}
 	o.avoidance = msgs.Avoidance{Header: o.picture.Header, Tick: o.picture.Tick, Room: 1}
-	if o.directions.Active && o.directions.Pace > 0 {
+	switch {
+	case !o.directions.Active || o.directions.Pace == 0:
+		o.manoeuvres.begun = false
+	case o.settings.Method == nodes.MNN:
+		o.manoeuvres.advise(&o.settings.Robot, &o.picture, &o.directions, &o.avoidance)
+	case o.settings.Method == nodes.Full: // fdes has a motor schema in the network's place
 		o.avoid()
 	}
 	o.out.Publish(&o.avoidance)

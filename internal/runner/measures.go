@@ -1,0 +1,102 @@
+package runner
+
+import (
+	"fmt"
+	"math"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+)
+
+const (
+	// parted is the clearance after which a touch is a new contact.
+	parted = 0.05
+	// A turn rate under steadyTurn, in rad/s, has no direction.
+	steadyTurn = 0.05
+	// An obstacle within nearby has a say in the decision.
+	nearby = 0.6
+	// straight bounds the mean radius of a run with no turn.
+	straight = 1000.0
+)
+
+// Measures are those by which Huq, Mann and Gosine compare runs, less the length and the time, which Result has.
+type Measures struct {
+	MeanClearance float64 `json:"mean_clearance"`
+	Contacts      int     `json:"contacts"`
+	// TurnChange is the mean rate of change of the commanded turn rate, in rad/s².
+	TurnChange float64 `json:"turn_change"`
+	// MeanRadius is the length over all the turning, since the radius at a point is infinite on a straight.
+	MeanRadius float64 `json:"mean_radius"`
+
+	// Reversals counts the changes between turning left and turning right.
+	Reversals int `json:"reversals"`
+	// The mean of observability times controllability with an obstacle nearby, and with none; 0 if there never was.
+	ConfidenceNear  float64 `json:"confidence_near"`
+	ConfidenceClear float64 `json:"confidence_clear"`
+}
+
+func (m Measures) String() string {
+	return fmt.Sprintf("\n  mean clearance   %.2f m\n  contacts         %d\n  change of turn   %.2f rad/s²\n  mean radius      %.2f m",
+		m.MeanClearance, m.Contacts, m.TurnChange, m.MeanRadius)
+}
+
+type mean struct{ value, count float64 }
+
+func (m *mean) add(x float64) {
+	m.count++
+	m.value += (x - m.value) / m.count
+}
+
+// A gauge takes the Measures of a run as it goes.
+type gauge struct {
+	clearance, change, near, clear mean
+
+	contacts, reversals int
+	touching            bool
+	turned, yaw         float64
+	turning             float64 // the sign of the last turn
+	rate, decidedAt     float64
+	decided             bool
+}
+
+func (g *gauge) sample(pose geom.Pose, clearance float64) {
+	if g.clearance.count > 0 {
+		g.turned += math.Abs(geom.Wrap(pose.Yaw - g.yaw))
+	}
+	g.yaw = pose.Yaw
+	g.clearance.add(clearance)
+	if clearance <= 0 && !g.touching {
+		g.contacts++
+	}
+	g.touching = clearance <= 0 || g.touching && clearance < parted
+}
+
+func (g *gauge) decision(d *msgs.Decision) {
+	now, rate := d.Header.Stamp.Seconds(), d.Velocity.TurnRate
+	if g.decided && now > g.decidedAt {
+		g.change.add(math.Abs(rate-g.rate) / (now - g.decidedAt))
+	}
+	g.rate, g.decidedAt, g.decided = rate, now, true
+	if math.Abs(rate) > steadyTurn {
+		if rate*g.turning < 0 {
+			g.reversals++
+		}
+		g.turning = rate
+	}
+	if confidence := d.Observability * d.Controllability; d.Clearance < nearby {
+		g.near.add(confidence)
+	} else {
+		g.clear.add(confidence)
+	}
+}
+
+func (g *gauge) measures(length float64) Measures {
+	m := Measures{
+		MeanClearance: g.clearance.value, Contacts: g.contacts, TurnChange: g.change.value,
+		Reversals: g.reversals, ConfidenceNear: g.near.value, ConfidenceClear: g.clear.value,
+	}
+	if length > 0 {
+		m.MeanRadius = min(length/g.turned, straight)
+	}
+	return m
+}

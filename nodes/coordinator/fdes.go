@@ -1,0 +1,39 @@
+package coordinator
+
+import (
+	"slices"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/fdes"
+)
+
+const limitModulated = "the heading error and the confidence"
+
+// huq is the method of Huq, Mann and Gosine. It does not look whether it can brake: only the guard does.
+type huq struct {
+	*fdes.Navigator
+	finish
+}
+
+func newHuq(s *nodes.Settings) (*huq, error) {
+	navigator, err := fdes.NewNavigator(fdes.Mode(s.Coordinator), s.Papers.FDES)
+	return &huq{Navigator: navigator, finish: finish{settings: s}}, err
+}
+
+func (h *huq) reset() { h.Reset() }
+
+func (h *huq) decide(in *inputs, out *msgs.Decision) {
+	p, d := &in.picture, &in.directions
+	command := h.Step(p.Pose.Yaw, p.Sectors[:], fdes.Subgoal(d.Follow), fdes.Subgoal(d.Target))
+	describe(out, h.Coordinator, command.Proposals, command.Decision)
+	out.Period, out.Clearance = command.Period, slices.Min(p.Sectors[:])
+	if h.holds(in, out) {
+		return
+	}
+	out.Velocity, out.Limit = h.settings.Robot.Limit(command.Velocity), limitModulated
+	// The paper's robot has no need to stop on a spot, and at its speed would circle one.
+	if approach := min(d.Pace, d.Goal.Distance*h.settings.Papers.FDES.TurnGain/2); approach < out.Velocity.Speed {
+		out.Velocity.Speed, out.Limit = approach, limitRoute
+	}
+}

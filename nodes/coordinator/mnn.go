@@ -1,0 +1,67 @@
+package coordinator
+
+import (
+	"math"
+	"slices"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/geom"
+	"modnav/pkg/motion"
+)
+
+// silva is the method of Silva and Ribeiro. There is nothing to blend: it carries out the obstacle node's manoeuvre.
+type silva struct{ finish }
+
+func (*silva) reset() {}
+
+func (s *silva) decide(in *inputs, out *msgs.Decision) {
+	a := &in.avoidance
+	out.Observability, out.Controllability, out.Clearance = 1, 1, slices.Min(in.picture.Sectors[:])
+	if s.holds(in, out) {
+		return
+	}
+	switch {
+	case a.Contouring:
+		out.Winner = "contour"
+	case a.Active:
+		out.Winner = "avoid-obstacle"
+	default:
+		out.Winner = "go-to-target"
+	}
+	out.Heading, out.Behaviours = a.Heading, append(out.Behaviours, msgs.Behaviour{Name: out.Winner, Present: true, Heading: a.Heading, Activity: 1, Weight: 1})
+	out.Velocity = motion.Pursue(&s.settings.Robot, s.offset(in, a.Heading), min(a.Pace, in.directions.Pace))
+	switch {
+	case a.Pace == 0:
+		out.Limit = motion.Turning
+	case in.directions.Pace < a.Pace:
+		out.Limit = limitRoute
+	case a.Pace < s.settings.Robot.MaxSpeed:
+		out.Limit = motion.Braking
+	default:
+		out.Limit = limitNone
+	}
+}
+
+// A finish is what neither paper has: waiting for a route, and turning to the goal's heading.
+type finish struct{ settings *nodes.Settings }
+
+// holds fills in the decision and reports true, if the robot is to stay where it is.
+func (f finish) holds(in *inputs, out *msgs.Decision) bool {
+	d := &in.directions
+	if d.Pace > 0 {
+		return false
+	}
+	if out.Heading, out.Limit = d.Follow.Heading, limitWaiting; d.Arrived {
+		out.Limit = limitArrived
+		if offset := f.offset(in, out.Heading); math.Abs(offset) > f.settings.YawTolerance/3 {
+			out.Velocity = motion.Pursue(&f.settings.Robot, offset, 0)
+		}
+	}
+	return true
+}
+
+// offset is the turn to a heading that will be left when the next command takes effect.
+func (f finish) offset(in *inputs, heading float64) float64 {
+	return geom.Wrap(heading - in.picture.Pose.Yaw - in.picture.Velocity.TurnRate*f.settings.Robot.CommandDelay)
+}
