@@ -21,6 +21,9 @@ var (
 	fade        = 1.2 // the time over which a risk falls by e, since there is time to think again
 	wallCost    = 2.0
 	hiddenBlur  = 0.4
+	windCost    = 3.0
+	windFrom    = 2.2
+	backCost    = 0.0
 	AbsentAt    = 1.0
 )
 
@@ -113,6 +116,7 @@ func (c *scene) price(m manoeuvre, limit float64) (cost, risk float64) {
 	left, room := at.Dist(c.target), c.roomAt(at)
 	tight, roomy := min(room, r.Footprint.HalfWidth()+0.05)-0.01, r.Footprint.Reach()+0.3
 	aim, aimed := m.heading, false
+	onwards := yaw - geom.Wrap(yaw-c.target.Sub(at).Angle())
 	if m.pace < 0 {
 		aim += math.Pi
 	}
@@ -142,6 +146,8 @@ func (c *scene) price(m manoeuvre, limit float64) (cost, risk float64) {
 			}
 		}
 		at = onward
+		cost += windCost * dt * max(0, math.Abs(yaw-onwards)-windFrom)
+		cost += backCost * max(0, -travel)
 
 		for _, t := range c.threats[i] {
 			if offset := at.Sub(t.centre); offset.Dot(offset) < t.radius*t.radius {

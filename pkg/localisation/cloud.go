@@ -54,6 +54,7 @@ type cloud struct {
 // A workspace is what clouds share.
 type workspace struct {
 	random      *rand.Rand
+	surface     *surface
 	drift       float64
 	spare       []particle
 	likelihoods []float64
@@ -122,7 +123,10 @@ func (c *cloud) move(step geom.Pose) {
 // take observes a reading that is worth the given part of a round, and notes how it fits.
 func (c *cloud) take(m model, worth float64) (evidence float64) {
 	evidence = c.observe(m)
-	fit := m.judge(c.mean.pose())
+	fit := Fit{Contrary: 1}
+	if pose := c.mean.pose(); !c.surface.buries(pose.Position()) {
+		fit = m.judge(pose)
+	}
 	c.fit.Explained += worth * (fit.Explained - c.fit.Explained)
 	c.fit.Contrary += worth * (fit.Contrary - c.fit.Contrary)
 	return evidence

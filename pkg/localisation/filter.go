@@ -65,11 +65,11 @@ func New(m *grid.Map, drift float64, random *rand.Rand) *Filter {
 	if drift == 0 {
 		drift = unknownDrift
 	}
+	s := newSurface(m)
 	shared := &workspace{
-		random: random, drift: max(drift, leastDrift),
+		surface: s, random: random, drift: max(drift, leastDrift),
 		spare: make([]particle, mostParticles), likelihoods: make([]float64, mostParticles),
 	}
-	s := newSurface(m)
 	return &Filter{
 		origin: m.Origin, scans: newScanModel(s), echoes: &echoModel{surface: s},
 		belief: &cloud{workspace: shared, particles: make([]particle, mostParticles)},

@@ -51,6 +51,13 @@ func (s *surface) stepsAt(cells geom.Vec) uint8 {
 	return s.distance[row*s.width+col]
 }
 
+// buries reports whether a point is well outside the map's free space.
+func (s *surface) buries(point geom.Vec) bool {
+	const depth = 0.3
+	cells := point.Scale(1 / s.spacing)
+	return float64(s.stepsAt(cells))*distanceStep > depth && s.cells.At(int(cells.X), int(cells.Y)).Solid()
+}
+
 // walled reports whether the line between two points, given in cells, meets an occupied cell. Real beams often
 // cross what a map leaves unknown.
 func (s *surface) walled(from, to geom.Vec) bool {

@@ -1,6 +1,8 @@
 package tracking
 
 import (
+	"slices"
+
 	"modnav/pkg/geom"
 )
 
@@ -31,13 +33,14 @@ type track struct {
 	radiusWeight     float64 // the inverse of its variance
 	thinShare        float64 // of its recent points, those on something as thin as a leg
 
-	time     float64 // of the state
-	born     float64
-	seen     float64 // when it was last measured
-	proved   float64 // when free space last showed it moving
-	proofs   int
-	origin   geom.Vec // where it was born
-	moving   bool     // confirmed
+	time     float64     // of the state
+	seen     float64     // when it was last measured
+	proved   float64     // when free space last showed it moving
+	stirred  float64     // when its surface was last found not to have stood still
+	proofs   int         // by echo
+	origin   geom.Vec    // where it was born
+	face     [5]geom.Vec // and its surface then
+	moving   bool        // confirmed
 	finished bool
 }
 
@@ -47,7 +50,7 @@ func newTrack(time float64, from geom.Vec, points []geom.Vec, thin bool) track {
 	radius, depth := geom.Clamp(first.Dist(last)/2, smallest, largest), middle.Sub(from)
 	t := track{
 		centre: middle.Add(depth.Scale(radius / depth.Len())), radius: radius, radiusWeight: 1 / (0.1 * 0.1),
-		vv: topSpeed * topSpeed / 4, time: time, born: time, seen: time, proved: time,
+		vv: topSpeed * topSpeed / 4, time: time, face: samples(points), seen: time, proved: time, stirred: time,
 	}
 	if thin {
 		t.thinShare = 1
@@ -86,6 +89,19 @@ func (t *track) update(points []geom.Vec) {
 	}
 	t.pp, t.pv, t.vv = t.pp*variance/total, t.pv*variance/total, t.vv-t.pv*t.pv/total
 	t.seen = t.time
+}
+
+// weigh takes in what the past says of its motion. Silence counts towards confirming it only once some place
+// where it was first seen is empty too.
+func (t *track) weigh(p proof, now *view) {
+	if p == noProof {
+		return
+	}
+	vacated := func(place geom.Vec) bool { return now.showsFree(place, now.aim) != noProof }
+	if t.proved = t.time; p == byEcho || slices.ContainsFunc(t.face[:], vacated) {
+		t.proofs++
+	}
+	t.moving = t.moving || t.proofs >= proofsNeeded && t.centre.Dist(t.origin) > travelNeeded && t.velocity.Len() > speedNeeded
 }
 
 func (t *track) legged() bool { return t.thinShare > 0.3 }

@@ -26,7 +26,7 @@ const (
 	// skin is how far outside its disc a point still belongs to a mover.
 	skin = 0.08
 	// Beyond this distance there is time to see whether a new track is confirmed before it counts as static.
-	leisure = 2.0
+	leisure = 1.8
 )
 
 // Scan is one reading of a lidar whose beams are evenly spaced.
@@ -82,6 +82,7 @@ func (t *Tracker) Add(s *Scan) []bool {
 	}
 	past := &t.histories[s.Lidar]
 	due := past.due(s.Time)
+	t.now.aim = past.aim(s.Base.Yaw)
 	if !due && len(t.tracks) == 0 {
 		return nil
 	}
@@ -189,6 +190,17 @@ func (t *Tracker) follow(index int, past *history, prove bool) {
 			points = append(points, b.point)
 		}
 	})
+	if hidden := k.time-k.seen > 2*viewPeriod+0.02; len(points) >= fewestHits && (prove || hidden) {
+		switch {
+		case !past.stood(&t.now, points):
+			k.stirred = k.time
+		case hidden:
+			return // it still is, and these points are of a wall
+		case !k.moving || k.time-k.stirred > settledView:
+			k.finished = true
+			return
+		}
+	}
 	updated := *k
 	if len(points) >= fewestHits {
 		updated.update(points)
@@ -206,27 +218,15 @@ func (t *Tracker) follow(index int, past *history, prove bool) {
 		}
 	})
 	if len(points) < fewestHits {
-		k.finished = t.now.showsFree(k.centre)
+		k.finished = t.now.showsFree(k.centre, 0) != noProof
 		return
 	}
 	updated.thinShare += min(1, k.time-k.seen) * (thin/float64(len(points)) - k.thinShare)
 	*k = updated
-	if prove && t.moved(past, points) {
-		k.proved, k.proofs = k.time, k.proofs+1
+	if prove {
+		k.weigh(past.moved(&t.now, points), &t.now)
 	}
-	k.moving = k.moving || k.proofs >= proofsNeeded && k.centre.Dist(k.origin) > travelNeeded && k.velocity.Len() > speedNeeded
 	k.finished = k.time-k.proved > unproved && k.velocity.Len() < speedNeeded || k.time-k.proved > unproved+unseen
-}
-
-// moved asks the past about the middle of a surface and a point near each end.
-func (t *Tracker) moved(past *history, points []geom.Vec) bool {
-	inset := len(points) / 8
-	for _, i := range [...]int{len(points) / 2, inset, len(points) - 1 - inset} {
-		if past.showsMotion(&t.now, points[i]) {
-			return true
-		}
-	}
-	return false
 }
 
 // discover starts a track on each small segment that has moved and has none.
@@ -249,7 +249,7 @@ func (t *Tracker) consider(past *history, points []geom.Vec, thin bool) {
 		return
 	}
 	first, middle, last := points[0], points[len(points)/2], points[len(points)-1]
-	if first.Dist(middle)+middle.Dist(last) > 3*largest || !t.moved(past, points) {
+	if first.Dist(middle)+middle.Dist(last) > 3*largest || past.moved(&t.now, points) == noProof || past.stood(&t.now, points) {
 		return
 	}
 	born := newTrack(t.now.time, t.now.origin, points, thin)
@@ -282,7 +282,7 @@ func (t *Tracker) mask() []bool {
 	}
 	clear(t.onMover)
 	for i := range t.tracks {
-		if k := &t.tracks[i]; k.seen == k.time && (k.moving || k.centre.Dist(t.now.origin) > leisure) || k.moving && k.time-k.seen < probation {
+		if k := &t.tracks[i]; k.seen == k.time && (k.moving || k.centre.Dist(t.now.origin)-k.radius-skin > leisure) || k.moving && k.time-k.seen < probation {
 			t.across(k.centre, k.radius+skin, func(i int, b *beam) {
 				t.onMover[i] = t.onMover[i] || b.point.Dist(k.centre) < k.radius+skin
 			})

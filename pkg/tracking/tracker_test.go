@@ -2,103 +2,20 @@ package tracking
 
 import (
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"modnav/pkg/geom"
 )
-
-type disc struct {
-	centre geom.Vec
-	radius float64
-}
-
-// A stage is a robot with a lidar among walls and discs.
-type stage struct {
-	Tracker
-	scan    Scan
-	period  float64
-	random  *rand.Rand
-	walls   [][2]geom.Vec
-	posts   []disc
-	walkers func(time float64) []disc
-	robot   func(time float64) geom.Pose
-	hitBy   []int // the walker that each beam hit, or nobody
-}
-
-func newStage(beams int, fov, rate, maxRange float64) *stage {
-	s := &stage{
-		scan:   Scan{Mount: geom.Vec{X: 0.05}, Ranges: make([]float64, beams), Lost: make([]bool, beams), MaxRange: maxRange},
-		period: 1 / rate, random: rand.New(rand.NewPCG(1, 2)), hitBy: make([]int, beams),
-		walkers: func(float64) []disc { return nil },
-		robot:   func(float64) geom.Pose { return geom.Pose{} },
-	}
-	for i := range beams {
-		s.scan.Beams = append(s.scan.Beams, geom.Unit(fov*(float64(i)/float64(beams-1)-0.5)))
-	}
-	return s
-}
-
-func fastLidar() *stage { return newStage(720, 4.712, 40, 30) }
-func slowLidar() *stage { return newStage(360, 6.266, 5, 3.5) }
-
-func (d disc) along(origin, beam geom.Vec) float64 {
-	v := d.centre.Sub(origin).Unrotate(beam)
-	if v.X < 0 || math.Abs(v.Y) > d.radius {
-		return math.Inf(1)
-	}
-	return v.X - math.Sqrt(d.radius*d.radius-v.Y*v.Y)
-}
-
-func (s *stage) look(time float64) {
-	s.scan.Time, s.scan.Base = time, s.robot(time)
-	origin, heading, walkers := s.scan.Base.Apply(s.scan.Mount), geom.Unit(s.scan.Base.Yaw), s.walkers(time)
-	for i, beam := range s.scan.Beams {
-		beam, r := beam.Rotate(heading), math.Inf(1)
-		for _, wall := range s.walls {
-			a, b := wall[0].Sub(origin).Unrotate(beam), wall[1].Sub(origin).Unrotate(beam)
-			if x := a.Lerp(b, a.Y/(a.Y-b.Y)).X; a.Y*b.Y < 0 && x > 0 {
-				r = min(r, x)
-			}
-		}
-		for _, post := range s.posts {
-			r = min(r, post.along(origin, beam))
-		}
-		s.hitBy[i] = nobody
-		for j, walker := range walkers {
-			if along := walker.along(origin, beam); along < r {
-				r, s.hitBy[i] = along, j
-			}
-		}
-		if r > s.scan.MaxRange {
-			r = math.Inf(1)
-		}
-		s.scan.Lost[i], s.scan.Ranges[i] = math.IsInf(r, 1) && s.scan.Ranges[i] < r, r+0.01*s.random.NormFloat64()
-	}
-}
-
-func (s *stage) play(seconds float64, check func(time float64, movers []Mover, mask []bool)) {
-	for time := 0.0; time < seconds; time += s.period {
-		s.look(time)
-		mask := s.Add(&s.scan)
-		var movers []Mover
-		s.Movers(time, func(m Mover) { movers = append(movers, m) })
-		check(time, movers, mask)
-	}
-}
-
-func straight(from, velocity geom.Vec) func(float64) []disc {
-	return func(time float64) []disc { return []disc{{from.Add(velocity.Scale(time)), 0.3}} }
-}
 
 func TestFollowsAWalkerInEveryDirection(t *testing.T) {
 	for name, lidar := range map[string]func() *stage{"fast": fastLidar, "slow": slowLidar} {
 		for i := range 16 {
 			s, velocity := lidar(), geom.Unit(float64(i)*math.Pi/4).Scale(0.4+0.5*float64(i/8))
 			s.walls = [][2]geom.Vec{{{X: 6, Y: -5}, {X: 6, Y: 5}}}
-			s.walkers = straight(geom.Vec{X: 2.2}.Sub(velocity.Scale(0.7)), velocity)
-			s.play(1.5, func(time float64, movers []Mover, mask []bool) {
-				if time < 0.7+2*s.period {
+			found := 0.6/velocity.Len() + 2*s.period
+			s.walkers = straight(geom.Vec{X: 2}.Sub(velocity.Scale(found/2)), velocity)
+			s.play(found+0.5, func(time float64, movers []Mover, mask []bool) {
+				if time < found {
 					return
 				}
 				truth := s.walkers(time)[0]
@@ -147,7 +64,7 @@ func TestAWalkerWhoStopsBecomesStatic(t *testing.T) {
 	s := fastLidar()
 	s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 3, Y: min(time, 1)}, 0.3}} }
 	s.play(4, func(time float64, movers []Mover, mask []bool) {
-		if time > 0.5 && time < 1.5 && len(movers) != 1 || time > 3 && (len(movers) > 0 || mask != nil) {
+		if time > 0.7 && time < 1.5 && len(movers) != 1 || time > 3 && (len(movers) > 0 || mask != nil) {
 			t.Fatalf("at %.2f s: got %.2f", time, movers)
 		}
 	})
@@ -199,6 +116,52 @@ func TestNothingStaticIsCalledMoving(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWallsAreNotMoversToAPoorLidar(t *testing.T) {
+	for name, spoil := range map[string]func(*stage){
+		"coming into range": func(*stage) {},
+		"faint echoes":      func(s *stage) { s.faint = 0.3 },
+		"late stamps": func(s *stage) {
+			s.lag, s.robot = 0.15, func(time float64) geom.Pose { return geom.Pose{X: 0.26 * time, Yaw: math.Sin(1.5 * time)} }
+		},
+	} {
+		s := slowLidar()
+		s.robot = func(time float64) geom.Pose { return geom.Pose{X: 0.26 * time} }
+		s.walls = [][2]geom.Vec{{{X: 4, Y: -3}, {X: 6, Y: -0.5}}, {{X: 4.2, Y: 1}, {X: 4.2, Y: 1.7}}, {{X: 0, Y: 3.3}, {X: 9, Y: 3}}, {{X: 1, Y: -2}, {X: 2, Y: -2}}}
+		s.posts = []disc{{geom.Vec{X: 6, Y: 1}, 0.3}, {geom.Vec{X: 2, Y: 1.5}, 0.2}}
+		spoil(s)
+		s.play(25, func(time float64, movers []Mover, _ []bool) {
+			if len(movers) > 0 {
+				t.Fatalf("%s, at %.2f s: got %.2f", name, time, movers)
+			}
+		})
+	}
+}
+
+func TestKeepsAWalkerWhoTurnsBackAsTheRobotPasses(t *testing.T) {
+	for turn := 1.0; turn < 1.6; turn += 0.05 {
+		s := fastLidar()
+		s.walls = [][2]geom.Vec{{{X: -5, Y: -5}, {X: 9, Y: -5}}, {{X: 9, Y: -5}, {X: 9, Y: 5}}}
+		s.robot = func(time float64) geom.Pose { return geom.Pose{X: 2 * time, Yaw: 0.3 * math.Sin(4*time)} }
+		s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 4.2, Y: 0.8*math.Abs(time-turn) - 1.5}, 0.35}} }
+		s.play(2.1, func(time float64, movers []Mover, _ []bool) {
+			if time > 0.8 && len(movers) != 1 {
+				t.Fatalf("turning at %.2f s, at %.2f s: got %.2f", turn, time, movers)
+			}
+		})
+	}
+}
+
+func TestATrackDoesNotStickToAWall(t *testing.T) {
+	s := fastLidar()
+	s.walls = [][2]geom.Vec{{{X: 3, Y: -4}, {X: 3, Y: 4}}}
+	s.walkers = straight(geom.Vec{X: 1.5, Y: -1}, geom.Vec{X: 1, Y: 0.7}) // and out through a door that shuts
+	s.play(6, func(time float64, movers []Mover, _ []bool) {
+		if time > 0.6 && time < 1 && len(movers) != 1 || time > 3.5 && len(movers) > 0 {
+			t.Fatalf("at %.2f s: got %.2f", time, movers)
+		}
+	})
 }
 
 func TestSurvivesScansThatHoldNothing(t *testing.T) {

@@ -9,31 +9,33 @@ import (
 const (
 	// To show a place free, beams must pass it by this much, and on either side by sideMargin.
 	depthMargin, sideMargin = 0.08, 0.03
-	// aimError is how far two scans may disagree in heading, through odometry and timing.
-	aimError = 0.012
+	// farMargin is added at a lidar's greatest range, towards which its noise grows as a square.
+	farMargin = 0.3
+	// aimError is how far a scan may be out in heading when the robot is not turning.
+	aimError = 0.006
+	// Beyond this share of a lidar's range, no echo may only mean a faint one.
+	sureRange = 0.8
 )
 
-// A view is what one scan showed to be free.
+// A view is what one scan showed.
 type view struct {
-	time   float64
-	origin geom.Vec
-	middle geom.Vec  // the direction halfway between the first beam and the last
-	step   float64   // the signed angle between beams
-	free   []float64 // along each beam; zero where it told nothing
+	time     float64
+	origin   geom.Vec
+	middle   geom.Vec // the direction halfway between the first beam and the last
+	step     float64  // the signed angle between beams
+	aim      float64  // how far out its heading may be
+	maxRange float64
+	free     []float64 // along each beam: +Inf with no echo, and zero where it told nothing
 }
 
 func (v *view) set(s *Scan) {
 	last := len(s.Beams) - 1
-	v.time, v.origin = s.Time, s.Base.Apply(s.Mount)
+	v.time, v.origin, v.maxRange = s.Time, s.Base.Apply(s.Mount), s.MaxRange
 	v.step = s.Beams[last/2+1].Unrotate(s.Beams[last/2]).Angle()
 	v.middle = geom.Unit(s.Base.Yaw + s.Beams[last/2].Angle() + v.step*float64(last%2)/2)
 	v.free = append(v.free[:0], s.Ranges...)
 	for i, r := range v.free {
-		switch {
-		case r >= 0 && r <= s.MaxRange:
-		case r > 0 && !s.Lost[i]:
-			v.free[i] = s.MaxRange
-		default:
+		if !(r >= 0) || s.Lost[i] {
 			v.free[i] = 0
 		}
 	}
@@ -60,21 +62,64 @@ func (v *view) beamsAcross(radius, distance float64) float64 {
 	return math.Asin(radius/distance) / math.Abs(v.step)
 }
 
-// showsFree reports whether every beam near a place went well past it. One that grazed a wall or slipped by
-// a corner is not enough.
-func (v *view) showsFree(place geom.Vec) bool {
+func (v *view) margin(distance float64) float64 {
+	return depthMargin + farMargin*distance*distance/(v.maxRange*v.maxRange)
+}
+
+// about returns the beams that may have met a place, given how far out of aim the place itself may be, and its
+// distance. There are none if some would lie outside the scan.
+func (v *view) about(place geom.Vec, aim float64) (beams []float64, distance float64) {
 	beam, distance := v.locate(place)
-	spread := (sideMargin/distance + aimError) / math.Abs(v.step)
+	spread := (sideMargin/distance + v.aim + aim) / math.Abs(v.step)
 	first, last := math.Floor(beam-spread), math.Ceil(beam+spread)
 	if !(first >= 0 && last < float64(len(v.free))) {
-		return false
+		return nil, distance
 	}
-	for _, free := range v.free[int(first) : int(last)+1] {
-		if free < distance+depthMargin {
-			return false
+	return v.free[int(first) : int(last)+1], distance
+}
+
+// A proof is how well a scan shows that a place was free.
+type proof int
+
+const (
+	noProof   proof = iota
+	bySilence       // no echo came, as none does from a dark or slanted surface either
+	byEcho          // from something behind it
+)
+
+// showsFree says whether every beam near a place went well past it. One that grazed a wall or slipped by
+// a corner is not enough.
+func (v *view) showsFree(place geom.Vec, aim float64) proof {
+	beams, distance := v.about(place, aim)
+	past, silent := distance+v.margin(distance), 0
+	for _, free := range beams {
+		if free < past {
+			return noProof
+		}
+		if math.IsInf(free, 1) {
+			silent++
 		}
 	}
-	return true
+	switch {
+	case silent < len(beams)/2:
+		return byEcho
+	case len(beams) > 0 && distance < sureRange*v.maxRange:
+		return bySilence
+	default:
+		return noProof
+	}
+}
+
+// showsSolid reports whether some beam near a place ended there.
+func (v *view) showsSolid(place geom.Vec, aim float64) bool {
+	beams, distance := v.about(place, aim)
+	margin := v.margin(distance)
+	for _, free := range beams {
+		if math.Abs(free-distance) < margin {
+			return true
+		}
+	}
+	return false
 }
 
 // hitBefore returns what the view saw in the direction of a place, if that was in front of it, within a depth.
@@ -85,44 +130,4 @@ func (v *view) hitBefore(place geom.Vec, depth float64) (geom.Vec, bool) {
 	}
 	free := v.free[int(beam+0.5)]
 	return v.origin.Lerp(place, free/distance), free > 0 && free < distance-depthMargin && free > distance-depth
-}
-
-const (
-	viewPeriod = 0.095
-	keptViews  = 8
-	oldestView = 1.7 // seconds
-)
-
-// A history is one lidar's recent views, newest first.
-type history struct {
-	views [keptViews]view
-	kept  int
-}
-
-func (h *history) due(time float64) bool { return h.kept == 0 || time-h.views[0].time >= viewPeriod }
-
-func (h *history) add(v *view) {
-	oldest := h.views[keptViews-1]
-	copy(h.views[1:], h.views[:])
-	h.views[0], h.kept = oldest, min(h.kept+1, keptViews)
-	h.views[0].copyFrom(v)
-}
-
-// showsMotion reports whether a surface point of the present view is on something that has moved: it stands
-// where there was nothing, or has drawn back from where there is now nothing.
-func (h *history) showsMotion(now *view, point geom.Vec) bool {
-	for age := 1; age <= h.kept; age *= 2 {
-		then := &h.views[age-1]
-		elapsed := now.time - then.time
-		if elapsed > oldestView {
-			break
-		}
-		if then.showsFree(point) {
-			return true
-		}
-		if left, ok := then.hitBefore(point, topSpeed*elapsed); ok && now.showsFree(left) {
-			return true
-		}
-	}
-	return false
 }

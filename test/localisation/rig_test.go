@@ -17,7 +17,10 @@ import (
 	"modnav/pkg/voronoi"
 )
 
-const step = 0.1
+const (
+	step = 0.1 // seconds between commands
+	look = 0.4 // metres ahead along the route
+)
 
 // A rig is the localizer, a body, and a record of how far apart they have been.
 type rig struct {
@@ -25,6 +28,7 @@ type rig struct {
 	body  *sim.Body
 	poses bus.Publisher[msgs.PoseWithCovarianceStamped]
 
+	slipped    geom.Pose
 	correction geom.Pose
 	transforms int
 	pose       msgs.PoseWithCovarianceStamped
@@ -72,7 +76,7 @@ func (r *rig) onTF(m *msgs.TFMessage) {
 
 func (r *rig) estimate() geom.Pose {
 	odometry, _ := r.body.Odometry()
-	return r.correction.Compose(odometry)
+	return r.correction.Compose(r.slipped).Compose(odometry)
 }
 
 func (r *rig) offBy() (metres, radians float64) {
@@ -96,21 +100,35 @@ func (r *rig) stand(seconds float64) {
 }
 
 func (r *rig) drive(route []geom.Vec) {
-	const look = 0.4
-	for len(route) > 0 {
-		ahead := r.body.Pose().Local(route[0])
-		if ahead.Len() < look && len(route) > 1 || ahead.Len() < look/4 {
-			route = route[1:]
-			continue
-		}
-		off := ahead.Angle()
-		r.move(geom.Velocity{Speed: min(r.body.Robot.MaxSpeed*max(0, 1-off*off), 2*ahead.Len()), TurnRate: 2 * off})
+	for _, point := range route {
+		r.driveTo(point, look)
 	}
+}
+
+func (r *rig) driveTo(point geom.Vec, within float64) {
+	for ahead := r.body.Pose().Local(point); ahead.Len() > within; ahead = r.body.Pose().Local(point) {
+		off := ahead.Angle()
+		r.move(geom.Velocity{Speed: min(r.body.Robot.MaxSpeed, 2*ahead.Len()) * max(0, 1-off*off), TurnRate: 2 * off})
+	}
+}
+
+// slip adds a motion, in the robot's frame, to what its odometry says from now on.
+func (r *rig) slip(by geom.Pose) {
+	odometry, _ := r.body.Odometry()
+	r.slipped = odometry.Compose(by).Compose(odometry.Inverse())
+	r.AddFilter(func(from string, _ bus.Channel, message any) bool {
+		if m, ok := message.(*msgs.TFMessage); ok && from == "body" {
+			now, _ := r.body.Odometry()
+			m.Transforms[0].Transform = msgs.TransformOf(r.slipped.Compose(now))
+		}
+		return true
+	})
 }
 
 // finish drives a route, turns to a heading and comes to rest.
 func (r *rig) finish(route []geom.Vec, yaw float64) {
 	r.drive(route)
+	r.driveTo(route[len(route)-1], look/4)
 	for math.Abs(geom.Wrap(yaw-r.body.Pose().Yaw)) > 0.05 {
 		r.move(geom.Velocity{TurnRate: 2 * geom.Wrap(yaw-r.body.Pose().Yaw)})
 	}
