@@ -98,6 +98,12 @@ func (f *full) propose(in *inputs) {
 			p.Readings[i] = fdes.Reading{Value: value, Observability: seen}
 		}
 	}
+	if a.Contouring { // the supervisor gives avoidance precedence
+		offer(goToTarget, d.Target.Heading, false, 0)
+		offer(routeFollow, d.Follow.Heading, false, 0, swerve)
+		offer(avoidObstacle, a.Heading, true, 0, swerve)
+		return
+	}
 	offer(goToTarget, d.Target.Heading, true, a.Room)
 	offer(routeFollow, d.Follow.Heading, d.Routed, a.Room, swerve)
 	offer(avoidObstacle, a.Heading, a.Active, a.Room, swerve)

@@ -19,6 +19,7 @@ type obstacle struct {
 	settings   *nodes.Settings
 	steering   *mnn.Steering
 	manoeuvres manoeuvres
+	detour     detour
 
 	picture    msgs.Surroundings
 	directions msgs.Directions
@@ -34,7 +35,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	if err != nil {
 		return err
 	}
-	o := &obstacle{settings: s, steering: mnn.NewSteering(weights), out: bus.Advertise(n, topics.Avoidance)}
+	o := &obstacle{settings: s, steering: mnn.NewSteering(weights), detour: newDetour(weights), out: bus.Advertise(n, topics.Avoidance)}
 	o.manoeuvres = manoeuvres{navigator: mnn.NewNavigator(weights, s.Papers.MNN), stride: s.Papers.MNN.Stride}
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&o.picture, m)
@@ -90,6 +91,9 @@ func (o *obstacle) avoid() {
 	swerve *= geom.Clamp(d.Remaining/(2*r.Footprint.Reach())-0.5, 0, 1)
 	a.Active = room < 1 && o.settings.Without != nodes.WithoutAvoidance
 	a.Heading, a.Room = geom.Wrap(d.Follow.Heading+swerve), room
+	if !d.Routed && o.settings.Without != nodes.WithoutAvoidance {
+		o.supervise(lane, at)
+	}
 }
 
 // repel is the classical potential field, which the ablation puts in the network's place: the wanted heading

@@ -6,10 +6,13 @@ import (
 	"modnav/pkg/geom"
 )
 
+// lostTurns towards a wall, with none away and no two advances in a row, make a full circle: the wall is gone.
+const lostTurns = 8
+
 // A Manoeuvre is one decision: a turn on the spot or, if Turn is 0, an advance of one stride.
 type Manoeuvre struct {
 	Turn float64
-	// Avoiding is true for a turn that is not towards the goal, or towards the wall being contoured.
+	// Avoiding is true for a turn that is neither towards the goal nor towards the wall being contoured.
 	Avoiding   bool
 	Contouring bool
 }
@@ -18,12 +21,12 @@ type Manoeuvre struct {
 type Navigator struct {
 	constants  Constants
 	reflex     Reflex
-	supervised bool
-	supervisor supervisor
+	supervisor *Supervisor
 
-	// These two keep it from turning on the spot for ever.
-	turned bool // since the last advance
-	escape Side // of the first avoidance turn since the last advance, or 0
+	// These keep it from turning on the spot for ever.
+	turned  bool // since the last advance
+	escape  Side // of the first avoidance turn since the last advance, or 0
+	seeking int  // turns towards the wall since it was last met
 }
 
 // NewNavigator returns the system that c names, with the networks in w.
@@ -35,28 +38,22 @@ func NewNavigator(w *Weights, c Constants) *Navigator {
 }
 
 func newNavigator(reflex Reflex, supervisory *Network, c Constants) *Navigator {
-	n := &Navigator{
-		constants: c, reflex: reflex, supervised: c.System != Base,
-		supervisor: supervisor{network: supervisory, constants: c, disagreed: make([]bool, c.AgreementWindow)},
-	}
-	if c.System == Whole || c.System == Monolithic {
-		n.supervisor.memory = angularMemory{entries: make([]visit, 0, c.MemorySize), radius: c.MemoryRadius}
-	}
-	n.Reset()
-	return n
+	return &Navigator{constants: c, reflex: reflex, supervisor: NewSupervisor(supervisory, c)}
 }
 
 // Reset forgets everything, for a new goal.
 func (n *Navigator) Reset() {
 	n.turned, n.escape = false, 0
-	n.supervisor.reset()
+	n.supervisor.Reset()
 }
 
-// Decide returns the next manoeuvre of a robot at pose, which must have finished the last. If blocked, that was an
-// advance that something outside the navigator prevented, and this one is a turn.
+// Decide returns the next manoeuvre of a robot at pose, which must have finished the last. If blocked, something
+// outside the navigator prevented that one, and this one is a turn.
 func (n *Navigator) Decide(z Ring, pose geom.Pose, goal geom.Vec, blocked bool) Manoeuvre {
-	s, offset := &n.supervisor, pose.Local(goal)
-	s.track(offset.Len())
+	s, offset := n.supervisor, pose.Local(goal)
+	if s.Track(offset.Len(), true); s.wall != 0 && n.seeking >= lostTurns {
+		s.Leave(offset.Len())
+	}
 
 	wanted := Toward(offset.Angle())
 	switch {
@@ -67,43 +64,41 @@ func (n *Navigator) Decide(z Ring, pose geom.Pose, goal geom.Vec, blocked bool) 
 	}
 	direction, avoidance := n.reflex.React(z, wanted)
 
-	if s.wall != 0 {
+	switch nearest := z.nearest(); {
+	case s.wall != 0:
 		if direction != wanted || wanted == North {
 			direction = avoidance
 		}
-	} else if n.supervised && s.suspects(direction == avoidance) {
-		if nearest := z.nearest(); z[nearest] < n.constants.WallRange {
-			if turn := s.enter(pose.Position(), geom.Wrap(float64(nearest)*sectorWidth)); math.Abs(turn) > sectorWidth/2 {
-				n.turned, n.escape = true, 0
-				return Manoeuvre{Turn: turn, Contouring: true}
-			}
-			direction = avoidance
+	case n.constants.System != Base && s.Suspects(direction == avoidance) && z[nearest] < n.constants.WallRange:
+		bearing := geom.Wrap(float64(nearest) * sectorWidth)
+		s.Enter(pose.Position(), bearing)
+		direction, n.seeking = avoidance, 0
+		if abeam := geom.Wrap(bearing - float64(s.wall)*math.Pi/2); math.Abs(abeam) > sectorWidth/2 {
+			n.turned, n.escape = true, 0
+			return Manoeuvre{Turn: abeam, Contouring: true}
 		}
 	}
 
-	m := Manoeuvre{Contouring: s.wall != 0}
-	if ahead := z.ahead(); direction == North && blocked {
-		wanted = North
+	if ahead := z.ahead(); blocked && direction == North {
 		direction = sideOf(min(ahead[0], ahead[1]) - min(ahead[3], ahead[4])).diagonal()
 	}
-	m.Avoiding = direction != North && direction != wanted
-	m.Turn = n.execute(direction, m.Avoiding)
-	return m
+	avoiding := direction != North && direction != wanted
+	return Manoeuvre{Turn: n.execute(direction, avoiding), Avoiding: avoiding, Contouring: s.wall != 0}
 }
 
 // execute keeps the books on a decision, and returns its turn.
 func (n *Navigator) execute(direction Direction, avoiding bool) float64 {
-	s, turn := &n.supervisor, direction.Angle()
+	wall, turn := n.supervisor.wall, direction.Angle()
 	switch {
 	case direction == North:
 		if !n.turned {
-			s.seeking = 0
+			n.seeking = 0
 		}
 		n.escape = 0
 	case !avoiding:
-		s.seeking++
-	case s.wall != 0:
-		turn, s.seeking = (-s.wall).diagonal().Angle(), 0
+		n.seeking++
+	case wall != 0:
+		turn, n.seeking = (-wall).diagonal().Angle(), 0
 	default:
 		if n.escape == 0 {
 			n.escape = sideOf(turn)

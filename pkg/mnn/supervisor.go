@@ -6,11 +6,9 @@ import (
 	"modnav/pkg/geom"
 )
 
-// lostTurns towards a wall, with none away and no two advances in a row, make a full circle: the wall is gone.
-const lostTurns = 8
-
-// A supervisor watches the base system for cycling, and then has it follow the contour of the obstacle in the way.
-type supervisor struct {
+// A Supervisor watches a reactive robot for cycling, and then has it follow the contour of the obstacle in the way.
+// It counts in decisions, and is not safe for concurrent use.
+type Supervisor struct {
 	network   *Network
 	constants Constants
 	memory    angularMemory
@@ -20,37 +18,52 @@ type supervisor struct {
 	best      float64 // the least distance to the goal so far
 	stale     int     // decisions since best fell
 
-	wall    Side // 0 unless contouring
-	budget  int
-	seeking int // turns towards the wall since it was last met
+	wall   Side
+	budget int
 }
 
-func (s *supervisor) reset() {
+// NewSupervisor returns one that runs the given supervisory network, and has the angular memory if c's System does.
+func NewSupervisor(network *Network, c Constants) *Supervisor {
+	s := &Supervisor{network: network, constants: c, disagreed: make([]bool, c.AgreementWindow)}
+	if c.System == Whole || c.System == Monolithic {
+		s.memory = angularMemory{entries: make([]visit, 0, c.MemorySize), radius: c.MemoryRadius}
+	}
+	s.Reset()
+	return s
+}
+
+// Reset forgets everything, for a new goal.
+func (s *Supervisor) Reset() {
 	s.memory.entries, s.memory.oldest = s.memory.entries[:0], 0
-	s.leave(math.Inf(1))
+	s.Leave(math.Inf(1))
 }
 
-// track takes the distance to the goal before each decision, and ends a contour that has succeeded or failed.
-func (s *supervisor) track(distance float64) {
+// Wall is the side on which the contour is kept, and 0 outside contour mode.
+func (s *Supervisor) Wall() Side { return s.wall }
+
+// Track takes the distance to the goal before each decision. It ends a contour whose budget is spent, or that has
+// come nearer to the goal than ever, provided that the way there is open.
+func (s *Supervisor) Track(distance float64, open bool) {
 	s.stale++
-	if distance < s.best-s.constants.Progress {
+	if distance < s.best-s.constants.Progress && (open || s.wall == 0) {
 		s.best, s.stale = distance, 0
 	}
 	if s.wall == 0 {
 		return
 	}
-	if s.budget--; s.stale == 0 || s.budget < 0 || s.seeking >= lostTurns {
-		s.leave(distance)
+	if s.budget--; s.stale == 0 || s.budget < 0 {
+		s.Leave(distance)
 	}
 }
 
-func (s *supervisor) leave(distance float64) {
+// Leave ends contour mode at a distance from the goal.
+func (s *Supervisor) Leave(distance float64) {
 	s.wall, s.best, s.stale = 0, distance, 0
 	clear(s.disagreed)
 }
 
-// suspects takes whether navigation and avoidance agreed on a decision, and reports whether the robot is cycling.
-func (s *supervisor) suspects(agreed bool) bool {
+// Suspects takes whether navigation and avoidance agreed on a decision, and reports whether the robot is cycling.
+func (s *Supervisor) Suspects(agreed bool) bool {
 	s.disagreed[s.decisions%len(s.disagreed)] = !agreed
 	s.decisions++
 	agreement := 1.0
@@ -63,13 +76,13 @@ func (s *supervisor) suspects(agreed bool) bool {
 	return contour[0] > 0.5
 }
 
-// enter starts to contour the obstacle at a bearing, and returns the turn that puts it abeam.
-func (s *supervisor) enter(place geom.Vec, bearing float64) (turn float64) {
-	s.wall, s.budget, s.seeking = sideOf(bearing), s.constants.ContourBudget, 0
+// Enter starts to contour the obstacle at a bearing from the robot. It keeps it on the side where it is, unless
+// the memory knows the place: then it goes the other way than last time, and every second time for longer.
+func (s *Supervisor) Enter(place geom.Vec, bearing float64) {
+	s.wall, s.budget = sideOf(bearing), s.constants.ContourBudget
 	if visits, latest := s.memory.recall(place); visits > 0 {
 		s.wall = -latest
 		s.budget *= 1 + visits/2
 	}
 	s.memory.record(visit{place, s.wall})
-	return geom.Wrap(bearing - float64(s.wall)*math.Pi/2)
 }
