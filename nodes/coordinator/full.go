@@ -19,6 +19,9 @@ const (
 	giveWay
 )
 
+// cooperation is far narrower than the paper's angle, since in a tight passage a few degrees are a real dispute.
+const cooperation = 0.05
+
 // What set the pace, where the pilot did not.
 const (
 	limitNone    = "full speed"
@@ -42,10 +45,12 @@ type full struct {
 }
 
 func newFull(s *nodes.Settings) (*full, error) {
-	automata, err := fdes.New(fdes.Mode(s.Coordinator), fdes.DefaultConstants(),
+	constants := fdes.DefaultConstants()
+	constants.Cooperation = cooperation
+	automata, err := fdes.New(fdes.Mode(s.Coordinator), constants,
 		fdes.Behaviour{Name: "go-to-target", Inputs: []fdes.Input{fdes.Rising("room", 0.3, 1)}},
-		fdes.Behaviour{Name: "route-follow", Inputs: []fdes.Input{fdes.Falling("room", 0.5, 1.2), fdes.Falling("swerve", 0, 0.5)}},
-		fdes.Behaviour{Name: "avoid-obstacle", Inputs: []fdes.Input{fdes.Falling("room", 0.3, 1), fdes.Rising("swerve", 0, 0.3)}},
+		fdes.Behaviour{Name: "route-follow", Inputs: []fdes.Input{fdes.Falling("room", 0.5, 1.2), fdes.Falling("swerve", 0, 0.1)}},
+		fdes.Behaviour{Name: "avoid-obstacle", Inputs: []fdes.Input{fdes.Falling("room", 0.3, 1), fdes.Rising("swerve", 0, 0.06)}},
 		giveWayBehaviour,
 	)
 	if err != nil {

@@ -9,15 +9,19 @@ import (
 	"modnav/pkg/bus"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
+	"modnav/pkg/motion"
 	"modnav/pkg/topics"
 )
 
-// routedSwerve bounds the swerve from a route: the planner has already chosen the way round.
-const routedSwerve = 0.5
+// A swerver is a network that says by how much to leave a heading, and how much room that heading has.
+type swerver interface {
+	Swerve(lane mnn.Lane, points []geom.Vec, heading float64) (swerve, room float64)
+}
 
 type obstacle struct {
 	settings   *nodes.Settings
-	steering   *mnn.Steering
+	steering   swerver
+	centring   swerver
 	manoeuvres manoeuvres
 	detour     detour
 
@@ -35,7 +39,10 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	if err != nil {
 		return err
 	}
-	o := &obstacle{settings: s, steering: mnn.NewSteering(weights), detour: newDetour(weights), out: bus.Advertise(n, topics.Avoidance)}
+	o := &obstacle{
+		settings: s, steering: mnn.NewSteering(weights), centring: mnn.NewCentring(weights), detour: newDetour(weights),
+		out: bus.Advertise(n, topics.Avoidance),
+	}
 	o.manoeuvres = manoeuvres{navigator: mnn.NewNavigator(weights, s.Papers.MNN), stride: s.Papers.MNN.Stride}
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&o.picture, m)
@@ -67,12 +74,18 @@ func (o *obstacle) answer() {
 
 func (o *obstacle) avoid() {
 	r, p, d, a := &o.settings.Robot, &o.picture, &o.directions, &o.avoidance
-	at := p.Pose.Advance(p.Velocity, r.CommandDelay).Position()
+	// The lanes fan out from where a change of heading would begin to tell.
+	at := p.Pose.Advance(p.Velocity, r.CommandDelay+motion.TurnLag(r)).Position()
+	speed := math.Abs(p.Velocity.Speed)
+	module, lookAhead, comfort := o.steering, 0.3+r.StoppingDistance(speed), 0.25
+	if d.Routed { // the planner has seen to what lies farther on
+		module, lookAhead, comfort = o.centring, 0.2+0.2*r.StoppingDistance(speed), 0.45
+	}
 	lane := mnn.Lane{
 		// Past the place aimed at, the route turns or ends, and what lies there is no reason to swerve.
-		Length:    min(r.Footprint.Reach()+0.3+r.StoppingDistance(math.Abs(p.Velocity.Speed)), d.Follow.Distance),
+		Length:    min(r.Footprint.Reach()+lookAhead, d.Follow.Distance),
 		HalfWidth: r.Footprint.HalfWidth(),
-		Comfort:   0.25 + 0.05*math.Abs(p.Velocity.Speed),
+		Comfort:   comfort + 0.05*speed,
 	}
 	o.points = o.points[:0]
 	for _, point := range p.Points {
@@ -80,12 +93,11 @@ func (o *obstacle) avoid() {
 			o.points = append(o.points, offset)
 		}
 	}
-	swerve, room := o.steering.Swerve(lane, o.points, d.Follow.Heading)
+	swerve, room := module.Swerve(lane, o.points, d.Follow.Heading)
 	if o.settings.Without == nodes.WithoutNetwork {
-		swerve = repel(lane, o.points, d.Follow.Heading)
-	}
-	if d.Routed {
-		swerve = geom.Clamp(swerve, -routedSwerve, routedSwerve)
+		if swerve = repel(lane, o.points, d.Follow.Heading); d.Routed {
+			swerve = geom.Clamp(swerve, -mnn.WidestTrim, mnn.WidestTrim)
+		}
 	}
 	// So near the goal, a wall beside it must not push the robot off.
 	swerve *= geom.Clamp(d.Remaining/(2*r.Footprint.Reach())-0.5, 0, 1)

@@ -68,6 +68,7 @@ func Modules() []Module {
 			Needs: []string{SupervisoryModule}, Driver: func(w *Weights) Reflex { return w.Single() },
 		},
 		steeringModule(),
+		centringModule(),
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"modnav/pkg/geom"
 )
 
-// SteeringModule is the network that the method `full` steers with. It is ours, not the paper's. Like the paper's
+// SteeringModule is the network that the method `full` steers with when it has no route. It is ours, not the paper's. Like the paper's
 // side network it is used more than once: it looks at a fan of lanes to the left of the wanted heading, and then
 // at their mirror image, and says for each how far to swerve and how unwelcome that would be.
 const SteeringModule = "steering"
@@ -17,6 +17,7 @@ var laneAngles = [...]float64{0, 0.2, 0.42, 0.7, 1.05, 1.45, widestSwerve}
 const (
 	widestSwerve = 1.9
 	worstCost    = 3.0
+	ampleRoom    = 0.999
 	// loyalty is the cost of changing sides, for each radian of swerve. It keeps the robot from dithering at a wall.
 	loyalty = 0.8
 )
@@ -58,8 +59,7 @@ func NewSteering(w *Weights) *Steering { return &Steering{network: w.Network(Ste
 
 // Swerve returns the angle by which to leave a heading, and the Room on that heading. Points are relative to the robot.
 func (s *Steering) Swerve(lane Lane, points []geom.Vec, heading float64) (swerve, room float64) {
-	const ample = 0.999
-	if room = lane.Room(points, geom.Unit(heading)); room >= ample {
+	if room = lane.Room(points, geom.Unit(heading)); room >= ampleRoom {
 		s.last = 0
 		return 0, 1
 	}

@@ -10,7 +10,7 @@ import (
 func steeringModule() Module {
 	return Module{
 		Name: SteeringModule, Inputs: len(laneAngles), Outputs: 2, Patterns: steeringPatterns,
-		TargetError: 0.002, MaxHidden: 12, Iterations: 14000, Momenta: []float64{0.5},
+		TargetError: 0.0045, MaxHidden: 12, Iterations: 14000, Momenta: []float64{0.5},
 	}
 }
 
@@ -36,34 +36,40 @@ func teachSteering(lane Lane, points []geom.Vec) (swerve, cost float64) {
 // steeringPatterns come from the scripted teacher, in random scenes of posts and walls, for lanes of many shapes.
 func steeringPatterns(rng *rand.Rand) (training, test []Pattern) {
 	const trainingSize, testSize = 3000, 1000
-	between := func(low, high float64) float64 { return low + (high-low)*rng.Float64() }
-	// Rounding hides the last-bit differences between processors, which training would magnify.
-	round := func(x float64) float64 { return math.Round(x*1024) / 1024 }
 	var patterns []Pattern
 	for len(patterns) < trainingSize+testSize {
-		lane := Lane{Length: between(0.4, 1.4), HalfWidth: between(0.2, 0.3), Comfort: between(0.2, 0.35)}
-		var points []geom.Vec
-		for range 1 + rng.IntN(4) {
-			centre := geom.Unit(between(-2, 2)).Scale(between(0.3, lane.Length+0.6))
-			along, half := geom.Unit(between(0, math.Pi)), 1.2*math.Pow(rng.Float64(), 2)
-			for s := -half; s <= half; s += 0.05 {
-				if p := centre.Add(along.Scale(s)); p.Len() > lane.HalfWidth+0.03 {
-					points = append(points, p)
-				}
-			}
-		}
+		lane := Lane{Length: between(rng, 0.4, 1.4), HalfWidth: between(rng, 0.2, 0.3), Comfort: between(rng, 0.2, 0.35)}
+		points := randomScene(rng, lane, 1+rng.IntN(4))
 		input := make([]float64, len(laneAngles))
-		laneInputs(input, lane, points, 0, 1)
-		for i := range input {
-			input[i] = round(input[i])
-		}
-		if input[0] >= 1 {
+		if laneInputs(input, lane, points, 0, 1); input[0] >= ampleRoom {
 			continue // the network is not asked when the way is clear
 		}
 		swerve, cost := teachSteering(lane, points)
-		patterns = append(patterns, Pattern{Input: input, Target: []float64{
-			round(toOutput(swerve / widestSwerve)), round(toOutput(cost / worstCost)),
-		}})
+		patterns = append(patterns, roundedPattern(input, toOutput(swerve/widestSwerve), toOutput(cost/worstCost)))
 	}
 	return patterns[:trainingSize], patterns[trainingSize:]
+}
+
+// randomScene scatters posts and walls about a lane that runs along x.
+func randomScene(rng *rand.Rand, lane Lane, count int) (points []geom.Vec) {
+	for range count {
+		centre := geom.Unit(between(rng, -2, 2)).Scale(between(rng, 0.3, lane.Length+0.6))
+		along, half := geom.Unit(between(rng, 0, math.Pi)), 1.2*math.Pow(rng.Float64(), 2)
+		for s := -half; s <= half; s += 0.05 {
+			if p := centre.Add(along.Scale(s)); p.Len() > lane.HalfWidth+0.03 {
+				points = append(points, p)
+			}
+		}
+	}
+	return points
+}
+
+// roundedPattern hides the last-bit differences between processors, which training would magnify.
+func roundedPattern(input []float64, target ...float64) Pattern {
+	for _, values := range [][]float64{input, target} {
+		for i, value := range values {
+			values[i] = math.Round(value*1024) / 1024
+		}
+	}
+	return Pattern{Input: input, Target: target}
 }

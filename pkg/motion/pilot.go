@@ -120,6 +120,9 @@ func (p *Pilot) wayRound(s *Space, offset, pace float64) float64 {
 	return offset
 }
 
+// TurnLag is how long the robot runs on along its old course before a new heading tells.
+func TurnLag(r *robot.Robot) float64 { return 0.36 / math.Sqrt(r.MaxTurnAcceleration) }
+
 // turnRate closes an angle as fast as the base can without overshooting.
 func turnRate(r *robot.Robot, offset float64) float64 {
 	gain := min(1.7*math.Sqrt(r.MaxTurnAcceleration), 0.25/TickPeriod(r))
