@@ -10,7 +10,6 @@ linters:
     - depguard
     - durationcheck
     - errorlint
-    - intrange
     - nolintlint
     - revive
     - unconvert
@@ -34,6 +33,8 @@ linters:
         - name: superfluous-else
         - name: unreachable-code
         - name: unused-parameter
+    staticcheck:
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022] # QF are editors' refactorings; revive has the rest
     # Imports run one way: cmd, internal, nodes and hardware, pkg and msgs. A test may put any parts together.
     depguard:
       rules:

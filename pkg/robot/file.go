@@ -22,6 +22,7 @@ const (
 	maxRangers = 240
 	maxBeams   = 20_000
 	maxReach   = 10
+	maxStop    = 50 // the navigator looks this far round the robot on every tick
 	minSize    = 0.01
 )
 
@@ -56,6 +57,9 @@ func read(path string, root yamlfile.Value) (Robot, error) {
 		OdometryDrift:       f.Get("odometry_drift").FloatOr(DefaultOdometryDrift, 0, 0.5),
 		MotorLag:            f.Get("motor_lag").FloatOr(0, 0, 5),
 		CommandTimeout:      f.Get("command_timeout").FloatOr(0, 0, 60),
+	}
+	if stop := r.StoppingDistance(r.MaxSpeed); stop > maxStop {
+		f.Get("max_speed").Fail("takes %.0f m to stop from, with this max_acceleration and command_delay; the limit is %d m", stop, maxStop)
 	}
 	if name := f.Get("name"); name.Present() {
 		r.Name = name.Text()

@@ -65,6 +65,7 @@ func TestBadRobotsAreRefusedWithTheCause(t *testing.T) {
 		body("[[250, 200], [-250, 200], [0, -200]]"):                          "give it in metres",
 		edited("max_speed: 1", "max_speed: 0"):                                "r.yaml:2: max_speed must be from",
 		edited("max_turn_rate: 2", "max_turn_rate: 90"):                       "r.yaml:4: max_turn_rate must be from",
+		edited("max_acceleration: 4", "max_acceleration: 0.004"):              "r.yaml:2: max_speed takes 125 m to stop from",
 		edited("fov: 4", "fov: 270"):                                          "r.yaml:14: lidars[0].fov must be from",
 		edited("beams: 90", "beams: 1000000000"):                              "lidars[0].beams must be from 2 to 20000",
 		edited("max_range: 9", "max_range: 0.05"):                             "must be less than max_range",
