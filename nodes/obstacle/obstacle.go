@@ -20,7 +20,7 @@ type swerver interface {
 
 type obstacle struct {
 	settings   *nodes.Settings
-	steering   swerver
+	steering   *mnn.Steering
 	centring   swerver
 	manoeuvres manoeuvres
 	detour     detour
@@ -77,7 +77,7 @@ func (o *obstacle) avoid() {
 	// The lanes fan out from where a change of heading would begin to tell.
 	at := p.Pose.Advance(p.Velocity, r.CommandDelay+motion.TurnLag(r)).Position()
 	speed := math.Abs(p.Velocity.Speed)
-	module, lookAhead, comfort := o.steering, 0.3+r.StoppingDistance(speed), 0.25
+	module, lookAhead, comfort := swerver(o.steering), 0.3+r.StoppingDistance(speed), 0.25
 	if d.Routed { // the planner has seen to what lies farther on
 		module, lookAhead, comfort = o.centring, 0.2+0.2*r.StoppingDistance(speed), 0.45
 	}
