@@ -131,6 +131,9 @@ func (d *driver) survey() {
 		if sensor.Alive(now) && (sensor.Kind == sensors.Lidar || !math.IsInf(sensor.Ranges[0], -1) || !d.suite.Understudied(sensor)) {
 			travel := pose.Position().Dist(sensor.Base.Position())
 			d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
+			if sensor.Kind != sensors.Lidar && math.IsInf(sensor.Ranges[0], -1) {
+				d.raw = append(d.raw, sensor.Origin()) // too near to measure may be touching
+			}
 		}
 	}
 	d.space.AddSolid(d.raw)

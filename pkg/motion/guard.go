@@ -2,7 +2,11 @@ package motion
 
 import "modnav/pkg/geom"
 
-var guardMargin = Margin{Still: 0.012, PerSpeed: 0.02}
+// pointError is how far a surface may lie in front of the points that stand for it: they are noisy, and a corner can
+// jut out between two of them.
+const pointError = 0.025
+
+var guardMargin = Margin{Still: pointError, PerSpeed: 0.02}
 
 // Guard returns the command if the robot can follow it until the next check and then brake. Otherwise it
 // returns the least change that is safe: slower along the same arc, only the turn, or a stop.

@@ -28,8 +28,8 @@ const (
 
 // The pilot keeps a wider margin than the guard, so that the guard seldom has to act.
 var (
-	pilotMargin = Margin{Still: 0.03, PerSpeed: 0.03}
-	tightMargin = Margin{Still: 0.015, PerSpeed: 0.03}
+	pilotMargin = Margin{Still: pointError + 0.01, PerSpeed: 0.03}
+	tightMargin = Margin{Still: pointError + 0.002, PerSpeed: 0.03}
 )
 
 // TickPeriod is the time between control decisions: short enough for a few centimetres of travel.

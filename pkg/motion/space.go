@@ -12,8 +12,9 @@ const (
 
 	// unseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
 	unseenOverlap = 0.05
-	// slack lets the body slide past a point that is already too near, but not close in on it.
-	slack = 0.001
+	// slack lets the body slide past a point that is already too near, but not close in on it. Within pointError
+	// there is none, or the body could creep into contact by that much at every tick.
+	slack, rounding = 0.001, 1e-9
 )
 
 // Margin is the gap to keep: Still when creeping, and more with speed, as errors of timing and heading grow.
@@ -31,6 +32,7 @@ type Space struct {
 type nearPoint struct {
 	geom.Vec         // in the frame of the start
 	gap      float64 // from the body at the start
+	floor    float64 // what the gap may shrink to if it is already under the margin
 }
 
 // Horizon is the distance from the robot's centre within which anything can limit its speed.
@@ -58,7 +60,8 @@ func (s *Space) gather(near []nearPoint, points []geom.Vec) []nearPoint {
 	heading := geom.Unit(s.start.Yaw)
 	for _, point := range points {
 		if local := point.Sub(s.start.Position()).Unrotate(heading); local.Dot(local) < s.radius*s.radius {
-			near = append(near, nearPoint{Vec: local, gap: s.robot.Footprint.Distance(local)})
+			gap := s.robot.Footprint.Distance(local)
+			near = append(near, nearPoint{Vec: local, gap: gap, floor: max(gap-slack, min(gap-rounding, pointError))})
 		}
 	}
 	return near
@@ -122,7 +125,7 @@ func (s *Space) spare(points []nearPoint, pose geom.Pose, wanted float64) float6
 		if bound := body.Reach() + wanted + least; offset.Dot(offset) >= bound*bound {
 			continue
 		}
-		if spare := body.Distance(offset.Unrotate(heading)) - min(wanted, p.gap-slack); spare < least {
+		if spare := body.Distance(offset.Unrotate(heading)) - min(wanted, p.floor); spare < least {
 			if least = spare; least < 0 {
 				break
 			}
