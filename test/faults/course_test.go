@@ -81,7 +81,7 @@ func (c course) brakingDelay(due float64) float64 {
 func (c course) expectStop(due float64, cause string) float64 {
 	c.t.Helper()
 	delay := c.brakingDelay(due)
-	if delay > promptly {
+	if delay < 0 || delay > promptly {
 		c.t.Fatalf("braking began %.3f s after the data was due", delay)
 	}
 	if !strings.Contains(c.Driver.Fault, cause) {

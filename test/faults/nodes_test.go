@@ -174,9 +174,10 @@ func TestAStalledClockDoesNotFreezeTheWatchdog(t *testing.T) {
 			t.Fatal(err)
 		}
 		c.nearTheWall()
+		due := c.Time()
 		stalledAt = c.Bus.Now()
 		c.Run(2)
-		t.Logf("braking after %.2f s: %s", c.expectStop(stalledAt, "the clock has stopped"), c.Driver.Fault)
+		t.Logf("braking after %.2f s: %s", c.expectStop(due, "the clock has stopped"), c.Driver.Fault)
 		stalledAt = math.Inf(1)
 		c.finish()
 	})

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"math"
 	"strings"
-	"testing"
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
@@ -25,6 +24,16 @@ const (
 	epoch = 1.7e9
 )
 
+// T is what a rig needs of a test, or of one case of a property test.
+type T interface {
+	Helper()
+	Cleanup(func())
+	Failed() bool
+	Fatal(args ...any)
+	Fatalf(format string, args ...any)
+	Logf(format string, args ...any)
+}
+
 // Rig is a session, with all that has happened in it. Times are the body's, which never jump.
 type Rig struct {
 	*runner.Session
@@ -34,7 +43,7 @@ type Rig struct {
 	Mission  msgs.MissionStatus
 	Log      strings.Builder
 
-	t     testing.TB
+	t     T
 	probe bus.Node
 	goals bus.Publisher[msgs.PoseStamped]
 }
@@ -46,7 +55,7 @@ type Command struct {
 }
 
 // Robot returns a built-in robot, on a base that obeys its last command for ever.
-func Robot(t testing.TB, name string) robot.Robot {
+func Robot(t T, name string) robot.Robot {
 	t.Helper()
 	r, err := robots.BuiltIn(name)
 	if err != nil {
@@ -57,7 +66,7 @@ func Robot(t testing.TB, name string) robot.Robot {
 }
 
 // Start returns a rig with no goal yet. Each prepare is called before any node starts.
-func Start(t testing.TB, scenario *sim.Scenario, prepare ...func(*Rig)) *Rig {
+func Start(t T, scenario *sim.Scenario, prepare ...func(*Rig)) *Rig {
 	t.Helper()
 	r := &Rig{t: t}
 	_, err := runner.Start(scenario, runner.Options{Seed: 1, Log: slog.NewTextHandler(&r.Log, nil), Prepare: func(s *runner.Session) error {
@@ -138,11 +147,16 @@ func (r *Rig) Await(limit float64, what string, done func() bool) {
 // Ended reports whether the mission is done with its goal, one way or another.
 func (r *Rig) Ended() bool { return r.Mission.State != msgs.MissionActive }
 
-// Arrive waits for the mission to report success, and checks that against the truth.
+// Arrive waits for the mission to report success, and checks that against the truth. With no map, the goal is in the
+// odometry's frame, and drifts with it.
 func (r *Rig) Arrive(limit float64, goal sim.Goal) {
 	r.t.Helper()
 	r.Await(limit, "the goal to end", r.Ended)
-	if off := r.Body.Pose().Position().Dist(goal.Position()); r.Mission.State != msgs.MissionReached || off > goal.Tolerance {
+	pose := r.Body.Pose()
+	if r.Config.Map == nil {
+		pose, _ = r.Body.Odometry()
+	}
+	if off := pose.Position().Dist(goal.Position()); r.Mission.State != msgs.MissionReached || off > goal.Tolerance {
 		r.t.Fatalf("ended %.2f m from the goal, in state %d: %s", off, r.Mission.State, r.Mission.Reason)
 	}
 }
