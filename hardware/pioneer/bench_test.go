@@ -49,8 +49,12 @@ func newBench(t *testing.T, subtype string, obstacles ...sim.Obstacle) *bench {
 		t.Fatal(err)
 	}
 	r.OdometryDrift = 0
-	b := &bench{T: t, bus: inproc.New(1, nil), began: time.Now(), config: stack.Config{Settings: nodes.Defaults(r)}}
-	b.robot = emulator.New(sim.NewBody(&sim.Scenario{Robot: r, Obstacles: obstacles}, 1), subtype)
+	return benchIn(t, &sim.Scenario{Robot: r, Obstacles: obstacles}, subtype)
+}
+
+func benchIn(t *testing.T, s *sim.Scenario, subtype string) *bench {
+	b := &bench{T: t, bus: inproc.New(1, nil), began: time.Now(), config: stack.Config{Settings: nodes.Defaults(s.Robot)}}
+	b.robot = emulator.New(sim.NewBody(s, 1), subtype)
 	b.cable = &cable{robot: b.robot, baud: 9600}
 	b.port = pioneer.Port{Name: "the cable", Open: b.cable.open}
 	b.node = b.bus.Node("bench")
