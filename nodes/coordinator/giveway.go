@@ -25,7 +25,7 @@ func (f *full) proposeGivingWay(in *inputs, start motion.State) {
 	y, d := &f.yielding, &in.directions
 	y.situation = giveway.Situation{
 		Time: in.picture.Header.Stamp.Seconds(), Robot: start,
-		Heading: d.Target.Heading, Distance: d.Remaining, Pace: d.Pace,
+		Heading: d.Target.Heading, Distance: d.Target.Distance, Remaining: d.Remaining, Pace: d.Pace, Arrived: d.Arrived,
 		Points: in.picture.Points, Movers: y.situation.Movers[:0],
 	}
 	for _, mover := range in.picture.Movers {

@@ -5,6 +5,7 @@ import (
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
+	"modnav/pkg/giveway"
 	"modnav/pkg/motion"
 )
 
@@ -19,9 +20,12 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	horizon := motion.Horizon(r)
 	p.Header, p.Pose, p.Velocity = msgs.HeaderAt(now, f.settings.OdomFrame), pose, f.suite.Velocity
 	p.Tick++
-	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), max(horizon+0.3, r.Footprint.Reach()+sectorRange))
+	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)
+	if p.Movers = f.movers.at(now, p.Movers[:0]); len(p.Movers) > 0 {
+		reach = max(reach, giveway.Reach(r)) // a dodge is planned further ahead than a stop
+	}
+	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), reach)
 	p.Unseen = f.grid.Frontier(p.Unseen[:0], pose.Position(), horizon)
-	p.Movers = f.movers.at(now, p.Movers[:0])
 	if f.ring == nil || !f.drawRing(now) {
 		f.drawSectors()
 	}

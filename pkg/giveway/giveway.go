@@ -18,10 +18,12 @@ import (
 type Situation struct {
 	Time  float64
 	Robot motion.State // when the next command will act, which is CommandDelay after Time
-	// The robot wants to go Distance along Heading, at Pace. With no pace it wants to stay.
-	Heading, Distance, Pace float64
-	Points                  []geom.Vec // static obstacles
-	Movers                  []tracking.Mover
+	// The robot wants to go Distance along Heading at Pace, as the start of a way of length Remaining. With no
+	// pace it wants to stay.
+	Heading, Distance, Remaining, Pace float64
+	Arrived                            bool
+	Points                             []geom.Vec // static obstacles
+	Movers                             []tracking.Mover
 }
 
 // Advice is how to give way. The zero value means that there is no need.

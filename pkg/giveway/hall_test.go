@@ -74,7 +74,7 @@ func (h hall) cross() (seconds, leastGap float64) {
 	for ; state.Position().Dist(goal) > 0.5 && leastGap > 0 && seconds < 200; seconds += dt {
 		way := goal.Sub(state.Position())
 		s = Situation{
-			Time: seconds, Robot: forecast.After(r, seconds, state), Heading: way.Angle(), Distance: way.Len(), Pace: r.MaxSpeed,
+			Time: seconds, Robot: forecast.After(r, seconds, state), Heading: way.Angle(), Remaining: way.Len(), Pace: r.MaxSpeed,
 			Points: s.Points[:0], Movers: s.Movers[:0],
 		}
 		wall := math.Copysign(h.halfWidth, state.Y)

@@ -14,7 +14,9 @@ var (
 	baseHorizon = 2.0
 	berth       = 0.15 // the gap kept from where a mover is expected
 	blur        = 0.1  // and its growth in each second ahead
-	reaction    = 0.7  // seconds from a mover's turn until the robot is out of its new way
+	slow        = 1.0
+	sidestep    = 0.5
+	notice      = 0.7 // seconds from a mover's turn until the robot is out of its new way
 	swerveBerth = 0.2
 	contactCost = 60.0 // for each second
 	swerveCost  = 8.0
@@ -48,13 +50,19 @@ type threat struct {
 	costByDepth float64
 }
 
+// A slow robot must look further ahead, to have time to step aside.
+func horizon(r *robot.Robot) float64 { return min(6, baseHorizon-0.4+0.8/r.MaxSpeed) }
+
+// Reach is the distance within which the behaviour should be told of static obstacles.
+func Reach(r *robot.Robot) float64 { return r.MaxSpeed*horizon(r) + r.Footprint.Reach() }
+
 // set reports false if no mover can matter.
 func (c *scene) set(s *Situation) bool {
 	r := c.robot
-	// A slow robot must look further ahead, to have time to step aside.
-	c.horizon = min(6, baseHorizon-0.4+0.8/r.MaxSpeed)
+	c.horizon = horizon(r)
 	c.step, c.time, c.start, c.pace = c.horizon/steps, s.Time, s.Robot, s.Pace
-	c.target = s.Robot.Position().Add(geom.Unit(s.Heading).Scale(min(s.Distance, 2*r.MaxSpeed*c.horizon)))
+	// The time in which the robot can notice a turn and move half a metre.
+	reaction := notice + slow*(sidestep/r.MaxSpeed+r.MaxSpeed/(2*r.MaxAcceleration)-0.583)
 	found := false
 	for i := range c.threats {
 		c.threats[i] = c.threats[i][:0]
@@ -71,6 +79,9 @@ func (c *scene) set(s *Situation) bool {
 			margin := berth + blur*lead
 			add(m.Position.Add(m.Velocity.Scale(lead)), touch+margin, margin, contactCost*berth/margin)
 
+			if s.Arrived {
+				continue // or anyone who walks about nearby would keep it from ever settling
+			}
 			// Had it turned too lately for the robot to react, it could be anywhere in this disc.
 			late := min(lead, reaction) + hiddenBlur*m.Unseen
 			margin = speed*late + swerveBerth
@@ -79,8 +90,21 @@ func (c *scene) set(s *Situation) bool {
 	}
 	if found {
 		c.thin(s.Points)
+		c.aim(s)
 	}
 	return found
+}
+
+// aim puts the target as far along the wanted heading as the way is known to run straight, or looks open.
+func (c *scene) aim(s *Situation) {
+	from, along := s.Robot.Position(), geom.Unit(s.Heading)
+	open := min(s.Remaining, 2*Reach(c.robot))
+	for _, point := range c.points {
+		if v := point.Sub(from).Unrotate(along); v.X > 0 && math.Abs(v.Y) < c.robot.Footprint.HalfWidth() {
+			open = min(open, v.X-2*c.robot.Footprint.Reach())
+		}
+	}
+	c.target = from.Add(along.Scale(max(open, s.Distance)))
 }
 
 // thin keeps enough of the static points to bar the robot's body.

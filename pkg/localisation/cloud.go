@@ -47,7 +47,7 @@ type cloud struct {
 	particles  []particle
 	mean       state
 	covariance [3][3]float64 // of the pose
-	fit        Fit           // of the recent readings, from the mean
+	fit        agreement     // of the recent readings, from the mean
 	*workspace
 }
 
@@ -64,7 +64,7 @@ type workspace struct {
 type model interface {
 	weigh(c *cloud, likelihoods []float64)
 	// judge says how the reading fits the map from a pose within the cloud that was last weighed.
-	judge(pose geom.Pose) Fit
+	judge(pose geom.Pose) agreement
 }
 
 func particlesFor(volume float64) int {
@@ -123,12 +123,12 @@ func (c *cloud) move(step geom.Pose) {
 // take observes a reading that is worth the given part of a round, and notes how it fits.
 func (c *cloud) take(m model, worth float64) (evidence float64) {
 	evidence = c.observe(m)
-	fit := Fit{Contrary: 1}
+	fit := agreement{contrary: 1}
 	if pose := c.mean.pose(); !c.surface.buries(pose.Position()) {
 		fit = m.judge(pose)
 	}
-	c.fit.Explained += worth * (fit.Explained - c.fit.Explained)
-	c.fit.Contrary += worth * (fit.Contrary - c.fit.Contrary)
+	c.fit.explained += worth * (fit.explained - c.fit.explained)
+	c.fit.contrary += worth * (fit.contrary - c.fit.contrary)
 	return evidence
 }
 

@@ -88,14 +88,14 @@ func (m *echoModel) errors(apex, axis geom.Vec) (nearest, likest float64) {
 	return (math.Sqrt(nearest2) - m.echo.Range) / m.blur, (math.Sqrt(likest2) - m.echo.Range) / m.blur
 }
 
-func (m *echoModel) judge(pose geom.Pose) Fit {
+func (m *echoModel) judge(pose geom.Pose) agreement {
 	sensor := pose.Compose(m.mount)
 	switch nearest, likest := m.errors(sensor.Position(), geom.Unit(sensor.Yaw)); {
 	case nearest < -3:
-		return Fit{Contrary: 1}
+		return agreement{contrary: 1}
 	case math.Abs(likest) < 1.5:
-		return Fit{Explained: 1}
+		return agreement{explained: 1}
 	default:
-		return Fit{}
+		return agreement{}
 	}
 }

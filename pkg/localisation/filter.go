@@ -83,7 +83,7 @@ func (f *Filter) Reset(pose geom.Pose, spread Spread, odometry geom.Pose) {
 		Position: geom.Clamp(spread.Position, leastSpread.Position, mostSpread.Position),
 		Heading:  geom.Clamp(spread.Heading, leastSpread.Heading, mostSpread.Heading),
 	})
-	f.anchor, f.belief.fit = odometry, Fit{}
+	f.anchor, f.belief.fit = odometry, agreement{}
 	f.search.reset(f.belief)
 }
 
@@ -128,9 +128,6 @@ func (f *Filter) Correction() geom.Pose {
 
 // Spread returns how uncertain the pose is.
 func (f *Filter) Spread() Spread { return f.belief.spread() }
-
-// Fit returns how the recent readings fit the map.
-func (f *Filter) Fit() Fit { return f.belief.fit }
 
 // Lost reports whether the readings have gone against the pose for long, and no better one has been found.
 func (f *Filter) Lost() bool { return f.search.lost }

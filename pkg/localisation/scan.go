@@ -78,15 +78,15 @@ func (m *scanModel) weigh(c *cloud, likelihoods []float64) {
 	}
 }
 
-func (m *scanModel) judge(pose geom.Pose) (fit Fit) {
+func (m *scanModel) judge(pose geom.Pose) (fit agreement) {
 	position, facing := pose.Position().Scale(1/m.surface.spacing), geom.Unit(pose.Yaw)
 	origin, share := position.Add(m.origin.Rotate(facing)), 1/float64(len(m.points))
 	for _, point := range m.points {
 		end := position.Add(point.Rotate(facing))
 		if float64(m.surface.stepsAt(end))*distanceStep < 2*m.blur {
-			fit.Explained += share
+			fit.explained += share
 		} else if m.surface.walled(origin, end) {
-			fit.Contrary += share
+			fit.contrary += share
 		}
 	}
 	return fit

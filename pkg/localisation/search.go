@@ -6,11 +6,11 @@ import (
 	"modnav/pkg/geom"
 )
 
-// Fit is how readings compare with the map, as shares of them. The rest stop short of all that is mapped, as
+// An agreement is how readings compare with the map, as shares of them. The rest stop short of all that is mapped, as
 // they do at any box or person, and so say nothing against a pose.
-type Fit struct {
-	Explained float64 // end on something mapped
-	Contrary  float64 // pass through something mapped
+type agreement struct {
+	explained float64 // end on something mapped
+	contrary  float64 // pass through something mapped
 }
 
 var searchSpread = Spread{Position: 0.45, Heading: 0.28}
@@ -60,7 +60,7 @@ func (s *search) follow(step geom.Pose) {
 // challenge takes in a reading, for which the belief had the given evidence, and returns the cloud to believe.
 func (s *search) challenge(belief *cloud, reading model, worth, evidence float64) *cloud {
 	s.watch(belief.fit, worth)
-	inDoubt := belief.fit.Contrary > doubtful
+	inDoubt := belief.fit.contrary > doubtful
 	if s.patience -= worth; !s.active {
 		if !inDoubt || s.patience > 0 {
 			return belief
@@ -69,7 +69,7 @@ func (s *search) challenge(belief *cloud, reading model, worth, evidence float64
 	}
 	s.odds += s.take(reading, worth) - evidence
 	switch {
-	case s.odds > searchWins && inDoubt && s.fit.Contrary < belief.fit.Contrary/2:
+	case s.odds > searchWins && inDoubt && s.fit.contrary < belief.fit.contrary/2:
 		belief, s.cloud = s.cloud, belief
 		s.active, s.patience = false, 1
 	case s.odds < searchLoses || s.patience < 0 && (inDoubt || s.astray == 0) || s.agrees(belief):
@@ -84,11 +84,11 @@ func (s *search) agrees(belief *cloud) bool {
 	return offset.Position().Len()+spread.Position < 0.1 && math.Abs(offset.Yaw)+spread.Heading < 0.05
 }
 
-func (s *search) watch(fit Fit, worth float64) {
+func (s *search) watch(fit agreement, worth float64) {
 	switch {
-	case fit.Explained > goodFit && fit.Contrary < doubtful:
+	case fit.explained > goodFit && fit.contrary < doubtful:
 		s.astray, s.trouble = 0, max(0, s.trouble-4*worth)
-	case fit.Contrary > max(doubtful, fit.Explained/2):
+	case fit.contrary > max(doubtful, fit.explained/2):
 		s.trouble = min(s.trouble+worth, lostAfter)
 	default:
 		s.trouble = max(0, s.trouble-worth/2)

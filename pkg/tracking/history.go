@@ -61,7 +61,7 @@ func (h *history) moved(now *view, points []geom.Vec) (best proof) {
 		}
 		for _, point := range ends[:3] {
 			best = max(best, then.showsFree(point, now.aim))
-			if left, ok := then.hitBefore(point, topSpeed*elapsed); ok {
+			if left, ok := then.hitBefore(point, min(topSpeed*elapsed, deepest)); ok {
 				best = max(best, now.showsFree(left, then.aim))
 			}
 			if best == byEcho {

@@ -25,6 +25,8 @@ const (
 
 	// skin is how far outside its disc a point still belongs to a mover.
 	skin = 0.08
+	// What lies more than this behind a mover's front is not the mover, but something that it hides.
+	deepest = 0.45
 	// Beyond this distance there is time to see whether a new track is confirmed before it counts as static.
 	leisure = 1.8
 )
@@ -89,7 +91,7 @@ func (t *Tracker) Add(s *Scan) []bool {
 	t.load(s)
 	for i := range t.tracks {
 		t.tracks[i].predict(s.Time)
-		t.claim(i)
+		t.claim(i, past)
 	}
 	for i := range t.tracks {
 		t.follow(i, past, due)
@@ -164,8 +166,9 @@ func (t *Tracker) across(centre geom.Vec, radius float64, visit func(index int, 
 	}
 }
 
-// claim gives a track the points near its outline that no other explains better.
-func (t *Tracker) claim(index int) {
+// claim gives a track the points near its outline that no other explains better. Those of a wall
+// beside it would swell it.
+func (t *Tracker) claim(index int, past *history) {
 	k := &t.tracks[index]
 	gate := k.gate()
 	t.across(k.centre, k.radius+gate, func(_ int, b *beam) {
@@ -175,7 +178,7 @@ func (t *Tracker) claim(index int) {
 		if !k.moving {
 			misfit += skin / 4
 		}
-		if outside < gate && (b.owner == nobody || misfit < b.misfit) {
+		if outside < gate && (b.owner == nobody || misfit < b.misfit) && (outside < skin/2 || !past.heldTwice(&t.now, b.point)) {
 			b.owner, b.misfit = index, misfit
 		}
 	})
@@ -190,13 +193,14 @@ func (t *Tracker) follow(index int, past *history, prove bool) {
 			points = append(points, b.point)
 		}
 	})
+	points = t.now.front(points, min(k.radius+skin, deepest))
 	if hidden := k.time-k.seen > 2*viewPeriod+0.02; len(points) >= fewestHits && (prove || hidden) {
 		switch {
 		case !past.stood(&t.now, points):
 			k.stirred = k.time
 		case hidden:
 			return // it still is, and these points are of a wall
-		case !k.moving || k.time-k.stirred > settledView:
+		case !k.moving || k.time-max(k.stirred, k.proved) > 2*settledView:
 			k.finished = true
 			return
 		}

@@ -153,6 +153,18 @@ func TestKeepsAWalkerWhoTurnsBackAsTheRobotPasses(t *testing.T) {
 	}
 }
 
+func TestFollowsAWalkerAlongAWall(t *testing.T) {
+	for _, s := range []*stage{fastLidar(), slowLidar()} {
+		s.walls = [][2]geom.Vec{{{X: 1.2, Y: -4}, {X: 1.2, Y: 4}}}
+		s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 0.7, Y: 2.2 - 0.6*math.Abs(time-6)}, 0.3}} }
+		s.play(9, func(time float64, movers []Mover, _ []bool) {
+			if time > 1.5 && (len(movers) != 1 || movers[0].Position.Dist(s.walkers(time)[0].centre) > 0.15) {
+				t.Fatalf("%d beams, at %.2f s: got %.2f", len(s.hitBy), time, movers)
+			}
+		})
+	}
+}
+
 func TestATrackDoesNotStickToAWall(t *testing.T) {
 	s := fastLidar()
 	s.walls = [][2]geom.Vec{{{X: 3, Y: -4}, {X: 3, Y: 4}}}

@@ -2,6 +2,7 @@ package tracking
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
 )
@@ -60,6 +61,15 @@ func (v *view) beamsAcross(radius, distance float64) float64 {
 		return math.Pi / math.Abs(v.step)
 	}
 	return math.Asin(radius/distance) / math.Abs(v.step)
+}
+
+// front keeps the points that lie within a depth of the nearest.
+func (v *view) front(points []geom.Vec, depth float64) []geom.Vec {
+	nearest := math.Inf(1)
+	for _, point := range points {
+		nearest = min(nearest, point.Dist(v.origin))
+	}
+	return slices.DeleteFunc(points, func(point geom.Vec) bool { return point.Dist(v.origin) > nearest+depth })
 }
 
 func (v *view) margin(distance float64) float64 {

@@ -1,0 +1,2 @@
+// Package movers tests the whole stack among simulated walkers.
+package movers
