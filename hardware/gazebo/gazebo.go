@@ -49,9 +49,10 @@ func (o Options) Validate() error {
 var templateFiles embed.FS
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"n":    func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) },
-	"half": func(x float64) float64 { return x / 2 },
-	"neg":  func(x float64) float64 { return 0 - x },
+	"n":      func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) },
+	"unseen": func() int { return unseen },
+	"half":   func(x float64) float64 { return x / 2 },
+	"neg":    func(x float64) float64 { return 0 - x },
 }).ParseFS(templateFiles, "*.tmpl"))
 
 // Write makes the folder if need be, and puts the scenario's files in it. They name each other by relative paths.
@@ -60,7 +61,7 @@ func Write(dir string, s *sim.Scenario, o Options) error {
 		return err
 	}
 	w := newWorld(s, o)
-	files := map[string][]byte{"meshes/hull.stl": w.Model.hull.stl()}
+	files := map[string][]byte{"meshes/hull.stl": w.Model.hull.stl(), "meshes/lids.stl": w.Lids.stl()}
 	for _, piece := range w.pieces() {
 		files[piece.File()] = piece.mesh.stl()
 	}

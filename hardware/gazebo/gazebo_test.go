@@ -73,8 +73,8 @@ func write(t *testing.T, s *sim.Scenario, wheels int) (dir string, world element
 	return dir, world
 }
 
-// sides returns the foot of every upright face in a mesh file.
-func sides(t *testing.T, dir, name string) (feet [][2]geom.Vec) {
+// feetIn returns the foot of every upright face in a mesh file.
+func feetIn(t *testing.T, dir, name string) (feet [][2]geom.Vec) {
 	t.Helper()
 	data := read(t, dir, name)
 	triangles := make(mesh, binary.LittleEndian.Uint32(data[80:]))
@@ -104,8 +104,9 @@ func TestMeshesStandWhereTheSimulatorsObstaclesDo(t *testing.T) {
 	}
 	dir, world := write(t, s, 0)
 	var feet [][2]geom.Vec
+	require.Greater(t, len(world.all("model")[0].all("collision")), 3, "the tiles are split")
 	for _, uri := range world.all("model")[0].texts("uri") {
-		feet = append(feet, sides(t, dir, uri)...)
+		feet = append(feet, feetIn(t, dir, uri)...)
 	}
 	truth, tried := sim.NewWorld(s), 0
 	for range 1500 {
@@ -129,7 +130,7 @@ func TestTheHullIsTheFootprint(t *testing.T) {
 	for _, name := range robots.Names() {
 		r := builtIn(t, name)
 		dir, _ := write(t, &sim.Scenario{Robot: r}, 0)
-		feet := sides(t, dir, "meshes/hull.stl")
+		feet := feetIn(t, dir, "meshes/hull.stl")
 		require.GreaterOrEqual(t, len(feet), 4)
 		for _, foot := range feet {
 			assert.InDelta(t, roundness/2, r.Footprint.Distance(foot[0]), roundness/2+1e-6, name)
@@ -177,7 +178,7 @@ func TestOnlySonarSeesGlass(t *testing.T) {
 	for _, sensor := range w.Model.Sensors {
 		assert.Equal(t, sensor.Frame[:5] == robot.Sonar, sensor.Sees&w.Tiles[0].Visibility() != 0, sensor.Frame)
 		assert.NotZero(t, sensor.Sees&w.Tiles[1].Visibility(), sensor.Frame)
-		assert.Zero(t, sensor.Sees&w.Model.Hidden(), sensor.Frame)
+		assert.Zero(t, sensor.Sees&unseen, sensor.Frame)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 const (
 	// A disc becomes a polygon that holds it, and stands out by no more than this.
-	roundness = 0.001
+	roundness = 0.002
 	maxSides  = 1024
 )
 
@@ -39,19 +39,31 @@ func outline(shape geom.Footprint, at geom.Vec) []geom.Vec {
 	return corners
 }
 
-// addPrism adds the sides and the lid of an upright prism. Nothing ever sees or meets one from below.
-func (m *mesh) addPrism(corners []geom.Vec, bottom, top float64) {
-	at := func(p geom.Vec, z float64) [3]float32 { return [3]float32{float32(p.X), float32(p.Y), float32(z)} }
+func vertex(p geom.Vec, z float64) [3]float32 {
+	return [3]float32{float32(p.X), float32(p.Y), float32(z)}
+}
+
+// prism has no bottom, since nothing sees or meets one from below.
+func prism(corners []geom.Vec, bottom, top float64) mesh {
+	return append(sides(corners, bottom, top), lid(corners, top)...)
+}
+
+func sides(corners []geom.Vec, bottom, top float64) (m mesh) {
 	for i, a := range corners {
 		b := corners[(i+1)%len(corners)]
-		out := at(geom.Unit(b.Sub(a).Angle()-math.Pi/2), 0)
-		*m = append(*m,
-			triangle{Normal: out, Corners: [3][3]float32{at(a, bottom), at(b, bottom), at(b, top)}},
-			triangle{Normal: out, Corners: [3][3]float32{at(a, bottom), at(b, top), at(a, top)}})
-		if i > 0 && i < len(corners)-1 {
-			*m = append(*m, triangle{Normal: [3]float32{0, 0, 1}, Corners: [3][3]float32{at(corners[0], top), at(a, top), at(b, top)}})
-		}
+		out := vertex(geom.Unit(b.Sub(a).Angle()-math.Pi/2), 0)
+		m = append(m,
+			triangle{Normal: out, Corners: [3][3]float32{vertex(a, bottom), vertex(b, bottom), vertex(b, top)}},
+			triangle{Normal: out, Corners: [3][3]float32{vertex(a, bottom), vertex(b, top), vertex(a, top)}})
 	}
+	return m
+}
+
+func lid(corners []geom.Vec, z float64) (m mesh) {
+	for i := 2; i < len(corners); i++ {
+		m = append(m, triangle{Normal: [3]float32{0, 0, 1}, Corners: [3][3]float32{vertex(corners[0], z), vertex(corners[i-1], z), vertex(corners[i], z)}})
+	}
+	return m
 }
 
 func (m mesh) stl() []byte {

@@ -58,7 +58,7 @@ func newModel(r *robot.Robot, wheels int) *model {
 		WheelRadius: min(largestWheel, length/5), WheelWidth: width / 10, Sensors: sensorsOf(r),
 	}
 	m.Wheel = disc(wheelMassShare*mass, m.WheelRadius)
-	m.hull.addPrism(outline(r.Footprint, geom.Vec{}), hullBottom, hullTop)
+	m.hull = prism(outline(r.Footprint, geom.Vec{}), hullBottom, hullTop)
 	if wheels == 4 || wheels == 0 && isCentredRectangle(r.Footprint) {
 		wheelbase := wheelbasePerLength * length
 		m.addAxle("front_", wheelbase/2, track)
@@ -84,6 +84,3 @@ func isCentredRectangle(f geom.Footprint) bool {
 		return math.Hypot(math.Abs(c.X)-math.Abs(corners[0].X), math.Abs(c.Y)-math.Abs(corners[0].Y)) > 0.01
 	})
 }
-
-// Hidden is the visibility of the robot's own parts.
-func (*model) Hidden() int { return onBoard }

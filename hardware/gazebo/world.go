@@ -1,8 +1,9 @@
 package gazebo
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"slices"
 
 	"modnav/hardware/sim"
 	"modnav/msgs"
@@ -13,8 +14,8 @@ import (
 const (
 	wallHeight = 0.5
 	// Gazebo's cost grows with the number of shapes, and a sensor draws the whole of any mesh that it can see part of.
-	// So what stands still is joined into one mesh for each square of this size.
-	tileSize = 8.0
+	// So what stands still is joined into meshes of neighbours, with up to this many sides.
+	tileSides = 500
 	// An obstacle that does not exist yet, or any more, waits this far under the floor.
 	cellar = wallHeight + 0.05
 )
@@ -23,7 +24,7 @@ const (
 const (
 	opaque = 1 << iota
 	glass
-	onBoard // seen by no sensor
+	unseen // by any sensor
 )
 
 // A piece is a mesh that is both seen and solid.
@@ -64,7 +65,7 @@ func moversOf(s *sim.Scenario) (movers []mover) {
 	for i := range s.Obstacles {
 		if o := &s.Obstacles[i]; changes(o) {
 			m := mover{piece: &piece{Name: fmt.Sprintf("mover_%d", len(movers)), Glass: o.Glass}, obstacle: o}
-			m.mesh.addPrism(outline(o.Shape, geom.Vec{}), 0, wallHeight)
+			m.mesh = prism(outline(o.Shape, geom.Vec{}), 0, wallHeight)
 			movers = append(movers, m)
 		}
 	}
@@ -77,37 +78,55 @@ type world struct {
 	Model  *model
 	Tiles  []*piece
 	Movers []mover
-
-	tileAt map[tileKey]*piece
-}
-
-type tileKey struct {
-	x, y  float64
-	glass bool
+	// Lids close the tiles for whoever looks on. Sensors are spared them.
+	Lids mesh
 }
 
 func newWorld(s *sim.Scenario, o Options) *world {
-	w := &world{Scenario: s, Options: o, Model: newModel(&s.Robot, o.Wheels), Movers: moversOf(s), tileAt: map[tileKey]*piece{}}
+	w := &world{Scenario: s, Options: o, Model: newModel(&s.Robot, o.Wheels), Movers: moversOf(s)}
+	var walls, panes [][]geom.Vec
 	if s.Map != nil {
-		for _, block := range solidBlocks(s.Map) {
-			w.addFixed(block, false)
-		}
+		walls = solidBlocks(s.Map)
 	}
 	for i := range s.Obstacles {
-		if o := &s.Obstacles[i]; !changes(o) {
-			w.addFixed(outline(o.Shape, o.Position(0)), o.Glass)
+		switch o := &s.Obstacles[i]; {
+		case changes(o):
+		case o.Glass:
+			panes = append(panes, outline(o.Shape, o.Position(0)))
+		default:
+			walls = append(walls, outline(o.Shape, o.Position(0)))
 		}
 	}
+	w.tile(panes, true)
+	w.tile(walls, false)
 	return w
 }
 
-func (w *world) addFixed(corners []geom.Vec, isGlass bool) {
-	key := tileKey{math.Floor(corners[0].X / tileSize), math.Floor(corners[0].Y / tileSize), isGlass}
-	if w.tileAt[key] == nil {
-		w.tileAt[key] = &piece{Name: fmt.Sprintf("tile_%d", len(w.Tiles)), Glass: isGlass}
-		w.Tiles = append(w.Tiles, w.tileAt[key])
+// tile halves a set of outlines across its longer side, until each part is small enough for one mesh.
+func (w *world) tile(outlines [][]geom.Vec, isGlass bool) {
+	if len(outlines) == 0 {
+		return
 	}
-	w.tileAt[key].mesh.addPrism(corners, 0, wallHeight)
+	count, low, high := 0, outlines[0][0], outlines[0][0]
+	for _, corners := range outlines {
+		p := corners[0]
+		count, low, high = count+len(corners), geom.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, geom.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+	}
+	if half := len(outlines) / 2; count > tileSides && half > 0 {
+		along := geom.Vec{X: 1}
+		if high.Y-low.Y > high.X-low.X {
+			along = geom.Vec{Y: 1}
+		}
+		slices.SortFunc(outlines, func(a, b []geom.Vec) int { return cmp.Compare(a[0].Dot(along), b[0].Dot(along)) })
+		w.tile(outlines[:half], isGlass)
+		w.tile(outlines[half:], isGlass)
+		return
+	}
+	p := &piece{Name: fmt.Sprintf("tile_%d", len(w.Tiles)), Glass: isGlass}
+	for _, corners := range outlines {
+		p.mesh, w.Lids = append(p.mesh, sides(corners, 0, wallHeight)...), append(w.Lids, lid(corners, wallHeight)...)
+	}
+	w.Tiles = append(w.Tiles, p)
 }
 
 func (w *world) pieces() []*piece {
