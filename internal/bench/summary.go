@@ -80,7 +80,7 @@ func (s *Summary) String() string {
 	row("guard changed", "%.1f%% of commands", 100*s.GuardShare)
 	row("decisions won", "%s", runner.DescribeShares(s.WinShares))
 	if s.CPUSeconds > 0 {
-		row("simulated", "%.0f s in %.1f s of CPU: %.0f times real time on a core", s.SimulatedSeconds, s.CPUSeconds, s.TimesRealTime)
+		row("simulated", "%.0f s in %.1f s of CPU: %.1f times real time on a core", s.SimulatedSeconds, s.CPUSeconds, s.TimesRealTime)
 	}
 	if s.Report != "" {
 		row("report", "%s", s.Report)

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import socket
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,7 @@ SUITE = Path(__file__).with_name("suite")
 
 def drive(name, folder):
     """Gazebo slows down with the machine and the stack follows its clock, so a slow machine only takes longer."""
+    assert not [link for _, link in socket.if_nameindex() if link[0] in "ew"], "run these inside test/ros2/loopback"
     command = ["modnav", "gazebo", "bench", SUITE, "--only", name, "--json", "--traces", folder, "--keep", folder]
     ended = subprocess.run(command, capture_output=True, text=True)
     for log in (folder / name).glob("*.log"):
