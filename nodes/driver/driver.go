@@ -39,9 +39,10 @@ type driver struct {
 	space    motion.Space
 	raw      []geom.Vec
 
-	command geom.Velocity
+	command  geom.Velocity
+	passedAt float64 // by the stamps' clock, so that a slow simulation is not blocked sooner
 	// By the steady clock:
-	sentAt, quietAt, passedAt, reportedAt float64
+	sentAt, quietAt, reportedAt float64
 
 	told             complaints
 	status, reported msgs.DriverStatus
@@ -95,6 +96,8 @@ func (d *driver) onTimer() {
 	}
 	if d.watchdog.active {
 		d.quietAt = now + zerosFor
+	} else {
+		d.passedAt = d.node.Now()
 	}
 	d.report(now)
 }
@@ -115,7 +118,7 @@ func (d *driver) drive() geom.Velocity {
 		safe = motion.Guard(&d.space, safe)
 	}
 	if safe != (geom.Velocity{}) || safe == d.command {
-		d.passedAt = d.node.Steady()
+		d.passedAt = d.node.Now()
 	}
 	d.send(safe)
 	return safe
@@ -142,7 +145,7 @@ func (d *driver) survey() {
 }
 
 func (d *driver) stop() {
-	d.command, d.passedAt = geom.Velocity{}, d.node.Steady()
+	d.command, d.passedAt = geom.Velocity{}, d.node.Now()
 	d.send(d.command)
 }
 
@@ -154,7 +157,7 @@ func (d *driver) send(v geom.Velocity) {
 
 func (d *driver) report(now float64) {
 	s := &d.status
-	s.Blocked = d.watchdog.active && now-d.passedAt > blockedAfter
+	s.Blocked = d.watchdog.active && d.node.Now()-d.passedAt > blockedAfter
 	due := now-d.reportedAt >= statusPeriod
 	if due {
 		s.Warning = d.watchdog.warning()

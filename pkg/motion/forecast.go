@@ -34,6 +34,9 @@ type sentCommand struct {
 
 // Sent notes a command.
 func (f *Forecast) Sent(r *robot.Robot, now float64, command geom.Velocity) {
+	if last := len(f.sent) - 1; last >= 0 && f.sent[last].time == now {
+		f.sent = f.sent[:last] // or the list would grow for as long as a simulator is paused
+	}
 	obeyed := 0 // all before the one that the base follows now
 	for obeyed+1 < len(f.sent) && f.sent[obeyed+1].time+r.CommandDelay <= now {
 		obeyed++

@@ -67,3 +67,21 @@ func TestFieldReport28ARingOfFiveBeamScansNeedsNoConverter(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, runner.Reached, result.Outcome, result.Reason)
 }
+
+// Over ROS the first command comes some time after the goal, the more so when the simulation is slow.
+func TestARobotThatStoodIdleIsNotCalledBlocked(t *testing.T) {
+	scenario := load(t, "demo")
+	s, err := runner.Start(scenario, runner.Options{})
+	require.NoError(t, err)
+	defer s.Close()
+	s.Bus.Run(3)
+	late := s.Bus.Now() + 0.1
+	s.Bus.AddFilter(func(_ string, c bus.Channel, _ any) bool { return c.Name != topics.Command.Name || s.Bus.Now() > late })
+	s.Bus.AddFilter(func(_ string, _ bus.Channel, message any) bool {
+		if status, ok := message.(*msgs.DriverStatus); ok {
+			assert.False(t, status.Blocked)
+		}
+		return true
+	})
+	assert.Positive(t, s.Drive(scenario.Goal, 1).Length)
+}
