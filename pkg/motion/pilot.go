@@ -22,8 +22,9 @@ const (
 	leastSpin    = 0.2  // rad/s on the spot, likewise
 	stopToTurn   = 1.2  // the heading error at which the robot turns on the spot
 	turnGap      = 0.03
-	patience     = 0.3 // seconds held up before manoeuvring
+	patience     = 0.6 // seconds held up before manoeuvring
 	manoeuvreFor = 0.6
+	searchPause  = 3.0 // after a shunt has found no way, in which simple manoeuvres are tried
 )
 
 // The pilot keeps a wider margin than the guard, so that the guard seldom has to act.
@@ -37,13 +38,16 @@ func TickPeriod(r *robot.Robot) float64 { return geom.Clamp(0.04/r.MaxSpeed, 1.0
 
 // Pilot turns a heading and a pace into a velocity that leaves room to brake. It does not choose the way.
 type Pilot struct {
-	last      geom.Velocity
-	lastTime  float64
-	heldFor   float64
-	reversing bool
-	turnSign  float64 // nonzero while turning the long way round
-	manoeuvre geom.Velocity
-	until     float64
+	last        geom.Velocity
+	lastTime    float64
+	heldFor     float64
+	heldAt      geom.Pose
+	reversing   bool
+	turnSign    float64 // nonzero while turning the long way round
+	manoeuvre   geom.Velocity
+	until       float64
+	shunt       shunt
+	searchAfter float64
 }
 
 // Steer returns the velocity for a heading in the odometry frame, and why it is slower than the pace, if
@@ -60,7 +64,14 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 	if now < p.until && s.Allows(p.manoeuvre, hold, tightMargin) {
 		return p.manoeuvre, Manoeuvring
 	}
+	if command, shunting := p.shunt.steer(s, s.start.Yaw+offset, elapsed); shunting && pace > 0 {
+		return command, Manoeuvring
+	}
+	if p.shunt.failed {
+		p.shunt.failed, p.searchAfter, p.heldFor, p.heldAt = false, now+searchPause, patience, s.start.Pose
+	}
 	p.until = 0
+	heading, forwards := s.start.Yaw+offset, pace > 0
 	why := AtPace
 	if offset = p.wayRound(s, offset, pace); pace < 0 || p.reversing {
 		offset, pace, why = geom.Wrap(offset+math.Pi), -min(math.Abs(pace), r.MaxReverseSpeed), Reversing
@@ -81,12 +92,19 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 	if command != wanted {
 		why = Braking
 	}
-	if command == wanted || math.Abs(command.Speed) >= creep || math.Abs(s.start.Speed) > creep || math.Abs(command.TurnRate) > 1.5*leastSpin {
-		p.heldFor = 0
+	if moved := p.heldAt.Inverse().Compose(s.start.Pose); moved.Position().Len() > creep*patience || math.Abs(moved.Yaw) > leastSpin*patience {
+		p.heldFor, p.heldAt = 0, s.start.Pose
+	}
+	if command != wanted {
+		p.heldFor += elapsed
+	}
+	if p.heldFor < patience {
 		return command, why
 	}
-	if p.heldFor += elapsed; p.heldFor < patience {
-		return command, why
+	if forwards && now > p.searchAfter {
+		p.shunt.begin(s, heading)
+		p.heldFor = 0
+		return geom.Velocity{}, Manoeuvring
 	}
 	manoeuvre, found := makeRoom(s, offset, pace)
 	if !found {
@@ -164,6 +182,8 @@ func fastest(s *Space, wanted geom.Velocity, hold float64) geom.Velocity {
 func makeRoom(s *Space, offset, pace float64) (best geom.Velocity, found bool) {
 	r, bestGain := s.robot, math.Inf(-1)
 	enough := r.Footprint.Reach() + 0.15
+	// Where only unseen space bars the turn, the way to see it is to have driven past it.
+	blind := pace >= 0 && s.roomAt(s.unseen, geom.Vec{}) < r.Footprint.Reach() && s.CanTurn(offset, turnGap)
 	for _, speed := range [...]float64{0.2, 0.08, -0.08, -0.2} {
 		for _, turn := range [...]float64{0, 0.5, -0.5} {
 			arc := r.Limit(geom.Velocity{Speed: speed, TurnRate: turn})
@@ -172,7 +192,10 @@ func makeRoom(s *Space, offset, pace float64) (best geom.Velocity, found bool) {
 			}
 			end := geom.Pose{}.Advance(arc, manoeuvreFor)
 			onward := end.Position().Dot(geom.Unit(offset)) * math.Copysign(1, pace)
-			gain := min(s.roomAt(end.Position()), enough) - 0.1*math.Abs(offset-end.Yaw) + 0.3*onward
+			gain := min(s.roomAt(s.solid, end.Position()), enough) - 0.1*math.Abs(offset-end.Yaw) + 0.3*onward
+			if blind {
+				gain += end.X
+			}
 			if gain > bestGain {
 				best, bestGain, found = arc, gain, true
 			}

@@ -11,7 +11,9 @@ const (
 	sweepStep = 0.04 // the farthest that any part of the body moves between two checks
 
 	// unseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
-	unseenOverlap = 0.05
+	unseenOverlap = 0.03
+	// unseenSwing is how far it may do so by turning on the spot in the open, which is how it comes to see.
+	unseenSwing, onTheSpot = 0.15, 0.005
 	// slack lets the body slide past a point that is already too near, but not close in on it. Within pointError
 	// there is none, or the body could creep into contact by that much at every tick.
 	slack, rounding = 0.001, 1e-9
@@ -22,11 +24,12 @@ type Margin struct{ Still, PerSpeed float64 }
 
 // Space is the room about a robot at the moment that its next command takes effect.
 type Space struct {
-	robot  *robot.Robot
-	start  State
-	radius float64 // beyond which nothing can matter before the robot has stopped
-	solid  []nearPoint
-	unseen []nearPoint
+	robot   *robot.Robot
+	start   State
+	radius  float64 // beyond which nothing can matter before the robot has stopped
+	nearest float64 // of the obstacles, from the centre
+	solid   []nearPoint
+	unseen  []nearPoint
 }
 
 type nearPoint struct {
@@ -35,15 +38,15 @@ type nearPoint struct {
 	floor    float64 // what the gap may shrink to if it is already under the margin
 }
 
-// Horizon is the distance from the robot's centre within which anything can limit its speed.
+// Horizon is the distance from the robot's centre within which anything can limit its speed or a manoeuvre.
 func Horizon(r *robot.Robot) float64 {
 	const holdAndMargin = 0.25 // seconds' worth of travel
-	return r.Footprint.Reach() + r.StoppingDistance(r.MaxSpeed) + holdAndMargin*r.MaxSpeed + 0.15
+	return r.Footprint.Reach() + max(r.StoppingDistance(r.MaxSpeed)+holdAndMargin*r.MaxSpeed+0.15, shuntAdvance+shuntSideways)
 }
 
 // Reset empties the space, and centres it on a state.
 func (s *Space) Reset(r *robot.Robot, start State) {
-	s.robot, s.start, s.radius = r, start, Horizon(r)
+	s.robot, s.start, s.radius, s.nearest = r, start, Horizon(r), math.Inf(1)
 	if over := math.Abs(start.Speed); over > r.MaxSpeed {
 		s.radius += r.StoppingDistance(over)
 	}
@@ -51,9 +54,12 @@ func (s *Space) Reset(r *robot.Robot, start State) {
 }
 
 // AddSolid adds obstacle points.
-func (s *Space) AddSolid(points []geom.Vec) { s.solid = s.gather(s.solid, points) }
+func (s *Space) AddSolid(points []geom.Vec) {
+	s.solid = s.gather(s.solid, points)
+	s.nearest = s.roomAt(s.solid, geom.Vec{})
+}
 
-// AddUnseen adds the edge of unseen space, which bars driving but not turning on the spot.
+// AddUnseen adds the edge of unseen space, into which the body may reach only a little.
 func (s *Space) AddUnseen(points []geom.Vec) { s.unseen = s.gather(s.unseen, points) }
 
 func (s *Space) gather(near []nearPoint, points []geom.Vec) []nearPoint {
@@ -102,10 +108,10 @@ func (s *Space) Allows(command geom.Velocity, hold float64, margin Margin) bool 
 		}
 		wanted := margin.Still + margin.PerSpeed*max(math.Abs(state.Speed), math.Abs(s.start.Speed))
 		spare := s.spare(s.solid, state.Pose, wanted)
-		if state.Position().Len() > unseenOverlap/10 {
+		if state.Position().Len() > onTheSpot {
 			spare = min(spare, s.spare(s.unseen, state.Pose, -unseenOverlap))
 		} else {
-			spare = min(spare, 0)
+			spare = min(spare, s.spare(s.unseen, state.Pose, -s.swingRoom()), 0)
 		}
 		if spare < 0 {
 			return false
@@ -134,6 +140,23 @@ func (s *Space) spare(points []nearPoint, pose geom.Pose, wanted float64) float6
 	return least
 }
 
+// swingRoom is how far a turn on the spot may reach into unseen space. A wall close by may well go on out of sight.
+func (s *Space) swingRoom() float64 {
+	if s.nearest < s.robot.Footprint.Reach() {
+		return unseenOverlap
+	}
+	return unseenSwing
+}
+
+// fits reports whether the body may be at a pose in the frame of the start.
+func (s *Space) fits(pose geom.Pose, gap float64) bool {
+	overlap := unseenOverlap
+	if pose.Position().Len() < onTheSpot {
+		overlap = s.swingRoom()
+	}
+	return s.spare(s.solid, pose, gap) >= 0 && s.spare(s.unseen, pose, -overlap) >= 0
+}
+
 // CanTurn reports whether the robot can turn on the spot through an angle and keep the given gap.
 func (s *Space) CanTurn(angle, gap float64) bool {
 	if s.robot.Footprint.Corners() == nil {
@@ -148,10 +171,10 @@ func (s *Space) CanTurn(angle, gap float64) bool {
 	return true
 }
 
-// roomAt is the distance from a place, in the frame of the start, to the nearest obstacle.
-func (s *Space) roomAt(place geom.Vec) float64 {
+// roomAt is the distance from a place, in the frame of the start, to the nearest of the points.
+func (s *Space) roomAt(points []nearPoint, place geom.Vec) float64 {
 	room := s.radius
-	for _, p := range s.solid {
+	for _, p := range points {
 		room = min(room, p.Dist(place))
 	}
 	return room

@@ -10,7 +10,7 @@ const (
 	// overlap than this with unseen space cannot creep into it a little at a time.
 	treadDepth = 0.09
 
-	startRoom  = 0.1  // beyond its reach, about the place where the robot is switched on
+	startRoom  = 0.15 // behind the place where the robot is switched on, so that it can back away from a wall
 	republish  = 0.02 // how far a surface point moves before the planner is told
 	sharpArc   = 0.2  // a ranger's mark on a longer arc is vague
 	underfoot  = 0.04 // a mark this deep in the body cannot be real
@@ -34,7 +34,8 @@ func (g *Grid) Stand(pose geom.Pose) {
 	for row := low.row; row <= high.row; row++ {
 		for col := low.col; col <= high.col; col++ {
 			c := cell{col, row}
-			if !g.is(seen, c) && (first && c.centre().Dist(at) < reach+startRoom || depth(c.centre()) > treadDepth) {
+			if !g.is(seen, c) && (depth(c.centre()) > treadDepth ||
+				first && max(depth(c.centre()), depth(c.centre().Add(heading.Scale(startRoom)))) > 0) {
 				g.note(seen, c.row, c.col, c.col)
 			}
 		}

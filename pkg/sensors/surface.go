@@ -10,6 +10,8 @@ const (
 	patchWidth = 0.02 // neighbouring lidar hits within this are averaged, which cuts their noise
 	patchDepth = 0.05 // unless they differ by this in range
 	arcSpacing = 0.04
+	// widestBeamGap is how far apart two beams may be for the space between them to count as seen.
+	widestBeamGap = 0.15
 )
 
 // Surface appends the places, in the odometry frame, where the latest reading allows something solid within
@@ -83,7 +85,7 @@ func (s *Sensor) Depth(direction geom.Vec) float64 {
 	depth := math.Inf(-1)
 	for _, beam := range [...]int{before, after} {
 		if r := s.Ranges[beam]; r >= 0 && !s.Lost[beam] && (depth < 0 || r < depth) {
-			depth = min(r, s.MaxRange)
+			depth = min(r, s.MaxRange, widestBeamGap/s.BeamStep())
 		}
 	}
 	return depth
