@@ -32,7 +32,8 @@ func tasteOf(r *robot.Robot) voronoi.Taste {
 		Toll: func(clearance float64) float64 {
 			return slowing*shortfall(clearance, preferred) + squeezing*shortfall(clearance, tight)
 		},
-		Turn: 0.3 + r.MaxSpeed/r.MaxTurnRate + r.StoppingDistance(r.MaxSpeed)/2,
+		Squareness: 1 - least/(r.Footprint.Reach()+sideMargin),
+		Turn:       0.3 + r.MaxSpeed/r.MaxTurnRate + r.StoppingDistance(r.MaxSpeed)/2,
 	}
 }
 

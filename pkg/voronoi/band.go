@@ -31,6 +31,7 @@ const (
 type band struct {
 	diagram   *Diagram
 	preferred float64
+	easing    float64
 
 	points, spare []geom.Vec
 	sections      []section
@@ -180,10 +181,10 @@ func (b *band) chooseClearances(atStart, atGoal float64) (cramped bool) {
 	b.sections[0].clearance = min(b.preferred, atStart)
 	b.sections[n-1].clearance = min(b.preferred, atGoal)
 	for i := 1; i < n; i++ {
-		b.sections[i].clearance = min(b.sections[i].clearance, b.sections[i-1].clearance+easing*step)
+		b.sections[i].clearance = min(b.sections[i].clearance, b.sections[i-1].clearance+b.easing*step)
 	}
 	for i := n - 2; i >= 0; i-- {
-		b.sections[i].clearance = min(b.sections[i].clearance, b.sections[i+1].clearance+easing*step)
+		b.sections[i].clearance = min(b.sections[i].clearance, b.sections[i+1].clearance+b.easing*step)
 	}
 	// Whatever the easing says, keep the radius as soon as the ends allow, and a little more, since the
 	// line between two points passes nearer than either.

@@ -31,6 +31,8 @@ type Taste struct {
 	Clearance float64
 	// Toll, if set, is the cost of a door, or of each metre of a passage, that leaves less than Clearance.
 	Toll func(clearance float64) float64
+	// Squareness, from 0 to 1, is how squarely a route makes for a narrow place, as a long body must.
+	Squareness float64
 	// Turn is the cost of setting off about a radian away from the present heading.
 	Turn float64
 }
@@ -66,7 +68,7 @@ type Planner struct {
 // NewPlanner returns a planner for the diagram's disc.
 func NewPlanner(d *Diagram, taste Taste) *Planner {
 	taste.Clearance = max(taste.Clearance, d.radius)
-	return &Planner{search: search{diagram: d, taste: taste}, band: band{diagram: d, preferred: taste.Clearance}}
+	return &Planner{search: search{diagram: d, taste: taste}, band: band{diagram: d, preferred: taste.Clearance, easing: max(easing, taste.Squareness)}}
 }
 
 // Plan returns a route, which is valid until the next call, or one of this package's errors. It finds one
