@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"modnav/internal/rosnode"
+	"modnav/pkg/bus/live"
 )
 
 func nodeCommand() *cobra.Command {
@@ -52,7 +54,14 @@ func nodeCommand() *cobra.Command {
 			// A closed terminal must stop the robot too.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
-			return run(ctx, names, forROS)
+			// Launch restarts a process unless it ends with the status for bad input, which is also Go's for a crash.
+			debug.SetTraceback("crash")
+			err := run(ctx, names, forROS)
+			if errors.Is(err, live.ErrPanic) {
+				cmd.PrintErrln(err)
+				return errUnsuccessful
+			}
+			return err
 		},
 	}
 	command.Flags().BoolVar(&onROS1, "ros1", false, "join a ROS 1 graph; see docs/ros1.md")

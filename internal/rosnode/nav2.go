@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"modnav/pkg/bus/live"
 	"modnav/pkg/bus/ros2"
 	"modnav/pkg/geom"
@@ -71,6 +69,9 @@ type inherited struct {
 	source string
 }
 
+// unset are the values that say nothing. Nav2's stock /odom would be wrong in a namespace, and is our default outside one.
+var unset = []string{"", "[]", "/odom"}
+
 func isLimit(ours string) bool { return strings.HasPrefix(ours, "max_") }
 
 // inherit reads the parameters that are meant for Nav2's nodes in the namespace of one of ours.
@@ -88,19 +89,34 @@ func inherit(overrides ros2.Overrides, sibling string) (inheritance, error) {
 		for _, o := range overrides {
 			if matched, _ := path.Match(s.name, o.Name); matched && isFor(o, s.node) {
 				if err := in.take(s, o); err != nil {
-					return in, fmt.Errorf("parameter %s of Nav2's %s: %w", o.Name, s.node, err)
+					return in, o.Blame(fmt.Errorf("parameter %s of Nav2's %s: %w", o.Name, s.node, err))
 				}
 			}
 		}
 	}
+	in.takeInitialPose(overrides, path.Join(path.Dir(sibling), "amcl"))
 	return in, nil
+}
+
+func (in inheritance) takeInitialPose(overrides ros2.Overrides, amcl string) {
+	var wanted bool
+	if o, _ := overrides.Find(amcl, "set_initial_pose"); live.Convert(o.Value, &wanted) != nil || !wanted {
+		return
+	}
+	pose := []any{0.0, 0.0, 0.0}
+	for i, axis := range []string{"x", "y", "yaw"} {
+		if o, given := overrides.Find(amcl, "initial_pose."+axis); given {
+			pose[i] = o.Value
+		}
+	}
+	in.values["initial_pose"] = inherited{pose, "amcl.initial_pose"}
 }
 
 func (in inheritance) take(s source, o ros2.Override) error {
 	found := inherited{o.Value, path.Base(s.node) + "." + o.Name}
 	earlier, known := in.values[s.ours]
 	if !isLimit(s.ours) {
-		if !known && o.Value != "" && o.Value != "[]" {
+		if text := fmt.Sprint(o.Value); !known && !slices.Contains(unset, text) {
 			in.values[s.ours] = found
 		}
 		return nil
@@ -150,14 +166,10 @@ func (in inheritance) amend(r *robot.Robot) error {
 		r.Footprint = geom.Disc(radius)
 		return err
 	}
-	var corners [][2]float64
-	err := yaml.Unmarshal(fmt.Append(nil, found.value), &corners)
-	var flat []float64
-	for _, corner := range corners {
-		flat = append(flat, corner[:]...)
-	}
+	var corners []float64
+	err := live.Convert(found.value, &corners)
 	if err == nil {
-		r.Footprint, err = polygon(flat)
+		r.Footprint, err = polygon(corners)
 	}
 	if err != nil {
 		return fmt.Errorf("parameter %s of Nav2 must be a convex \"[[x, y], ...]\": %w", found.source, err)

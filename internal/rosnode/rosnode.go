@@ -20,10 +20,12 @@ const (
 	All = "all"
 	// Simulator is the built-in simulator as a base.
 	Simulator = "sim"
+	// Recorder writes the run to a file.
+	Recorder = "recorder"
 )
 
 // Names lists the nodes that can be run.
-func Names() []string { return append(slices.Clone(stack.Names), Simulator, Gazebo) }
+func Names() []string { return append(slices.Clone(stack.Names), Recorder, Simulator, Gazebo) }
 
 // A process is some nodes on one transport.
 type process struct {
@@ -40,30 +42,53 @@ func RunROS2(ctx context.Context, names, rosArguments []string) (err error) {
 	if names, err = expand(names); err != nil {
 		return err
 	}
-	transport, err := ros2.Open(rosArguments)
+	overrides, rosArguments, err := ros2.ReadParameters(rosArguments)
+	if err != nil {
+		return err
+	}
+	transport, err := ros2.Open(rosArguments, overrides)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, transport.Close()) }()
 
 	p := &process{}
-	if err := p.connect(transport, names); err != nil {
+	if err := p.startROS2(transport, names, overrides); err != nil {
 		return err
 	}
-	overrides, fullNames := transport.Overrides(), transport.Nodes()
+	return p.run(ctx)
+}
+
+func (p *process) startROS2(transport ros2.Transport, names []string, overrides ros2.Overrides) (err error) {
+	if err := p.connect(transport, names); err != nil {
+		return locate(err, overrides, transport.Nodes()...)
+	}
+	fullNames := transport.Nodes()
 	if p.inherited, err = inherit(overrides, fullNames[0]); err != nil {
 		return err
 	}
 	for i, n := range p.nodes {
 		if err := p.start(n); err != nil {
+			return locate(err, overrides, fullNames[i])
+		}
+		if err := checkSpelling(overrides, n, fullNames[i]); err != nil {
 			return err
 		}
 		ros2.ServeParameters(n, fullNames[i])
 	}
-	if err := checkSpelling(overrides, p.nodes, fullNames, rosArguments); err != nil {
-		return err
+	return nil
+}
+
+// locate adds the file and the line to a complaint about a value that one of the nodes was given.
+func locate(err error, overrides ros2.Overrides, fullNames ...string) error {
+	if refused, ok := errors.AsType[*live.ParameterError](err); ok {
+		for _, node := range fullNames {
+			if o, given := overrides.Find(node, refused.Name); given {
+				return o.Blame(err)
+			}
+		}
 	}
-	return p.run(ctx)
+	return err
 }
 
 func (p *process) run(ctx context.Context) error {
@@ -114,5 +139,6 @@ func (p *process) start(n *live.Node) error {
 	if b.err == nil {
 		b.err = b.startNode(c)
 	}
+	b.scenario, b.scenarios = nil, nil // the node's parameters keep the binder alive
 	return b.err
 }

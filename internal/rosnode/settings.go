@@ -8,10 +8,12 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/scenarios"
 	"modnav/internal/stack"
 	"modnav/nodes"
 	"modnav/pkg/bus"
 	"modnav/pkg/bus/live"
+	"modnav/pkg/bus/ros2"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
 )
@@ -58,6 +60,11 @@ func (b *binder) choice(name, doc string, value *string, choices ...string) {
 		}
 		return nil
 	}})
+}
+
+func (b *binder) file(name, doc string, value *string) {
+	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value})
+	*value = ros2.ExpandHome(*value)
 }
 
 func (b *binder) frame(name, doc string, value *string) {
@@ -108,8 +115,8 @@ func (b *binder) settings() *stack.Config {
 
 func (b *binder) chooseScenario() {
 	var robotName, path string
-	b.bind(bus.Parameter{Name: "robot", Value: &robotName, Doc: "A robot file, or one of " + strings.Join(robots.Names(), ", ") + "."})
-	b.bind(bus.Parameter{Name: "scenario", Value: &path, Doc: "A scenario file, which gives the robot, its map and its start."})
+	b.file("robot", "A robot file, or one of "+strings.Join(robots.Names(), ", ")+".", &robotName)
+	b.file("scenario", "A scenario, which gives the robot, its map and its start.", &path)
 	if b.err == nil && robotName != "" {
 		b.robot = &robot.Robot{}
 		*b.robot, b.err = robots.Load(robotName)
@@ -119,7 +126,7 @@ func (b *binder) chooseScenario() {
 	}
 	key := [2]string{path, robotName}
 	if b.scenarios[key] == nil {
-		b.scenarios[key], b.err = sim.Load(path, b.robot)
+		b.scenarios[key], b.err = scenarios.Finder{Robot: b.robot, Seed: 1}.Scenario(path)
 	}
 	if b.err == nil {
 		b.scenario = b.scenarios[key]
@@ -198,7 +205,7 @@ func polygon(flat []float64) (geom.Footprint, error) {
 }
 
 func (b *binder) whereabouts(c *stack.Config) {
-	b.setting(bus.Parameter{Name: "map", Doc: "A saved map's YAML file, which the localizer serves.", Value: &b.mapFile})
+	b.file("map", "A saved map's YAML file, which the localizer serves.", &b.mapFile)
 	mapped := b.mapFile != "" || c.Map != nil
 	if b.localization = none; mapped {
 		b.localization = builtIn

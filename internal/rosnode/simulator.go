@@ -36,8 +36,8 @@ func (b *binder) startSimulator() error {
 	n, seed, trace, commands := b.node, 1, "", cmdvel.Twist
 	b.chooseScenario()
 	b.bind(bus.Parameter{Name: "seed", Doc: "Chooses the noise and the odometry's drift.", Value: &seed})
-	b.bind(bus.Parameter{Name: "trace", Doc: "A CSV file to write the true poses to.", Value: &trace})
-	b.choice("base_cmd_vel_type", "The message that the simulated base takes.", &commands, cmdvel.Twist, cmdvel.TwistStamped)
+	b.file("trace", "A CSV file to write the true poses to.", &trace)
+	b.choice("listens_for", "The message that the simulated base takes.", &commands, cmdvel.Twist, cmdvel.TwistStamped)
 	if b.err != nil {
 		return b.err
 	}
@@ -85,7 +85,11 @@ func (s *simulator) Steady() float64 {
 }
 
 // Listen is how the base subscribes to Twist. It is given the chosen type instead.
-func (s *simulator) Listen(_ bus.Channel, handle func(any)) {
+func (s *simulator) Listen(c bus.Channel, handle func(any)) {
+	if c != topics.CmdVel.Channel() {
+		s.Node.Listen(c, handle)
+		return
+	}
 	obey := func(command *msgs.Twist) {
 		if !s.running && !s.ended && command.Planar() != (geom.Velocity{}) {
 			s.running, s.startedAt = true, s.Node.Steady()

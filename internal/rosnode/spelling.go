@@ -2,8 +2,7 @@ package rosnode
 
 import (
 	"fmt"
-	"os"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,24 +11,35 @@ import (
 	"modnav/pkg/yamlfile"
 )
 
-// checkSpelling refuses a parameter that looks like a slip for one of ours, since a limit that is silently ignored
-// is dangerous. Others may be meant for other programs, unless they are given to one of our nodes by name.
-func checkSpelling(overrides ros2.Overrides, nodes []*live.Node, fullNames, rosArguments []string) error {
-	known := parameterNames(nodes)
-	for _, o := range overrides {
-		i := slices.IndexFunc(fullNames, o.AppliesTo)
-		if i < 0 {
-			continue
+// checkSpelling refuses what looks like a slip for one of a node's parameters, or for its name, since a limit that is
+// silently ignored is dangerous. Anything else may be meant for another program.
+func checkSpelling(overrides ros2.Overrides, n *live.Node, fullName string) error {
+	var notGiven []string
+	for _, p := range n.Parameters() {
+		if _, given := overrides.Find(fullName, p.Name); !given {
+			notGiven = append(notGiven, p.Name)
 		}
-		_, declared := nodes[i].Parameter(o.Name)
-		place := func() string { return locate(o.Name, rosArguments) }
-		if meant := yamlfile.Suggest(o.Name, known); meant != "" && !slices.Contains(known, o.Name) {
-			return fmt.Errorf("%sthere is no parameter %s; did you mean %s?", place(), o.Name, meant)
-		} else if !declared && !strings.HasSuffix(o.Nodes, "*") {
-			nodes[i].Log().Warn(place() + "this node has no parameter " + o.Name + ", so it is ignored")
+	}
+	for _, o := range overrides {
+		_, declared := n.Parameter(o.Name)
+		switch node := path.Base(o.Nodes); {
+		case declared && !o.AppliesTo(fullName) && misnames(node, n.Name()) && node != path.Base(fullName):
+			return o.Blame(fmt.Errorf("%s is set for a node named %s; did you mean %s, or /** for every node?", o.Name, node, n.Name()))
+		case declared || !o.AppliesTo(fullName):
+		case yamlfile.Suggest(o.Name, notGiven) != "":
+			return o.Blame(fmt.Errorf("there is no parameter %s; did you mean %s?", o.Name, yamlfile.Suggest(o.Name, notGiven)))
+		case !strings.HasSuffix(o.Nodes, "*"):
+			n.Log().Warn(o.Blame(fmt.Errorf("this node has no parameter %s, so it is ignored", o.Name)).Error())
 		}
 	}
 	return nil
+}
+
+// misnames reports whether a name in a parameter file is the program's, or a slip for the node's. One that only adds
+// to it, such as driver2, is another node.
+func misnames(given, node string) bool {
+	slip := yamlfile.Suggest(given, []string{node}) != "" && !strings.Contains(given, node)
+	return given == "modnav" || slip && !slices.Contains(Names(), given)
 }
 
 func parameterNames(nodes []*live.Node) (names []string) {
@@ -39,18 +49,4 @@ func parameterNames(nodes []*live.Node) (names []string) {
 		}
 	}
 	return names
-}
-
-// locate returns "FILE:LINE: " for a key in the parameter files, since rcl does not say where a value came from.
-func locate(name string, rosArguments []string) string {
-	key := regexp.MustCompile(`^\s*["']?` + regexp.QuoteMeta(name[strings.LastIndexByte(name, '.')+1:]) + `["']?\s*:`)
-	for i := 1; i < len(rosArguments); i++ {
-		if file := rosArguments[i]; rosArguments[i-1] == "--params-file" {
-			text, _ := os.ReadFile(file) // rcl has just read it; if it is gone, the message only lacks a place
-			if line := slices.IndexFunc(strings.Split(string(text), "\n"), key.MatchString); line >= 0 {
-				return fmt.Sprintf("%s:%d: ", file, line+1)
-			}
-		}
-	}
-	return ""
 }

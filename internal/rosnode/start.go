@@ -1,10 +1,12 @@
 package rosnode
 
 import (
+	"errors"
 	"fmt"
 
 	"modnav/hardware/cmdvel"
 	"modnav/hardware/pioneer"
+	"modnav/internal/record"
 	"modnav/internal/stack"
 	"modnav/msgs"
 	"modnav/nodes/driver"
@@ -22,11 +24,14 @@ func (b *binder) startNode(c *stack.Config) error {
 		return b.startLocalizer(c)
 	case "driver":
 		c.Base = b.base(c)
-	case "mission":
+	case "coordinator", "mission", Recorder:
 		b.tolerance("goal_tolerance", "How near to the goal is near enough, in m.", &c.GoalTolerance)
 		b.tolerance("yaw_tolerance", "How near to the goal's heading is near enough, in rad.", &c.YawTolerance)
 	}
-	if b.err == nil {
+	if name == Recorder {
+		return b.startRecorder(c)
+	}
+	if c.Map = nil; b.err == nil { // the others take it from the topic
 		b.err = stack.Start(name, b.node, c)
 	}
 	if b.err == nil && name == "mission" {
@@ -79,6 +84,18 @@ func (b *binder) startLocalizer(c *stack.Config) (err error) {
 		start.Pose.Pose = msgs.PoseOf(geom.Pose{X: b.initialPose[0], Y: b.initialPose[1], Yaw: b.initialPose[2]})
 		bus.Advertise(n, topics.InitialPose).Publish(&start)
 	}
+	return err
+}
+
+func (b *binder) startRecorder(c *stack.Config) error {
+	var path string
+	if b.file("record", "The MCAP file to write. An existing one is kept, and the name numbered.", &path); b.err != nil {
+		return b.err
+	}
+	if path == "" {
+		return errors.New("parameter record is not set; give the recorder a file to write")
+	}
+	_, err := record.Start(b.node, path, record.Setup{Config: c, Live: true})
 	return err
 }
 

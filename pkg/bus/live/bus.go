@@ -12,6 +12,9 @@ import (
 	"modnav/pkg/bus"
 )
 
+// ErrPanic is in the error of a run that a handler ended.
+var ErrPanic = errors.New("panic")
+
 // Bus is the nodes of one process.
 type Bus struct {
 	transport Transport
@@ -69,7 +72,7 @@ func (b *Bus) Run(ctx context.Context) error {
 func (n *Node) survive(work func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("node %s failed: %v\n%s", n.name, cause, debug.Stack())
+			err = fmt.Errorf("%w in node %s: %v\n%s", ErrPanic, n.name, cause, debug.Stack())
 		}
 	}()
 	work()

@@ -12,6 +12,14 @@ import (
 	"modnav/pkg/bus"
 )
 
+// ParameterError is a value that Declare refused.
+type ParameterError struct {
+	Name  string
+	Cause error
+}
+
+func (e *ParameterError) Error() string { return "parameter " + e.Name + ": " + e.Cause.Error() }
+
 // Declare implements bus.Node.
 func (n *Node) Declare(p bus.Parameter) error {
 	if _, known := n.Parameter(p.Name); known {
@@ -25,7 +33,7 @@ func (n *Node) Declare(p bus.Parameter) error {
 		err = p.Check()
 	}
 	if err != nil {
-		return fmt.Errorf("parameter %s of node %s: %w", p.Name, n.name, err)
+		return &ParameterError{p.Name, err}
 	}
 	n.parameters = append(n.parameters, p)
 	return nil
@@ -89,11 +97,12 @@ func (n *Node) Assign(changes ...Assignment) error {
 }
 
 // Convert stores a value as a user gave it in a parameter's variable. It takes what can only mean one thing: 1 for
-// 1.0, a quoted number or truth value, or one item for a list. On an error the variable is unchanged.
+// 1.0, text for a number or a truth value, one item for a list, or a list of points for their numbers.
+// On an error the variable is unchanged.
 func Convert(value, variable any) error {
 	switch to := variable.(type) {
 	case *bool:
-		return convert(value, to, "true or false", func(s string) (bool, error) { return strconv.ParseBool(strings.ToLower(s)) })
+		return convert(value, to, "true or false", parseTruth)
 	case *int:
 		return convert(value, to, "a whole number", strconv.Atoi)
 	case *float64:
@@ -113,19 +122,30 @@ func Convert(value, variable any) error {
 	}
 }
 
+func parseTruth(s string) (bool, error) {
+	switch s = strings.ToLower(s); s {
+	case "yes", "on":
+		return true, nil
+	case "no", "off":
+		return false, nil
+	default:
+		return strconv.ParseBool(s)
+	}
+}
+
 func convert[T any](value any, to *T, wanted string, parse func(string) (T, error)) error {
 	parsed, err := parse(strings.TrimSpace(fmt.Sprint(value)))
 	if _, list := value.([]any); list || value == nil || err != nil {
-		return fmt.Errorf("%v is not %s", value, wanted)
+		return fmt.Errorf("%q is not %s", fmt.Sprint(value), wanted)
 	}
 	*to = parsed
 	return nil
 }
 
 func convertList[T any](value any, to *[]T) error {
-	items, list := value.([]any)
-	if !list && value != "" { // ROS 2 has no way to write an empty list
-		items = []any{value}
+	var items []any
+	if value != "" { // ROS 2's own tools have no way to write an empty list
+		items = flatten(value)
 	}
 	converted := make([]T, len(items))
 	for i, item := range items {
@@ -135,4 +155,15 @@ func convertList[T any](value any, to *[]T) error {
 	}
 	*to = converted
 	return nil
+}
+
+func flatten(value any) (flat []any) {
+	items, list := value.([]any)
+	if !list {
+		return []any{value}
+	}
+	for _, item := range items {
+		flat = append(flat, flatten(item)...)
+	}
+	return flat
 }

@@ -47,7 +47,8 @@ func (t *transport) Connect(name string) (live.Link, error) {
 }
 
 func (l *link) Parameter(name string) (any, bool) {
-	return l.overrides.For(l.node.FullyQualifiedName(), name)
+	o, given := l.overrides.Find(l.node.FullyQualifiedName(), name)
+	return o.Value, given
 }
 
 // Resolve returns a name that is not valid as it is, and leaves the complaint to whoever uses it.

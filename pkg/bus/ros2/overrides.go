@@ -1,6 +1,8 @@
 package ros2
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"modnav/pkg/bus/live"
@@ -9,8 +11,6 @@ import (
 // Transport is one process's connection to ROS 2.
 type Transport interface {
 	live.Transport
-	// Overrides lists the parameters on the command line and in its files, whichever node they are for.
-	Overrides() Overrides
 	// Nodes gives the full name of each node that has connected, after remapping.
 	Nodes() []string
 	// Close lets what was published arrive, and leaves the graph.
@@ -21,20 +21,29 @@ type Transport interface {
 type Override struct {
 	Nodes string // a node's full name, in which * stands for one part and ** for any number
 	Name  string
-	Value any // as live.Convert takes it
+	Value any    // as live.Convert takes it
+	Place string // FILE:LINE, or empty for the command line
 }
 
-// Overrides are in ROS's order, in which the last wins.
+// Blame adds the override's place, if it has one, to an error.
+func (o Override) Blame(err error) error {
+	if o.Place == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", o.Place, err)
+}
+
+// Overrides are in the order given, and the last wins.
 type Overrides []Override
 
-// For finds the value of a parameter for the node with the given full name.
-func (all Overrides) For(node, name string) (value any, given bool) {
-	for _, o := range all {
+// Find returns the override of a parameter for the node with the given full name.
+func (all Overrides) Find(node, name string) (Override, bool) {
+	for _, o := range slices.Backward(all) {
 		if o.Name == name && o.AppliesTo(node) {
-			value, given = o.Value, true
+			return o, true
 		}
 	}
-	return value, given
+	return Override{}, false
 }
 
 // AppliesTo reports whether the override is for the node with the given full name. A name with no leading slash

@@ -4,8 +4,6 @@ package ros2
 
 /*
 #include <rcl/rcl.h>
-#include <rcl_yaml_param_parser/parser.h>
-#cgo LDFLAGS: -lrcl_yaml_param_parser
 */
 import "C"
 
@@ -19,7 +17,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/tiiuae/rclgo/pkg/rclgo"
 
@@ -44,22 +41,19 @@ type transport struct {
 	topics map[topicKey]*topic
 }
 
-// Open joins the ROS 2 graph, with the ROS arguments of a command line.
-func Open(arguments []string) (Transport, error) {
+// Open joins the ROS 2 graph, with what ReadParameters made of a command line.
+func Open(arguments []string, overrides Overrides) (Transport, error) {
 	name := os.Getenv("ROS_DISTRO")
 	if name == "" {
 		return nil, errors.New("ROS_DISTRO is not set; source your workspace's install/setup.bash")
 	}
 	// Whether rcl makes a node's /rosout publisher depends on the distribution, so we always make it ourselves.
 	const noRosout = "--disable-rosout-logs"
-	t := &transport{rosout: !slices.Contains(arguments, noRosout), topics: map[topicKey]*topic{}}
+	t := &transport{overrides: overrides, rosout: !slices.Contains(arguments, noRosout), topics: map[topicKey]*topic{}}
 	t.distro, _ = wire.DistroNamed(name)
 	parsed, _, err := rclgo.ParseArgs(append(slices.Clone(arguments), "--ros-args", noRosout))
 	if err != nil {
 		return nil, plain(err)
-	}
-	if t.overrides, err = readOverrides(parsed); err != nil {
-		return nil, err
 	}
 	if t.context, err = rclgo.NewContextWithOpts(parsed, nil); err != nil {
 		return nil, fmt.Errorf("ROS 2 did not start: %w", plain(err))
@@ -69,8 +63,7 @@ func Open(arguments []string) (Transport, error) {
 	return t, err
 }
 
-func (t *transport) Distro() wire.Distro  { return t.distro }
-func (t *transport) Overrides() Overrides { return t.overrides }
+func (t *transport) Distro() wire.Distro { return t.distro }
 
 func (t *transport) Nodes() []string {
 	t.mutex.Lock()
@@ -116,47 +109,4 @@ func failure(code C.rcl_ret_t) error {
 	}
 	text := C.rcutils_get_error_string()
 	return plain(errors.New(C.GoString(&text.str[0])))
-}
-
-func readOverrides(arguments *rclgo.Args) (Overrides, error) {
-	var table *C.rcl_params_t
-	err := failure(C.rcl_arguments_get_param_overrides(handle[C.rcl_arguments_t](arguments, "parsed"), &table))
-	if err != nil || table == nil {
-		return nil, err
-	}
-	defer C.rcl_yaml_node_struct_fini(table)
-	var all Overrides
-	nodes := unsafe.Slice(table.node_names, table.num_nodes)
-	for i, given := range unsafe.Slice(table.params, table.num_nodes) {
-		values := unsafe.Slice(given.parameter_values, given.num_params)
-		for j, name := range unsafe.Slice(given.parameter_names, given.num_params) {
-			all = append(all, Override{Nodes: C.GoString(nodes[i]), Name: C.GoString(name), Value: valueOf(&values[j])})
-		}
-	}
-	return all, nil
-}
-
-func valueOf(v *C.rcl_variant_t) any {
-	truth, whole := func(b C.bool) any { return bool(b) }, func(i C.int64_t) any { return int(i) }
-	number, text := func(x C.double) any { return float64(x) }, func(s *C.char) any { return C.GoString(s) }
-	switch {
-	case v.bool_value != nil:
-		return truth(*v.bool_value)
-	case v.integer_value != nil:
-		return whole(*v.integer_value)
-	case v.double_value != nil:
-		return number(*v.double_value)
-	case v.string_value != nil:
-		return text(v.string_value)
-	case v.bool_array_value != nil:
-		return list(unsafe.Slice(v.bool_array_value.values, v.bool_array_value.size), truth)
-	case v.integer_array_value != nil:
-		return list(unsafe.Slice(v.integer_array_value.values, v.integer_array_value.size), whole)
-	case v.double_array_value != nil:
-		return list(unsafe.Slice(v.double_array_value.values, v.double_array_value.size), number)
-	case v.string_array_value != nil:
-		return list(unsafe.Slice(v.string_array_value.data, v.string_array_value.size), text)
-	default:
-		return []any{}
-	}
 }
