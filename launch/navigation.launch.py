@@ -1,0 +1,160 @@
+"""Navigation for a robot whose base and sensors are already running. The arguments keep Nav2's names."""
+
+import re
+from pathlib import Path
+
+from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
+from launch.actions import (
+    DeclareLaunchArgument,
+    GroupAction,
+    IncludeLaunchDescription,
+    LogInfo,
+    OpaqueFunction,
+    Shutdown,
+)
+from launch.conditions import evaluate_condition_expression
+from launch.events.process import ProcessExited
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import Node, PushRosNamespace, SetRemap
+
+from launch import Action, LaunchContext, LaunchDescription
+
+NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
+
+# These become parameters. One that is left empty gives way to params_file, and that to modnav's default.
+PARAMETERS = {
+    "robot": "A robot file, or a built-in robot: jackal, nomad200, pioneer3, turtlebot3",
+    "map": "A saved map's YAML file. With no map and no SLAM, goals are kept in odom",
+    "scenario": "A scenario file, which gives the robot, its map and its start",
+    "use_sim_time": "Take the time from /clock",
+    "method": "full, mnn or fdes",
+    "cmd_vel_type": "auto, twist or twist_stamped",
+    "odom_topic": "Where odometry arrives",
+    "scan_topics": "Where scans arrive, separated by commas",
+    "range_topics": "Where sonar and infrared ranges arrive, separated by commas",
+    "record": "An MCAP file to record the run in, for modnav replay",
+}
+
+SWITCHES = {
+    "params_file": ("", "A parameter file, modnav's or Nav2's"),
+    "namespace": ("", "The robot's namespace, which tf and tf_static are moved into as well"),
+    "shared_tf": ("false", "Leave /tf and /tf_static outside the namespace, for robots that prefix their frames"),
+    "slam": ("false", "Start slam_toolbox, and navigate on its growing map"),
+    "use_localization": ("true", "false leaves map to odom to a localiser or SLAM that you start yourself"),
+    "use_composition": ("true", "Run all nodes but the driver in one process"),
+    "use_respawn": ("true", "Restart a process that dies"),
+    "log_level": ("info", "debug, info, warn or error"),
+    "rviz": ("false", "Open rviz with modnav's layout"),
+    "autostart": ("true", "Taken for Nav2's sake: the nodes are always active"),
+    "use_namespace": ("true", "Taken for Nav2's sake: a namespace is used whenever it is given"),
+}
+
+MAP_KEY = re.compile(rb"^\s*(map|yaml_filename): +\S|localization: +.?external", re.MULTILINE)
+
+BAD_INPUT = 2  # modnav's exit status for what a restart cannot cure
+RESPAWN_DELAY = 0.1  # in which launch learns that status
+
+
+def text(context: LaunchContext, name: str) -> str:
+    return str(LaunchConfiguration(name).perform(context))
+
+
+def flag(context: LaunchContext, name: str) -> bool:
+    return bool(evaluate_condition_expression(context, [LaunchConfiguration(name)]))
+
+
+def given_parameters(context: LaunchContext) -> dict[str, object]:
+    given: dict[str, object] = {}
+    for name in PARAMETERS:
+        if not (value := text(context, name)):
+            continue
+        if name == "use_sim_time":
+            given[name] = flag(context, name)
+        elif name.endswith("_topics"):
+            given[name] = [topic.strip(" '\"") for topic in value.strip("[]").split(",")]
+        else:
+            given[name] = value
+    if flag(context, "slam") or not flag(context, "use_localization"):
+        given["localization"] = "external"
+    if flag(context, "slam"):
+        given["map"] = ""
+    return given
+
+
+def end_on_bad_input(event: ProcessExited, _: LaunchContext) -> list[Action]:
+    return [Shutdown(reason="modnav refused its configuration")] if event.returncode == BAD_INPUT else []
+
+
+def process(context: LaunchContext, nodes: list[str]) -> Action:
+    # Given a file that is missing, launch_ros would only warn, and the robot would drive without its limits.
+    file = text(context, "params_file")
+    return Node(
+        package="modnav",
+        executable="modnav",
+        exec_name=nodes[0] if len(nodes) == 1 else "modnav",
+        arguments=["node", *nodes],
+        ros_arguments=["--log-level", text(context, "log_level"), *(["--params-file", file] if file else [])],
+        parameters=[given] if (given := given_parameters(context)) else [],
+        output="screen",
+        on_exit=end_on_bad_input,
+        respawn=flag(context, "use_respawn"),
+        respawn_delay=RESPAWN_DELAY,
+    )
+
+
+def slam(context: LaunchContext) -> Action:
+    try:
+        share = get_package_share_directory("slam_toolbox")
+    except PackageNotFoundError:
+        return LogInfo(msg="slam_toolbox is not installed; the robot waits for another SLAM to publish map and its tf")
+    return IncludeLaunchDescription(
+        PythonLaunchDescriptionSource(f"{share}/launch/online_async_launch.py"),
+        launch_arguments=[("use_sim_time", text(context, "use_sim_time") or "false")],
+    )
+
+
+def rviz(context: LaunchContext) -> Action:
+    given = given_parameters(context)
+    return Node(
+        package="rviz2",
+        executable="rviz2",
+        arguments=["-d", str(Path(__file__).with_name("modnav.rviz")), "-f", "map" if has_map(context) else "odom"],
+        parameters=[{"use_sim_time": given.get("use_sim_time", False)}],
+    )
+
+
+def has_map(context: LaunchContext) -> bool:
+    given = given_parameters(context)
+    files = [Path(file).expanduser() for name in ("scenario", "params_file") if (file := text(context, name))]
+    return bool({"map", "localization"} & given.keys()) or any(
+        MAP_KEY.search(file.read_bytes()) for file in files if file.is_file()
+    )
+
+
+def processes(context: LaunchContext) -> list[Action]:
+    # The driver is always alone, so that it can stop the base when the others die.
+    groups = [["driver"], NODES] if flag(context, "use_composition") else [[node] for node in ["driver", *NODES]]
+    if text(context, "record"):
+        groups.append(["recorder"])
+    actions = [process(context, nodes) for nodes in groups]
+    if flag(context, "slam"):
+        actions.append(slam(context))
+    if flag(context, "rviz"):
+        actions.append(rviz(context))
+    return actions
+
+
+def in_namespace(context: LaunchContext) -> list[Action]:
+    scope: list[Action] = []
+    if namespace := text(context, "namespace"):
+        scope.append(PushRosNamespace(namespace))
+        if not flag(context, "shared_tf"):
+            scope += [SetRemap("/tf", "tf"), SetRemap("/tf_static", "tf_static")]
+    return [GroupAction([*scope, OpaqueFunction(function=processes)])]
+
+
+def generate_launch_description() -> LaunchDescription:
+    arguments = {**{name: ("", doc) for name, doc in PARAMETERS.items()}, **SWITCHES}
+    declared = [DeclareLaunchArgument(name, default_value=v, description=doc) for name, (v, doc) in arguments.items()]
+    return LaunchDescription([*declared, OpaqueFunction(function=in_namespace)])
