@@ -76,13 +76,14 @@ func (b *binder) frame(name, doc string, value *string) {
 	}})
 }
 
-func (b *binder) tolerance(name, doc string, value *float64) {
-	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value, Live: true, Check: func() error {
+func (b *binder) positive(p bus.Parameter, value *float64) {
+	p.Value, p.Check = value, func() error {
 		if *value <= 0 {
 			return fmt.Errorf("%g is not above zero", *value)
 		}
 		return nil
-	}})
+	}
+	b.setting(p)
 }
 
 // settings declares what all nodes share, so that one list of parameters suits every one of them.
@@ -103,6 +104,8 @@ func (b *binder) settings() *stack.Config {
 	for _, constant := range c.Papers.Constants(c.Method) {
 		b.bind(bus.Parameter{Name: "papers." + constant.Name, Doc: constant.Doc, Value: constant.Value, Check: constant.Check})
 	}
+
+	b.positive(bus.Parameter{Name: "yaw_tolerance", Doc: "How near to the goal's heading is near enough, in rad."}, &c.YawTolerance)
 
 	b.frame("odom_frame", "The frame that odometry is in.", &c.OdomFrame)
 	b.frame("base_frame", "The frame at the robot's turning centre.", &c.BaseFrame)

@@ -24,9 +24,9 @@ func (b *binder) startNode(c *stack.Config) error {
 		return b.startLocalizer(c)
 	case "driver":
 		c.Base = b.base(c)
-	case "coordinator", "mission", Recorder:
-		b.tolerance("goal_tolerance", "How near to the goal is near enough, in m.", &c.GoalTolerance)
-		b.tolerance("yaw_tolerance", "How near to the goal's heading is near enough, in rad.", &c.YawTolerance)
+	case "mission", Recorder:
+		// This one may change, since the mission sends it to the others with each goal.
+		b.positive(bus.Parameter{Name: "goal_tolerance", Doc: "How near to the goal is near enough, in m.", Live: true}, &c.GoalTolerance)
 	}
 	if name == Recorder {
 		return b.startRecorder(c)
