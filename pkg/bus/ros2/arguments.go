@@ -87,7 +87,7 @@ func (all *Overrides) readNodes(v yamlfile.Value, path []string) {
 
 func (all *Overrides) readValues(v yamlfile.Value, nodes string, path []string) {
 	switch {
-	case !v.Present():
+	case len(path) == 0 && !v.Present():
 	case len(path) == 0 || v.IsMapping() && len(path) < maxNesting:
 		for key, value := range v.Entries() {
 			all.readValues(value, nodes, append(path, key))
