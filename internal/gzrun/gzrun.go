@@ -37,7 +37,7 @@ type Options struct {
 func (o Options) Run(ctx context.Context, s *sim.Scenario, stack runner.Options) (result *runner.Result, err error) {
 	name := "gazebo_" + rand.Text()[:8]
 	isolation := []string{"--ros-args", "-r", "__ns:=/" + name, "-r", "/clock:=clock", "-r", "/tf:=tf", "-r", "/tf_static:=tf_static"}
-	transport, err := ros2.Open(isolation)
+	transport, err := ros2.Open(isolation, nil)
 	if err != nil {
 		return nil, err
 	}
