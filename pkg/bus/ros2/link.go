@@ -30,6 +30,7 @@ type link struct {
 }
 
 func (t *transport) Connect(name string) (live.Link, error) {
+	defer keepThread()()
 	t.mutex.Lock()
 	node, err := t.context.NewNode(name, "")
 	if err == nil {
@@ -96,7 +97,7 @@ func (l *link) Logs(level slog.Level) bool {
 func (l *link) Log(level slog.Level, text string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.stopped.Err() != nil {
+	if l.closing.Load() {
 		return
 	}
 	// A log that fails has nowhere to say so.

@@ -105,6 +105,7 @@ func (l *link) Advertise(c bus.Channel) (live.Writer, error) {
 		c.QoS.Depth = 1
 	}
 	name := l.forRCL(c.Name)
+	defer keepThread()()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	publisher, err := l.node.NewPublisher(name, support, &rclgo.PublisherOptions{Qos: profile(c.QoS)})
@@ -123,6 +124,7 @@ func (l *link) Advertise(c bus.Channel) (live.Writer, error) {
 }
 
 func (w *writer) Write(message []byte) error {
+	defer keepThread()()
 	return failure(C.publish(w.rcl, (*C.uint8_t)(unsafe.SliceData(message)), C.size_t(len(message))))
 }
 
@@ -154,29 +156,26 @@ func (l *link) Subscribe(c bus.Channel, receive func([]byte)) error {
 	if receive == nil {
 		c.QoS.Depth = 1
 	}
+	defer keepThread()()
 	l.mutex.Lock()
-	defer l.mutex.Unlock()
 	subscription, err := l.node.NewSubscription(c.Name, support, &rclgo.SubscriptionOptions{Qos: profile(c.QoS)}, nil)
+	t := l.topic(l.Resolve(c.Name), c.Type)
+	l.mutex.Unlock() // before the mailroom's, which is held while a complaint is logged
 	if err != nil {
 		return plain(err)
 	}
-	t := l.topic(l.Resolve(c.Name), c.Type)
 	t.subscriptions.Add(1)
 	if receive == nil {
 		return nil
 	}
 	rcl, buffer := handle[C.rcl_subscription_t](subscription, "rcl_subscription_t"), C.new_buffer()
-	subscription.Callback = func(*rclgo.Subscription) {
-		if ours := *t.senders.Load(); C.take(rcl, buffer, unsafe.SliceData(ours), C.size_t(len(ours))) {
+	announce, inbox := l.mailroom.add(func() bool {
+		ours := *t.senders.Load()
+		taken := bool(C.take(rcl, buffer, unsafe.SliceData(ours), C.size_t(len(ours))))
+		if taken {
 			receive(unsafe.Slice((*byte)(buffer.buffer), buffer.buffer_length))
 		}
-	}
-	w := l.seldom
-	if !c.QoS.Latched {
-		if w, err = l.newWaiter(); err != nil {
-			return err
-		}
-	}
-	w.add(func(set *rclgo.WaitSet) { set.AddSubscriptions(subscription) })
-	return nil
+		return taken
+	})
+	return failure(C.rcl_subscription_set_on_new_message_callback(rcl, announce, inbox))
 }

@@ -8,15 +8,16 @@ package ros2
 import "C"
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"reflect"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tiiuae/rclgo/pkg/rclgo"
 
@@ -29,11 +30,9 @@ type transport struct {
 	overrides Overrides
 	rosout    bool
 
-	stop    context.CancelFunc
-	stopped context.Context
-	waiters sync.WaitGroup
-	// Services and latched topics seldom have anything, so they share a thread.
-	seldom *waiter
+	mailroom *mailroom
+	replies  sync.WaitGroup
+	closing  atomic.Bool
 
 	// The mutex guards what follows, and rcl's nodes, which are not safe for concurrent use.
 	mutex  sync.Mutex
@@ -47,6 +46,7 @@ func Open(arguments []string, overrides Overrides) (Transport, error) {
 	if name == "" {
 		return nil, errors.New("ROS_DISTRO is not set; source your workspace's install/setup.bash")
 	}
+	defer keepThread()()
 	// Whether rcl makes a node's /rosout publisher depends on the distribution, so we always make it ourselves.
 	const noRosout = "--disable-rosout-logs"
 	t := &transport{overrides: overrides, rosout: !slices.Contains(arguments, noRosout), topics: map[topicKey]*topic{}}
@@ -58,8 +58,7 @@ func Open(arguments []string, overrides Overrides) (Transport, error) {
 	if t.context, err = rclgo.NewContextWithOpts(parsed, nil); err != nil {
 		return nil, fmt.Errorf("ROS 2 did not start: %w", plain(err))
 	}
-	t.stopped, t.stop = context.WithCancel(context.Background())
-	t.seldom, err = t.newWaiter()
+	t.mailroom, err = newMailroom()
 	return t, err
 }
 
@@ -72,12 +71,20 @@ func (t *transport) Nodes() []string {
 }
 
 func (t *transport) Close() error {
-	t.stop()
-	t.waiters.Wait()
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.flush()
-	return plain(t.context.Close())
+	t.closing.Store(true)
+	t.replies.Wait()
+	return t.mailroom.close(func() error {
+		t.mutex.Lock()
+		defer t.mutex.Unlock()
+		t.flush()
+		return plain(t.context.Close())
+	})
+}
+
+// keepThread holds a goroutine to its thread until the result is called, since that is where rcl leaves an error's text.
+func keepThread() (release func()) {
+	runtime.LockOSThread()
+	return runtime.UnlockOSThread
 }
 
 // handle returns the rcl object inside one of rclgo's, for the few calls that rclgo does not wrap. Its version is
