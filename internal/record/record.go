@@ -96,6 +96,7 @@ func Start(n bus.Node, path string, setup Setup) (*Recorder, error) {
 	for _, stream := range Streams(setup.Config.Sources) {
 		write := r.writer.Topic(bus.Channel{Name: stream.Stored, Type: stream.Type, QoS: stream.QoS})
 		stream.QoS.Depth = backlog
+		stream.QoS.BestEffort = stream.QoS.BestEffort && stream.Node == "" // the nodes publish reliably
 		n.Listen(stream.Channel, func(message any) {
 			if r.file != nil {
 				write(int64(r.now()), message)

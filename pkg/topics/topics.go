@@ -10,6 +10,8 @@ var (
 	newest  = bus.QoS{Depth: 1}
 	every   = bus.QoS{Depth: 20}
 	latched = bus.QoS{Depth: 1, Latched: true}
+	// The next tick comes sooner than a lost one could be sent again, and acknowledging each is costly.
+	tick = bus.QoS{Depth: 1, BestEffort: true}
 	// A ring of rangers may share one topic, so the queue holds a whole round of them.
 	sensor = bus.QoS{Depth: 64, BestEffort: true}
 )
@@ -48,15 +50,15 @@ var (
 
 // Between the nodes.
 var (
-	Surroundings  = bus.Topic[msgs.Surroundings]{Name: "surroundings", QoS: newest}
+	Surroundings  = bus.Topic[msgs.Surroundings]{Name: "surroundings", QoS: tick}
 	SensedCells   = bus.Topic[msgs.SensedCells]{Name: "sensed_cells", QoS: every}
 	Recheck       = bus.Topic[msgs.Recheck]{Name: "recheck", QoS: every}
 	Goal          = bus.Topic[msgs.Goal]{Name: "goal", QoS: latched}
 	Route         = bus.Topic[msgs.Route]{Name: "route", QoS: newest}
 	Roadmap       = bus.Topic[msgs.Roadmap]{Name: "roadmap", QoS: newest}
-	Directions    = bus.Topic[msgs.Directions]{Name: "directions", QoS: newest}
-	Avoidance     = bus.Topic[msgs.Avoidance]{Name: "avoidance", QoS: newest}
-	Command       = bus.Topic[msgs.Command]{Name: "command", QoS: newest}
+	Directions    = bus.Topic[msgs.Directions]{Name: "directions", QoS: tick}
+	Avoidance     = bus.Topic[msgs.Avoidance]{Name: "avoidance", QoS: tick}
+	Command       = bus.Topic[msgs.Command]{Name: "command", QoS: tick}
 	Decision      = bus.Topic[msgs.Decision]{Name: "decision", QoS: every}
 	Sent          = bus.Topic[msgs.Twist]{Name: "cmd_vel_sent", QoS: every}
 	DriverStatus  = bus.Topic[msgs.DriverStatus]{Name: "driver_status", QoS: every}

@@ -20,9 +20,12 @@ type Bus struct {
 	transport Transport
 	clock     *clock
 
-	mutex  sync.Mutex
-	nodes  []*Node
-	topics map[topicKey]*topic
+	nodes   []*Node
+	running bool
+
+	mutex   sync.Mutex
+	topics  map[topicKey]*topic
+	ordered []*topic // as first named, which puts /clock before what it stamps
 }
 
 // New returns a bus with no nodes.
@@ -30,7 +33,7 @@ func New(t Transport) *Bus {
 	return &Bus{transport: t, clock: newClock(), topics: map[topicKey]*topic{}}
 }
 
-// Node adds a node, before Run. What arrives for it meanwhile is kept.
+// Node adds a node, before Run. What the other nodes publish meanwhile is kept for it.
 func (b *Bus) Node(name string) (*Node, error) {
 	link, err := b.transport.Connect(name)
 	if err != nil {
@@ -53,6 +56,10 @@ func (b *Bus) Node(name string) (*Node, error) {
 func (b *Bus) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	b.running = true
+	for _, t := range b.ordered {
+		t.subscribe()
+	}
 	var running sync.WaitGroup
 	failures := make([]error, len(b.nodes))
 	for i, n := range b.nodes {

@@ -2,6 +2,7 @@ package live
 
 import (
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -21,6 +22,10 @@ type topic struct {
 	topicKey
 	codec *wire.Codec
 	heard atomic.Bool // it has a listener
+
+	// The first listener subscribes for all.
+	subscriber *Node
+	channel    bus.Channel
 
 	mutex     sync.Mutex
 	receivers []func(*parcel)
@@ -75,6 +80,7 @@ func (n *Node) topic(name string, message reflect.Type) *topic {
 	defer b.mutex.Unlock()
 	if b.topics[key] == nil {
 		b.topics[key] = &topic{topicKey: key, codec: b.codec(message)}
+		b.ordered = append(b.ordered, b.topics[key])
 	}
 	return b.topics[key]
 }
@@ -105,19 +111,30 @@ func (n *Node) tap(c bus.Channel, receive func(*parcel)) {
 	}
 	t.mutex.Unlock()
 
-	// The first subscription feeds every listener. But only its own can bring a listener what was latched before.
-	var fromOutside func([]byte)
-	if first := !t.heard.Swap(true); c.QoS.Latched {
-		fromOutside = n.decoder(t, receive)
-	} else if first {
-		fromOutside = n.decoder(t, t.distribute)
-	}
-	if err := n.link.Subscribe(c, fromOutside); err != nil {
-		n.log.Warn("cannot subscribe to " + c.Name + ": " + err.Error())
+	if first := !t.heard.Swap(true); first {
+		t.subscriber, t.channel = n, c
+		if n.bus.running {
+			t.subscribe()
+		}
+	} else if !n.bus.running {
+		t.channel.QoS.Depth = max(t.channel.QoS.Depth, c.QoS.Depth)
 	}
 }
 
-func (n *Node) decoder(t *topic, receive func(*parcel)) func([]byte) {
+// subscribe makes the one subscription that feeds all of the process's listeners. Each of modnav's own types has a
+// single publisher, so if that is here, there is nothing to hear from outside.
+func (t *topic) subscribe() {
+	t.mutex.Lock()
+	inside := len(t.outlets) > 0 && strings.HasPrefix(msgs.Name(t.message), "modnav/")
+	t.mutex.Unlock()
+	if n := t.subscriber; n != nil && !inside {
+		if err := n.link.Subscribe(t.channel, n.decoder(t)); err != nil {
+			n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
+		}
+	}
+}
+
+func (n *Node) decoder(t *topic) func([]byte) {
 	var complain sync.Once
 	return func(data []byte) {
 		p := t.newParcel()
@@ -128,7 +145,7 @@ func (n *Node) decoder(t *topic, receive func(*parcel)) func([]byte) {
 			})
 			return
 		}
-		receive(p)
+		t.distribute(p)
 	}
 }
 

@@ -33,7 +33,7 @@ type Link interface {
 
 	Advertise(bus.Channel) (Writer, error)
 	// Subscribe calls receive, one call at a time, with what other processes publish, never with what this one
-	// does. With a nil receive, the node only appears in the graph as a subscriber.
+	// does. A process subscribes to each topic once.
 	Subscribe(c bus.Channel, receive func(message []byte)) error
 	Serve(name string, request, response reflect.Type, handle func(request []byte, reply func(response []byte))) error
 	// Subscribers counts those in other processes who listen to a topic with the given type.

@@ -52,9 +52,6 @@ type source struct {
 
 // Subscribe implements live.Link.
 func (t *Transport) Subscribe(c bus.Channel, receive func([]byte)) error {
-	if receive == nil {
-		return nil // the process is in the graph already
-	}
 	schema, err := schemaOf(c.Type)
 	if err != nil {
 		return err

@@ -153,9 +153,6 @@ func (l *link) Subscribe(c bus.Channel, receive func([]byte)) error {
 	if err != nil {
 		return err
 	}
-	if receive == nil {
-		c.QoS.Depth = 1
-	}
 	defer keepThread()()
 	l.mutex.Lock()
 	subscription, err := l.node.NewSubscription(c.Name, support, &rclgo.SubscriptionOptions{Qos: profile(c.QoS)}, nil)
@@ -165,9 +162,6 @@ func (l *link) Subscribe(c bus.Channel, receive func([]byte)) error {
 		return plain(err)
 	}
 	t.subscriptions.Add(1)
-	if receive == nil {
-		return nil
-	}
 	rcl, buffer := handle[C.rcl_subscription_t](subscription, "rcl_subscription_t"), C.new_buffer()
 	announce, inbox := l.mailroom.add(func() bool {
 		ours := *t.senders.Load()
