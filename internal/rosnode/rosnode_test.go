@@ -1,0 +1,178 @@
+package rosnode
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"modnav/pkg/bus"
+	"modnav/pkg/bus/live"
+	"modnav/pkg/bus/ros2"
+	"modnav/pkg/wire"
+)
+
+// lonely is a ROS 2 graph with nobody else in it. All its nodes are in /lab.
+type lonely struct {
+	overrides ros2.Overrides
+	nodes     []string
+	log       strings.Builder
+}
+
+type lonelyLink struct {
+	*lonely
+	name string
+}
+
+func (l *lonely) Distro() wire.Distro { return wire.Jazzy }
+func (l *lonely) Nodes() []string     { return l.nodes }
+func (l *lonely) Close() error        { return nil }
+
+func (l *lonely) Connect(name string) (live.Link, error) {
+	l.nodes = append(l.nodes, "/lab/"+name)
+	return lonelyLink{l, "/lab/" + name}, nil
+}
+
+func (l lonelyLink) Parameter(name string) (any, bool) {
+	o, given := l.overrides.Find(l.name, name)
+	return o.Value, given
+}
+
+func (lonelyLink) Resolve(topic string) string                { return topic }
+func (lonelyLink) Logs(slog.Level) bool                       { return true }
+func (l lonelyLink) Log(_ slog.Level, text string)            { l.log.WriteString(text + "\n") }
+func (lonelyLink) Advertise(bus.Channel) (live.Writer, error) { return nil, errors.ErrUnsupported }
+func (lonelyLink) Subscribe(bus.Channel, func([]byte)) error  { return nil }
+func (lonelyLink) Subscribers(string, reflect.Type) int       { return 0 }
+
+func (lonelyLink) Serve(string, reflect.Type, reflect.Type, func([]byte, func([]byte))) error {
+	return nil
+}
+
+// setUp starts some nodes on a file named p.yaml, and returns their log and their parameters, one a line.
+func setUp(t *testing.T, names, file string, arguments ...string) (string, error) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("p.yaml", []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	overrides, _, err := ros2.ReadParameters(append([]string{"--params-file", "p.yaml"}, arguments...))
+	graph, p := &lonely{overrides: overrides}, &process{}
+	if err == nil {
+		err = p.startROS2(graph, strings.Fields(names), overrides)
+	}
+	for _, n := range p.nodes {
+		for _, parameter := range n.Parameters() {
+			fmt.Fprintf(&graph.log, "%s %s=%v\n", n.Name(), parameter.Name, reflect.ValueOf(parameter.Value).Elem())
+		}
+	}
+	return graph.log.String(), err
+}
+
+func expect(t *testing.T, text string, err error, phrases ...string) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q is missing from:\n%s", phrase, text)
+		}
+	}
+}
+
+const clean = `/**:
+  ros__parameters:
+    robot: jackal
+    max_speed: 0.5
+    use_sim_time: true
+    footprint: [[0.3, 0], [-0.2, 0.2], [-0.2, -0.2]]
+    scan_topics: []
+`
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	want, err := setUp(t, "driver", clean)
+	expect(t, want, err, "max_speed=0.5\n", "footprint=[0.3 0 -0.2 0.2 -0.2 -0.2]\n", "scan_topics=[]\n", "use_sim_time=true")
+	for name, file := range map[string]string{
+		"from Windows":          "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"with comments":         "# café\n---\n" + strings.ReplaceAll(clean, "\n", "  # why\n"),
+		"with quotes":           strings.NewReplacer("0.5", `"0.5"`, "true", "'Yes'", "[[", `"[[`, "]]", `]]"`).Replace(clean),
+		"for the node":          strings.Replace(clean, "/**", "driver", 1),
+		"for its full name":     strings.Replace(clean, "/**", "/lab/driver", 1),
+		"under its namespace":   "/lab:\n " + strings.ReplaceAll(strings.Replace(clean, "/**", "driver", 1), "\n", "\n "),
+		"beside other programs": clean + "    use_scan_matching: true\n/other/driver: {ros__parameters: {max_speed: 2}}\nempty:\n",
+	} {
+		if got, err := setUp(t, "driver", file); err != nil || got != want {
+			t.Errorf("a file %s gave %v:\n%s", name, err, got)
+		}
+	}
+}
+
+func TestTheLastValueWins(t *testing.T) {
+	got, err := setUp(t, "driver mission", clean+"driver: {ros__parameters: {max_speed: 0.1, max_turn_rate: 1}}",
+		"-p", "max_speed:=0.3", "-p", "mission:range_topics:=[a, b]", "--param", "odom_topic:=odom #2")
+	expect(t, got, err, "driver max_speed=0.3", "driver max_turn_rate=1\n", "mission max_turn_rate=3",
+		"mission range_topics=[a b]", "driver range_topics=[ranges]", "odom_topic=odom #2")
+}
+
+func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
+	for _, c := range []struct{ old, mistake, want string }{
+		{"max_speed", "max_sped", "p.yaml:4: there is no parameter max_sped; did you mean max_speed?"},
+		{"0.5", "0,5", `p.yaml:4: parameter max_speed: "0,5" is not a number`},
+		{"0.5", "-1", "parameter max_speed must be from"},
+		{"0.5", "", "p.yaml:4: /**.ros__parameters.max_speed is missing"},
+		{"true", "maybe", "p.yaml:5: parameter use_sim_time"},
+		{"ros__", "ros_", "two underscores"},
+		{"  ros__parameters:\n", "", "p.yaml:2: /**.robot is outside any ros__parameters"},
+		{"    max_speed", "\tmax_speed", "not valid YAML"},
+		{"[]\n", "[]\n    max_speed: 1\n", "twice"},
+		{"[]\n", "[]\nmodnav: {ros__parameters: {max_speed: 0.1}}", "p.yaml:8: max_speed is set for a node named modnav"},
+		{"[]\n", "[]\ndrivr: {ros__parameters: {max_speed: 0.1}}", "did you mean driver"},
+		{"[]\n", "[]\n    radius: 0.3", "keep one"},
+		{"[]\n", "[]\n    localization: builtin", "needs a saved map"},
+		{"[]", "&loop [*loop]", "p.yaml:7"},
+	} {
+		if _, err := setUp(t, "driver", strings.Replace(clean, c.old, c.mistake, 1)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %q for %q: got %v, want %q", c.mistake, c.old, err, c.want)
+		}
+	}
+}
+
+const nav2File = `
+amcl:
+  ros__parameters: {scan_topic: front/scan, set_initial_pose: true, initial_pose: {x: 1, yaw: 0.5}}
+bt_navigator:
+  ros__parameters: {robot_base_frame: chassis, odom_topic: /odom}
+controller_server:
+  ros__parameters:
+    general_goal_checker: {xy_goal_tolerance: 0.1}
+    FollowPath: {vx_max: 0.4, critics: [A, B]}
+local_costmap:
+  local_costmap:
+    ros__parameters: {robot_radius: 0.3, footprint: "[[0.4, 0], [-0.2, 0.2], [-0.2, -0.2]]"}
+velocity_smoother:
+  ros__parameters:
+    max_velocity: [0.5, 0.0, 2.0]
+    min_velocity: [-0.1, 0.0, -2.0]
+    max_accel: [2.5, 0.0, 3.0]
+    max_decel: [-1.5, 0.0, -3.0]
+`
+
+func TestANav2FileDescribesARobot(t *testing.T) {
+	got, err := setUp(t, "mission localizer", nav2File)
+	expect(t, got, err, "footprint=[0.4 0 -0.2 0.2 -0.2 -0.2]", "max_speed=0.4\n", "max_reverse_speed=0.1\n", "max_acceleration=1.5\n",
+		"base_frame=chassis", "odom_topic=odom\n", "scan_topics=[front/scan]", "goal_tolerance=0.1\n", "initial_pose=[1 0 0.5]",
+		"max_speed 0.4 (controller_server.FollowPath.vx_max)", "(local_costmap.footprint)")
+}
+
+func TestANav2FileOnlyLowersARobotsLimits(t *testing.T) {
+	got, err := setUp(t, "mission", nav2File, "-p", "robot:=turtlebot3", "-p", "base_frame:=base_link")
+	expect(t, got, err, "radius=0.22", "max_speed=0.26", "max_reverse_speed=0.1\n", "base_frame=base_link", "(velocity_smoother.min_velocity)")
+	for _, unused := range []string{"vx_max", "robot_base_frame", "local_costmap"} {
+		if strings.Contains(got, unused) {
+			t.Errorf("the log claims to have used %s:\n%s", unused, got)
+		}
+	}
+}
