@@ -35,9 +35,7 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("scenario", default_value="demo", description="A scenario file, or a built-in one"),
             DeclareLaunchArgument("trace", default_value="", description="A CSV file to write the true poses to"),
             DeclareLaunchArgument("seed", default_value="1", description="Chooses the noise and the odometry's drift"),
-            IncludeLaunchDescription(
-                PythonLaunchDescriptionSource(str(Path(__file__).with_name("navigation.launch.py")))
-            ),
+            IncludeLaunchDescription(PythonLaunchDescriptionSource(str(Path(__file__).with_name("navigation.launch.py")))),
             OpaqueFunction(function=simulator),
         ]
     )

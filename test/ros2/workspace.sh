@@ -6,6 +6,7 @@ workspace_checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 workspace=${XDG_CACHE_HOME:-$HOME/.cache}/modnav/workspace-$(echo "$workspace_checkout $AMENT_PREFIX_PATH" | cksum | cut -d' ' -f1)
 
 cmake -G Ninja -S "$workspace_checkout" -B "$workspace/build" --log-level=ERROR -Wno-dev -DBUILD_TESTING=OFF \
+	-DCMAKE_PROJECT_INCLUDE="$workspace_checkout/test/ros2/interfaces/unity.cmake" \
 	-DCMAKE_INSTALL_PREFIX="$workspace" -DCMAKE_INSTALL_MESSAGE=NEVER -DPython3_EXECUTABLE="$(command -v python3)" >/dev/null &&
 	cmake --build "$workspace/build" --target install -- --quiet &&
 	source "$workspace/build/cgo.sh" &&

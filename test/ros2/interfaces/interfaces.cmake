@@ -1,4 +1,5 @@
 # Generates every definition of the package that includes this file.
+include(${CMAKE_CURRENT_LIST_DIR}/unity.cmake)
 find_package(ament_cmake REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(geometry_msgs REQUIRED)

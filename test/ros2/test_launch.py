@@ -1,0 +1,102 @@
+"""The launch files and ROS's command line. The wheels have neither, so these run only on a full ROS 2."""
+
+import os
+import re
+import signal
+import time
+
+import pytest
+from geometry_msgs.msg import Twist
+from peer import pose, wait_until
+from test_base import STOP, Base
+from world import FAR, START
+
+pytest.importorskip("launch_ros", reason="this ROS 2 has no launch")
+
+
+def launch(ros, file, **arguments):
+    words = [f"{name}:={value}" for name, value in arguments.items()]
+    return ros.run("ros2", "launch", "modnav", f"{file}.launch.py", *words, PYTHONUNBUFFERED="1")
+
+
+def ros2(ros, *words):
+    command = ros.run("ros2", *words)
+    assert command.status() == 0
+    return command.output()
+
+
+def test_the_simulator_in_a_namespace_obeys_the_command_line(ros, world, tmp_path):
+    recording = tmp_path / "run.mcap"
+    launched = launch(ros, "sim", scenario=world.mapped, trace=world.trace(), namespace="lab", record=recording)
+    world.ready()
+    discovery = ["--no-daemon", "--spin-time", "5"]
+    assert "successful" in ros2(ros, "param", "set", *discovery, "/lab/mission", "goal_tolerance", "0.15")
+    assert "goal_tolerance: 0.15" in ros2(ros, "param", "dump", *discovery, "/lab/mission")
+    assert "state: 0" in ros2(ros, "topic", "echo", *discovery, "--once", "/lab/mission_status")
+    goal = "{pose: {header: {frame_id: map}, pose: {position: {x: 4, y: 2}}}}"
+    assert "SUCCEEDED" in ros2(ros, "action", "send_goal", "/lab/navigate_to_pose", "nav2_msgs/action/NavigateToPose", goal)
+    assert world.distance((4, 2)) < 0.25
+    assert launched.end() == 0
+    assert launched.output().count("finished cleanly") == 4
+    info = ros.run("modnav", "info", recording)
+    info.says("/decision")
+
+
+@pytest.mark.parametrize("composed", [True, False])
+def test_field_report_02_a_killed_driver_is_restarted_and_ctrl_c_ends_with_zero(ros, world, composed):
+    base = Base(ros)
+    launched = launch(ros, "navigation", robot=world.robot, use_composition=composed)
+    world.ready()
+    ros.navigate(pose(*FAR))
+    base.is_driven()
+    timed = []
+    ros.node.create_subscription(Twist, "cmd_vel", lambda twist, info: timed.append((info["source_timestamp"], twist)), 100)
+    wait_until(lambda: timed, "a command")
+    driver = int(re.findall(r"\d+", launched.says("[driver-1]", "pid"))[-1])
+    os.kill(driver, signal.SIGKILL)
+    wait_until(lambda: not os.path.exists(f"/proc/{driver}"), "the driver to die")
+    died = time.time_ns()
+    assert wait_until(lambda: [twist for sent, twist in list(timed) if sent > died], "the new driver")[0] == STOP
+    world.ready()
+    ros.navigate(pose(*FAR))
+    base.is_driven()
+    assert launched.end() == 0
+    base.is_left_stopped()
+
+
+def test_bad_input_ends_the_launch(ros, world):
+    launched = launch(ros, "navigation", robot=world.robot, params_file="absent.yaml")
+    launched.says("modnav: absent.yaml")
+    launched.status()
+    assert launched.output().count("process started") == 2
+
+
+COMMANDER = """
+import sys, rclpy
+from nav2_simple_commander.robot_navigator import BasicNavigator
+from peer import pose
+rclpy.init()
+navigator = BasicNavigator()
+navigator.setInitialPose(pose(1, 2, 0, "map"))
+navigator.waitUntilNav2Active(localizer=sys.argv[1])
+there, back = pose(1.5, 3, 0, sys.argv[2]), pose(1, 2, 0, sys.argv[2])
+for call, argument in [("goToPose", there), ("goThroughPoses", [back, there]), ("followWaypoints", [back])]:
+    getattr(navigator, call)(argument)
+    while not navigator.isTaskComplete():
+        pass
+    print(call, navigator.getResult())
+navigator.clearAllCostmaps()
+navigator.lifecycleShutdown()
+"""
+
+
+@pytest.mark.parametrize("mapped", [True, False])
+def test_field_report_22_nav2s_own_commander(ros, world, mapped):
+    pytest.importorskip("nav2_simple_commander")
+    world.simulate(scenario=world.mapped)
+    launch(ros, "navigation", robot=world.robot, **({"map": world.map} if mapped else {}))
+    path = os.pathsep.join([os.path.dirname(__file__), ros.environment["PYTHONPATH"]])
+    script = ros.run("python3", "-c", COMMANDER, *(["amcl", "map"] if mapped else ["bt_navigator", "odom"]), PYTHONPATH=path)
+    assert script.status() == 0
+    assert script.output().count("TaskResult.SUCCEEDED") == 3
+    assert world.distance(START) < 0.3
