@@ -33,6 +33,7 @@ PARAMETERS = {
     "odom_topic": "Where odometry arrives",
     "scan_topics": "Where scans arrive, separated by commas",
     "range_topics": "Where sonar and infrared ranges arrive, separated by commas",
+    "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
     "record": "An MCAP file to record the run in, for modnav replay",
 }
 

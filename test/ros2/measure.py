@@ -18,7 +18,7 @@ import yaml
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Twist
-from peer import Peer, Process, pose, wait_until
+from peer import Peer, Process, pose, spin, wait_until
 from sensor_msgs.msg import LaserScan
 from world import BRAIN
 
@@ -54,7 +54,7 @@ def measure(ros: Peer, path: Path) -> dict[str, Any]:
     start, used, memory = time.time(), cpu_seconds(stack), 0.0
     while not goal.ending.done():
         memory = max(memory, pss_mib(stack))
-        time.sleep(0.5)
+        spin(0.5)
     end, used = time.time(), cpu_seconds(stack) - used
     simulator.end()
 

@@ -4,7 +4,6 @@ import math
 import os
 import signal
 import subprocess
-import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -23,12 +22,22 @@ PATIENCE = 90.0
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
+# rclpy loses answers when two threads share a client, so callbacks run only while a test waits.
+executors: list[SingleThreadedExecutor] = []
+
+
+def spin(seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        executors[-1].spin_once(timeout_sec=left)
+
+
 def wait_until(condition: Callable[[], Any], what: str, patience: float = PATIENCE) -> Any:
     deadline = time.monotonic() + patience
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {patience:.0f} s for {what}")
-        time.sleep(0.02)
+        spin(0.02)
     return result
 
 
@@ -79,7 +88,8 @@ class Process:
         return self.status()
 
     def status(self) -> int:
-        return self.child.wait(PATIENCE)
+        wait_until(lambda: self.child.poll() is not None, "the process to end")
+        return self.child.returncode
 
 
 class Goal:
@@ -96,7 +106,7 @@ class Goal:
 
 
 class Peer:
-    """A node, spun by a thread, and the processes that it has started in its domain."""
+    """A node, and the processes that it has started in its domain."""
 
     def __init__(self, domain: int, folder: Path) -> None:
         self.folder = folder
@@ -114,19 +124,12 @@ class Peer:
         )
         self.executor = SingleThreadedExecutor(context=self.context)
         self.executor.add_node(self.node)
-        self.closing = False
-        self.thread = threading.Thread(target=self.spin)
-        self.thread.start()
-
-    def spin(self) -> None:
-        while not self.closing:
-            self.executor.spin_once(timeout_sec=0.1)
+        executors.append(self.executor)
 
     def close(self) -> None:
         for process in self.processes:
             process.end(signal.SIGKILL)
-        self.closing = True
-        self.thread.join()
+        executors.remove(self.executor)
         for client in self.actions.values():
             client.destroy()
         self.executor.shutdown()

@@ -117,7 +117,7 @@ def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world)
 def test_field_report_22_the_commanders_wait_ends_with_slam_whose_map_grows(ros, world):
     """The docs have such scripts pass localizer='bt_navigator'."""
     maps = ros.node.create_publisher(OccupancyGrid, "map", LATCHED)
-    maps.publish(hall(30))
+    maps.publish(hall(60))
     locate(ros, x=0.5)
     world.simulate()
     world.start("all", localization="external")
