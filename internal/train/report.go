@@ -12,7 +12,9 @@ import (
 type Report struct {
 	Seed    uint64 `json:"seed"`
 	Modules []Row  `json:"modules"`
-	// Accepted is true if each of the paper's networks met its error, and together they passed their driving trial.
+	// Trial is of the paper's networks together, in rooms by which none of them was chosen.
+	Trial mnn.Trial `json:"trial"`
+	// Accepted is true if they passed it, and each met the paper's error.
 	Accepted bool `json:"accepted"`
 }
 
@@ -31,9 +33,10 @@ type Row struct {
 	Trial      mnn.Trial `json:"trial,omitzero"`
 }
 
-// Describe reports on the networks in w.
+// Describe drives and reports on the networks in w.
 func Describe(w *mnn.Weights) Report {
-	report := Report{Seed: w.Seed, Accepted: true}
+	report := Report{Seed: w.Seed, Trial: mnn.Drive(w.Modular(), w.Network(mnn.SupervisoryModule), ^w.Seed)}
+	report.Accepted = report.Trial.Passed()
 	for _, m := range mnn.Modules() {
 		if t := w.Networks[m.Name]; t != nil {
 			report.Modules = append(report.Modules, Row{
@@ -41,7 +44,7 @@ func Describe(w *mnn.Weights) Report {
 				Momentum: t.Momentum, Iterations: t.Iterations, Error: t.Error, TestError: t.TestError, PaperError: m.PaperError,
 				Trial: t.Trial,
 			})
-			report.Accepted = report.Accepted && (m.PaperError == 0 || t.Error <= m.PaperError && (m.Driver == nil || t.Trial.Passed()))
+			report.Accepted = report.Accepted && (m.PaperError == 0 || t.Error <= m.PaperError)
 		}
 	}
 	return report
@@ -56,8 +59,9 @@ func (r Report) String() string {
 			m.Patterns, m.Momentum, m.Iterations, m.Error, optional("%.3f", m.PaperError), optional("%.5f", m.TestError), driving(m.Trial))
 	}
 	_ = table.Flush() // a strings.Builder never fails
+	fmt.Fprintf(&text, "In new rooms the paper's networks reach %s.\n", driving(r.Trial))
 	if !r.Accepted {
-		return text.String() + "These weights are not accepted: a network missed the paper's error or failed its trial. Try another seed."
+		return text.String() + "These weights are not accepted: a network missed the paper's error or they drove badly. Try another seed."
 	}
 	return text.String() + "These weights are accepted."
 }

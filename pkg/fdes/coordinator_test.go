@@ -11,7 +11,7 @@ import (
 
 const degree = math.Pi / 180
 
-// testVector sets up the worked example of docs/methods.md.
+// testVector sets up one cycle whose every number was worked out by a separate implementation.
 func testVector(t testing.TB, mode Mode) (*Coordinator, []Proposal) {
 	t.Helper()
 	c, err := New(mode, DefaultConstants(),

@@ -1,0 +1,28 @@
+package runner
+
+import (
+	"math"
+	"testing"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+)
+
+func TestMeasuresOfAKnownRun(t *testing.T) {
+	var g gauge
+	// The second touch comes before the robot has parted from the first.
+	for i, clearance := range []float64{1, 0, 0.04, 0, 0.06, 0, 1.3, 0.8} {
+		g.sample(geom.Pose{Yaw: geom.Wrap(3 + 0.5*float64(i%2))}, clearance)
+	}
+	for i, rate := range []float64{0.2, -0.01, 0.2, -0.2, 0.2} {
+		g.decision(&msgs.Decision{
+			Header: msgs.HeaderAt(0.5*float64(i), ""), Velocity: geom.Velocity{TurnRate: rate},
+			Observability: 0.5, Controllability: 1 / float64(1+i%2), Clearance: float64(i % 2),
+		})
+	}
+	got := g.measures(7)
+	if math.Abs(got.MeanClearance-0.4)+math.Abs(got.TurnChange-0.61)+math.Abs(got.MeanRadius-2) > 1e-9 ||
+		got.Contacts != 2 || got.Reversals != 2 || got.ConfidenceNear != 0.5 || got.ConfidenceClear != 0.25 {
+		t.Errorf("got %#v", got)
+	}
+}
