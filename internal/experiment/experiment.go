@@ -49,8 +49,8 @@ func Of(suite string) *Experiment {
 			e.variants = append(e.variants, variant{name: string(mode), coordinator: mode})
 		}
 		e.variants = append(e.variants,
-			// The paper's pure tangent needs a longer range than ours.
-			variant{name: "fdes-no-lean", constants: []string{"fdes.lean=0", "fdes.repulsion_range=0.45"}},
+			// The paper's pure tangent must start to avoid earlier than ours.
+			variant{name: "fdes-no-lean", constants: []string{"fdes.lean=0", "fdes.repulsion_range=0.45", "fdes.near=0.3", "fdes.far=0.6"}},
 			variant{name: "fdes-fixed-pace", constants: []string{"fdes.least_modulation=1"}, kinds: []string{"oscillating"}})
 		for _, mode := range fdes.Modes() {
 			e.variants = append(e.variants, variant{name: "pioneer3-" + string(mode), coordinator: mode, robot: "pioneer3"})

@@ -40,7 +40,10 @@ var silvaKinds = []kind{
 		return slices.Concat(cup(x, -2, 1.2), walls(at(x, side*1.2), at(x, side*trapWidth/2)), walls(at(x, side*3.4), at(x-2, side*3.4)))
 	}),
 	// The way out is longer than a first contour lasts.
-	trap("deep-u", func(d dice) []sim.Obstacle { return cup(3, -d.between(6, 6.5), d.between(1.2, 1.6)) }),
+	trap("pocket", func(d dice) []sim.Obstacle {
+		x, y, mouth := 3+d.within(0.1), 3.2+d.within(0.1), d.between(0.8, 1)
+		return walls(at(-x, mouth), at(-x, y), at(x, y), at(x, -y), at(-x, -y), at(-x, -mouth))
+	}),
 }
 
 var huqKinds = []kind{

@@ -51,8 +51,8 @@ func DefaultTuning() Tuning {
 	const degree = math.Pi / 180
 	return Tuning{
 		Constants: DefaultConstants(), Observability: 0.8,
-		RepulsionRange: 0.35, Lean: 0.5, Release: 120 * degree,
-		Near: 0.3, Far: 0.6, LeastRatio: 0.5, Conflict: 45 * degree, SubgoalReach: 0.8,
+		RepulsionRange: 0.4, Lean: 0.4, Release: 120 * degree,
+		Near: 0.1, Far: 0.4, LeastRatio: 0.5, Conflict: 45 * degree, SubgoalReach: 0.8,
 		Speed: 0.18, TurnGain: 1, Period: 0.1, LeastModulation: 0.2,
 	}
 }

@@ -24,7 +24,7 @@ func navigator(t testing.TB, mode Mode, tuning Tuning) *Navigator {
 
 func TestVectorFromRanges(t *testing.T) {
 	tuning := DefaultTuning()
-	tuning.RepulsionRange, tuning.Lean = 0.45, 0
+	tuning.RepulsionRange, tuning.Lean, tuning.Near, tuning.Far = 0.45, 0, 0.3, 0.6
 	// An obstacle at 55° has the vector's tangent of -35°. It is 45° off this heading, where the vector's heading is 0.
 	const heading = 10 * degree
 	c := navigator(t, Fuzzy, tuning).Step(heading, ringWith(2, 0.36), Subgoal{-10 * degree, 0.7}, Subgoal{20 * degree, 1})
@@ -48,7 +48,7 @@ func TestAGoalThatLeadsAwayReleasesTheRobotFromAWall(t *testing.T) {
 	for goal, follows := range map[float64]bool{80 * degree: true, -80 * degree: false} {
 		n, c := navigator(t, Fuzzy, DefaultTuning()), Command{}
 		for range 10 {
-			c = n.Step(0, ringWith(4, 0.33), Subgoal{goal, 2}, Subgoal{goal, 2})
+			c = n.Step(0, ringWith(4, 0.25), Subgoal{goal, 2}, Subgoal{goal, 2})
 		}
 		if (c.Winner == avoidObstacle) != follows {
 			t.Errorf("wall on the left, goal at %.0f°: behaviour %d wins", goal/degree, c.Winner)

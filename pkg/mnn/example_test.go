@@ -16,7 +16,7 @@ func ExampleNavigator() {
 	navigator := mnn.NewNavigator(mnn.Embedded(), constants)
 
 	var pose geom.Pose
-	least := math.Inf(1)
+	least, avoided := math.Inf(1), false
 	for pose.Position().Dist(goal) > 0.2 {
 		var ranges [mnn.Sectors]float64
 		for i := range ranges {
@@ -31,10 +31,13 @@ func ExampleNavigator() {
 			pose = pose.Compose(geom.Pose{X: constants.Stride})
 			continue
 		}
-		if pose.Yaw += m.Turn; m.Avoiding {
-			fmt.Printf("at x = %.1f it avoids by turning %.0f°\n", pose.X, m.Turn*180/math.Pi)
+		if pose.Yaw += m.Turn; m.Avoiding && !avoided {
+			avoided = true
+			fmt.Printf("at x = %.1f it begins to avoid, by turning %.0f°\n", pose.X, m.Turn*180/math.Pi)
 		}
 	}
 	fmt.Printf("it arrives, and passed the post by %.1f m\n", least)
 	// Output:
+	// at x = 0.2 it begins to avoid, by turning -45°
+	// it arrives, and passed the post by 0.2 m
 }

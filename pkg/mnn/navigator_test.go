@@ -30,10 +30,10 @@ func TestEachPartGetsOutOfADeeperCup(t *testing.T) {
 		system  System
 		depth   float64
 		escapes bool
-	}{{Base, 2, false}, {Supervised, 2, true}, {Supervised, 12, false}, {Whole, 12, true}} {
+	}{{Base, 2, false}, {Supervised, 2, true}, {Supervised, 20, false}, {Whole, 20, true}} {
 		cup, n, rng := cupOf(c.depth), system(c.system), rand.New(rand.NewPCG(1, 1))
 		pose, goal := geom.Pose{X: -1}, geom.Vec{X: 3}
-		for range 4000 {
+		for range 3000 {
 			if pose.Position().Dist(goal) < 0.3 {
 				break
 			}
@@ -80,7 +80,7 @@ func TestMemoryTakesAnotherWayUntilItForgets(t *testing.T) {
 	for i, want := range []struct {
 		wall   Side
 		budget int
-	}{{Left, 1}, {Right, 1}, {Left, 2}, {Right, 2}, {Left, 3}} {
+	}{{Left, 1}, {Right, 2}, {Left, 3}, {Right, 4}} {
 		if s.Enter(geom.Vec{X: 0.1 * float64(i)}, 1); s.Wall() != want.wall || s.budget != want.budget*c.ContourBudget {
 			t.Errorf("visit %d: wall %v for %d decisions, want %+v", i, s.Wall(), s.budget, want)
 		}

@@ -77,12 +77,12 @@ func (s *Supervisor) Suspects(agreed bool) bool {
 }
 
 // Enter starts to contour the obstacle at a bearing from the robot. It keeps it on the side where it is, unless
-// the memory knows the place: then it goes the other way than last time, and every second time for longer.
+// the memory knows the place: then it goes the other way than last time, and for longer.
 func (s *Supervisor) Enter(place geom.Vec, bearing float64) {
 	s.wall, s.budget = sideOf(bearing), s.constants.ContourBudget
 	if visits, latest := s.memory.recall(place); visits > 0 {
 		s.wall = -latest
-		s.budget *= 1 + visits/2
+		s.budget *= 1 + visits
 	}
 	s.memory.record(visit{place, s.wall})
 }
