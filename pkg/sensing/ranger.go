@@ -22,8 +22,8 @@ const (
 
 	sameSideCosine = 0.9
 	sameStance     = 0.04
-	justBehind     = 0.3  // an echo this near behind a mark comes from the surface that the mark stood for
-	silenceReach   = 0.75 // farther out, a slanted wall at the cone's edge may swallow the echo of all the rest
+	justBehind     = 0.3 // an echo this near behind a mark comes from the surface that the mark stood for
+	silenceReach   = 1.0 // farther out, a slanted wall at the cone's edge may swallow the echo of all the rest
 )
 
 // AddRange takes in a ranger's reading. Understudied says that another sensor watches where this one is too
@@ -93,16 +93,18 @@ func (c *cone) columns(y, gap, length float64) (first, last int) {
 func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
 	view, length := coneOf(s), min(r, rangerReach)
 	empty := min(r-rangeMargin, rangerReach)
+	sure := empty
+	if !echoed && s.Kind == sensors.Sonar {
+		sure = min(empty, silenceReach)
+	}
 	middle, radius := view.apex.Add(view.axis.Scale(length/2)), length*min(0.5+s.Cone/2, 1.2)
 	low, high := box(middle, radius+coneGap)
 	for row := low.row; row <= high.row; row++ {
 		y := cell{row: row}.centre().Y - view.apex.Y
 		first, last := view.columns(y, coneGap, length)
 		g.note(seen, row, first, last)
-		if echoed || s.Kind == sensors.Infrared {
-			first, last = view.columns(y, -Resolution/2, empty)
-			g.note(silent, row, first, last)
-		}
+		first, last = view.columns(y, -Resolution/2, sure)
+		g.note(silent, row, first, last)
 	}
 	for t := range g.near(middle, radius) {
 		g.sift(t, func(m *mark) bool {
@@ -120,7 +122,7 @@ func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64) {
 	beyond := s.Ranges[0] - distance
 	echoed, sameSide := !math.IsInf(beyond, 1), view.axis.Dot(m.heardAlong) > sameSideCosine*m.heardAlong.Len()
 	switch {
-	case m.vague() && echoed:
+	case m.vague() && (echoed || distance < silenceReach):
 		m.ranger = 0
 	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach),
 		view.stance().Dist(m.heardFrom) < sameStance:

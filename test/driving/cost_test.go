@@ -1,0 +1,62 @@
+package driving
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"modnav/hardware/sim"
+	"modnav/internal/runner"
+	"modnav/internal/stack"
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/bus"
+	"modnav/pkg/bus/inproc"
+	"modnav/pkg/geom"
+	"modnav/pkg/topics"
+	"modnav/test/rig"
+)
+
+func amongPosts(t testing.TB, robot string) *sim.Scenario {
+	var posts []sim.Obstacle
+	for x := -3.5; x < 4; x += 1.2 {
+		posts = append(posts, sim.Circle(geom.Vec{X: x, Y: 0.7}, 0.15), sim.Circle(geom.Vec{X: x + 0.6, Y: -0.7}, 0.15))
+	}
+	return inARoom(rig.Robot(t, robot), geom.Pose{X: -4}, geom.Vec{X: 4}, posts...)
+}
+
+// The robot is warmed by a lap, since buffers grow to fit what they meet, and then measured as it drives the next.
+func TestSteadyDrivingDoesNotAllocate(t *testing.T) {
+	for _, robot := range []string{"jackal", "nomad200"} {
+		scenario := amongPosts(t, robot)
+		s, err := runner.Start(scenario, runner.Options{Seed: 1})
+		require.NoError(t, err)
+		for _, x := range []float64{4, -4} {
+			require.Equal(t, runner.Reached, s.Drive(sim.Goal{Pose: geom.Pose{X: x}, Tolerance: 0.3}, 60).Outcome)
+		}
+		s.Drive(scenario.Goal, 2)
+		before := s.Body.Pose().X
+		allocations := testing.AllocsPerRun(10, func() { s.Bus.Run(0.2) })
+		require.Zero(t, allocations, "%s allocates in each 0.2 s", robot)
+		require.Greater(t, s.Body.Pose().X, before+0.3, "%s did not drive", robot)
+	}
+}
+
+// BenchmarkFusion is one second of fusion and the simulated sensors that feed it, with the robot driving in a circle.
+func BenchmarkFusion(b *testing.B) {
+	for _, robot := range []string{"jackal", "nomad200"} {
+		b.Run(robot, func(b *testing.B) {
+			scenario, clock := amongPosts(b, robot), inproc.New(1, nil)
+			require.NoError(b, stack.Start("fusion", clock.Node("fusion"), &stack.Config{Settings: nodes.Defaults(scenario.Robot)}))
+			body, pictures := sim.NewBody(scenario, 1), 0
+			bus.Subscribe(clock.Node("counter"), topics.Surroundings, func(*msgs.Surroundings) { pictures++ })
+			sim.Start(clock.Node("base"), body)
+			body.Command(geom.Velocity{Speed: 0.1, TurnRate: 1})
+			b.ReportAllocs()
+			for b.Loop() {
+				clock.Run(1)
+			}
+			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(pictures), "µs/picture")
+		})
+	}
+}

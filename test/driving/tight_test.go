@@ -1,0 +1,91 @@
+package driving
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"modnav/hardware/sim"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+	"modnav/test/rig"
+)
+
+func rectangle(t *testing.T, front, back, halfWidth float64, lidar robot.Lidar) robot.Robot {
+	t.Helper()
+	footprint, err := geom.Polygon([]geom.Vec{{X: front, Y: halfWidth}, {X: -back, Y: halfWidth}, {X: -back, Y: -halfWidth}, {X: front, Y: -halfWidth}})
+	require.NoError(t, err)
+	return robot.Robot{
+		Footprint: footprint, MaxSpeed: 1, MaxReverseSpeed: 0.3, MaxTurnRate: 1.5, MaxAcceleration: 1, MaxTurnAcceleration: 2.5,
+		CommandDelay: 0.08, OdometryDrift: 0.005, Lidars: []robot.Lidar{lidar},
+	}
+}
+
+func lidar(x, fov float64, beams int) robot.Lidar {
+	return robot.Lidar{Pose: geom.Pose{X: x}, FOV: fov, Beams: beams, MinRange: 0.05, MaxRange: 12, Rate: 15, Noise: 0.01}
+}
+
+func block(left, bottom, right, top float64) sim.Obstacle {
+	return sim.Box(geom.Pose{X: (left + right) / 2, Y: (bottom + top) / 2}, right-left, top-bottom)
+}
+
+func inARoom(r robot.Robot, start geom.Pose, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
+	walls := sim.Walls(0.1, geom.Vec{X: -5, Y: -4}, geom.Vec{X: 5, Y: -4}, geom.Vec{X: 5, Y: 4}, geom.Vec{X: -5, Y: 4}, geom.Vec{X: -5, Y: -4})
+	return &sim.Scenario{
+		Robot: r, Start: start, Goal: sim.Goal{Pose: geom.At(goal, 0), Tolerance: 0.3}, TimeLimit: 90, Obstacles: append(walls, obstacles...),
+	}
+}
+
+func TestAwkwardBodiesPassADoorThatTheyFit(t *testing.T) {
+	for name, r := range map[string]robot.Robot{
+		"long":      rectangle(t, 0.5, 0.5, 0.22, lidar(0, 6.27, 360)),
+		"wide":      rectangle(t, 0.2, 0.2, 0.45, lidar(0, 6.27, 360)),
+		"long nose": rectangle(t, 0.8, 0.2, 0.28, lidar(0.6, 4.7, 360)),
+		"long tail": rectangle(t, 0.2, 0.7, 0.25, lidar(0.1, 4.7, 360)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			jamb := r.Footprint.HalfWidth() + 0.09
+			rig.Start(t, inARoom(r, geom.Pose{X: -1.5, Y: -2.5, Yaw: math.Pi / 2}, geom.Vec{X: 1.5, Y: 2.5},
+				block(0, jamb, 0.15, 4), block(0, -4, 0.15, -jamb))).Reach()
+		})
+	}
+}
+
+func deadEnd(r robot.Robot) []sim.Obstacle {
+	side := r.Footprint.HalfWidth() + 0.09
+	return []sim.Obstacle{block(-1.5, side, 2, side+0.1), block(-1.5, -side-0.1, 2, -side), block(2, -side, 2.1, side)}
+}
+
+func TestARobotWithABlindRearReversesOutOfADeadEndThatItHasSeen(t *testing.T) {
+	jackal := rig.Robot(t, "jackal")
+	r := rig.Start(t, inARoom(jackal, geom.Pose{X: -3}, geom.Vec{X: 1.2}, deadEnd(jackal)...))
+	r.Reach()
+	out := sim.Goal{Pose: geom.Pose{X: -4, Y: 2}, Tolerance: 0.3}
+	r.Send(out)
+	r.Arrive(40, out)
+}
+
+func TestARobotSwitchedOnInADeadEndDoesNotReverseIntoTheUnseen(t *testing.T) {
+	for _, body := range []robot.Robot{rectangle(t, 0.5, 0.5, 0.34, lidar(0.4, 4.7, 360)), rectangle(t, 0.8, 0.2, 0.28, lidar(0.6, 4.7, 360))} {
+		r := rig.Start(t, inARoom(body, geom.Pose{X: 0.5}, geom.Vec{X: -4, Y: 2}, deadEnd(body)...))
+		r.Send(r.Scenario.Goal)
+		r.GiveUp(30, "no progress")
+		require.Greater(t, r.Body.Pose().X, 0.25)
+	}
+}
+
+func TestSpaceBetweenFarApartBeamsIsNotTakenForFree(t *testing.T) {
+	body := rectangle(t, 0.2, 0.2, 0.2, lidar(0, 6.28, 2)) // both beams look backwards
+	r := rig.Start(t, inARoom(body, geom.Pose{}, geom.Vec{X: 4}, sim.Circle(geom.Vec{X: 2}, 0.3)))
+	r.Send(r.Scenario.Goal)
+	r.GiveUp(30, "no progress")
+}
+
+func TestSonarFindsItsWayOutOfAnAlleyOfSmoothWalls(t *testing.T) {
+	nomad := rig.Robot(t, "nomad200")
+	nomad.Rangers[0].MaxIncidence = 40 * math.Pi / 180
+	scenario := inARoom(nomad, geom.Pose{X: -2, Y: 0.2, Yaw: 0.2}, geom.Vec{X: 4},
+		sim.Walls(0.15, geom.Vec{X: -2.5, Y: 1}, geom.Vec{X: 1.5, Y: 1}, geom.Vec{X: 1.5, Y: -1}, geom.Vec{X: -2.5, Y: -1})...)
+	rig.Start(t, scenario).Reach()
+}
