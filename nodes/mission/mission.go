@@ -33,6 +33,7 @@ type mission struct {
 	paused      bool
 	task        *task // nil when idle
 	goal        msgs.Goal
+	told        msgs.Goal // as published
 	status      msgs.MissionStatus
 	leg         leg
 	pose        geom.Pose // in the map frame, when last known
@@ -190,9 +191,9 @@ func (m *mission) locate() bool {
 }
 
 func (m *mission) publishGoal() {
-	goal := m.goal
-	goal.Header, goal.Active = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), goal.Active && !m.leg.held
-	m.goals.Publish(&goal)
+	m.told = m.goal
+	m.told.Header, m.told.Active = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), m.goal.Active && !m.leg.held
+	m.goals.Publish(&m.told)
 }
 
 func (m *mission) publishStatus() {

@@ -56,7 +56,8 @@ func TestGuard(t *testing.T) {
 		"leaving a wall too close":  {solid: across(0.405), command: back, passes: true},
 		"closing on that same wall": {solid: across(0.405), command: ahead},
 		"reversing into the unseen": {unseen: across(-0.38), now: back, command: back},
-		"turning beside the unseen": {unseen: along(0.21), now: turn, command: turn, passes: true},
+		"turning beside the unseen": {unseen: along(0.32), now: turn, command: turn, passes: true},
+		"swinging far into it":      {unseen: along(0.21), now: turn, command: turn},
 	} {
 		var s Space
 		s.Reset(r, State{Velocity: c.now})

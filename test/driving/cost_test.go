@@ -26,6 +26,7 @@ func amongPosts(t testing.TB, robot string) *sim.Scenario {
 }
 
 // The robot is warmed by a lap, since buffers grow to fit what they meet, and then measured as it drives the next.
+// The count is rounded down, which lets the memory of new places and marks grow now and then.
 func TestSteadyDrivingDoesNotAllocate(t *testing.T) {
 	for _, robot := range []string{"jackal", "nomad200"} {
 		scenario := amongPosts(t, robot)

@@ -24,7 +24,8 @@ type Bus struct {
 	offers  map[string]offer
 	queue   []delivery
 	timers  timerHeap
-	made    int // timers so far
+	spent   []*timer // for reuse
+	made    int      // timers so far
 	stopped bool
 	filter  Filter
 
@@ -70,7 +71,7 @@ func (b *Bus) Run(seconds float64) {
 			next.due += next.period
 			heap.Fix(&b.timers, 0)
 		} else {
-			heap.Pop(&b.timers)
+			b.spent = append(b.spent, heap.Pop(&b.timers).(*timer))
 		}
 		if !next.owner.dead {
 			next.fire()
@@ -122,7 +123,12 @@ type timer struct {
 
 func (b *Bus) schedule(owner *node, delay, period time.Duration, fire func()) {
 	b.made++
-	heap.Push(&b.timers, &timer{due: b.elapsed + delay, period: period, order: b.made, owner: owner, fire: fire})
+	if len(b.spent) == 0 {
+		b.spent = append(b.spent, &timer{})
+	}
+	t := b.spent[len(b.spent)-1]
+	b.spent, *t = b.spent[:len(b.spent)-1], timer{due: b.elapsed + delay, period: period, order: b.made, owner: owner, fire: fire}
+	heap.Push(&b.timers, t)
 }
 
 type timerHeap []*timer
