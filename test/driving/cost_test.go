@@ -13,6 +13,7 @@ import (
 	"modnav/pkg/bus"
 	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
+	"modnav/pkg/motion"
 	"modnav/pkg/topics"
 	"modnav/test/rig"
 )
@@ -37,8 +38,8 @@ func TestSteadyDrivingDoesNotAllocate(t *testing.T) {
 		}
 		s.Drive(scenario.Goal, 2)
 		before := s.Body.Pose().X
-		allocations := testing.AllocsPerRun(10, func() { s.Bus.Run(0.2) })
-		require.Zero(t, allocations, "%s allocates in each 0.2 s", robot)
+		allocations := testing.AllocsPerRun(60, func() { s.Bus.Run(motion.TickPeriod(&scenario.Robot)) })
+		require.Zero(t, allocations, "%s allocates at every tick", robot)
 		require.Greater(t, s.Body.Pose().X, before+0.3, "%s did not drive", robot)
 	}
 }
