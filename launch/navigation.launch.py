@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
+from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
     GroupAction,
@@ -17,8 +18,6 @@ from launch.events.process import ProcessExited
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node, PushRosNamespace, SetRemap
-
-from launch import Action, LaunchContext, LaunchDescription
 
 NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
 
