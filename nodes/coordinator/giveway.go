@@ -41,7 +41,7 @@ func (f *full) proposeGivingWay(in *inputs, start motion.State) {
 	for i, rival := range f.automata.Behaviours()[:giveWay] {
 		p := &f.proposals[i]
 		// The others do not foresee motion, so in a pressing case even their agreement would only blur the heading.
-		p.Absent = p.Absent || urgency >= giveway.AbsentAt
+		p.Absent = p.Absent || urgency == 1
 		for j, input := range rival.Inputs {
 			span := input.Active - input.Idle
 			call := geom.Clamp((p.Readings[j].Value-input.Idle)/span, 0, 1)

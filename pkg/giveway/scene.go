@@ -10,23 +10,23 @@ import (
 
 const steps = 20 // of a manoeuvre's imagined course
 
-var (
-	baseHorizon = 2.0
-	berth       = 0.15 // the gap kept from where a mover is expected
-	blur        = 0.1  // and its growth in each second ahead
-	slow        = 1.0
-	sidestep    = 0.5
-	notice      = 0.7 // seconds from a mover's turn until the robot is out of its new way
-	swerveBerth = 0.2
-	contactCost = 60.0 // for each second
-	swerveCost  = 8.0
-	fade        = 1.2 // the time over which a risk falls by e, since there is time to think again
-	wallCost    = 2.0
-	hiddenBlur  = 0.4
-	windCost    = 3.0
-	windFrom    = 2.2
-	backCost    = 0.0
-	AbsentAt    = 1.0
+const (
+	berth, blur = 0.25, 0.1 // the gap kept from where a mover is expected, and its growth in each second ahead
+	swerveBerth = 0.2       // and the gap from where it could be, had it turned
+	hiddenBlur  = 0.4       // the share of its time out of sight for which it may have been going another way
+	// After a mover turns, the robot needs this many seconds to notice and these metres to get out of its way.
+	notice, sidestep = 0.12, 0.5
+	// A risk falls by e over this share of the horizon, since there is time to think again.
+	fade = 0.6
+	// Turning further than this from the way ahead tends to end in a full turn, which costs odometry its heading.
+	aboutFace = 2.2
+)
+
+// Costs are in seconds.
+const (
+	contactCost, swerveCost, wallCost = 60.0, 8.0, 2.0 // for each second
+	aboutFaceCost                     = 6.0            // and each radian
+	reverseCost                       = 0.5            // for each metre: backing away is slow and often blind
 )
 
 // A scene is a situation made ready for pricing many manoeuvres.
@@ -36,6 +36,7 @@ type scene struct {
 	time          float64
 	start         motion.State
 	target        geom.Vec
+	onwards       float64 // the wanted heading, within half a turn of the start's
 	pace          float64
 	points        []geom.Vec
 	threats       [steps][]threat
@@ -51,7 +52,7 @@ type threat struct {
 }
 
 // A slow robot must look further ahead, to have time to step aside.
-func horizon(r *robot.Robot) float64 { return min(6, baseHorizon-0.4+0.8/r.MaxSpeed) }
+func horizon(r *robot.Robot) float64 { return min(6, 1.6+0.8/r.MaxSpeed) }
 
 // Reach is the distance within which the behaviour should be told of static obstacles.
 func Reach(r *robot.Robot) float64 { return r.MaxSpeed*horizon(r) + r.Footprint.Reach() }
@@ -61,13 +62,12 @@ func (c *scene) set(s *Situation) bool {
 	r := c.robot
 	c.horizon = horizon(r)
 	c.step, c.time, c.start, c.pace = c.horizon/steps, s.Time, s.Robot, s.Pace
-	// The time in which the robot can notice a turn and move half a metre.
-	reaction := notice + slow*(sidestep/r.MaxSpeed+r.MaxSpeed/(2*r.MaxAcceleration)-0.583)
+	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
 	found := false
 	for i := range c.threats {
 		c.threats[i] = c.threats[i][:0]
 		ahead := float64(i+1) * c.step
-		weight := c.step * math.Exp(-ahead/c.horizon*2/fade)
+		weight := c.step * math.Exp(-ahead/(fade*c.horizon))
 		c.weights[i] = weight
 		add := func(centre geom.Vec, radius, depth, cost float64) {
 			if centre.Dist(s.Robot.Position())-radius < r.MaxSpeed*ahead {
@@ -104,7 +104,7 @@ func (c *scene) aim(s *Situation) {
 			open = min(open, v.X-2*c.robot.Footprint.Reach())
 		}
 	}
-	c.target = from.Add(along.Scale(max(open, s.Distance)))
+	c.target, c.onwards = from.Add(along.Scale(max(open, s.Distance))), s.Robot.Yaw+geom.Wrap(s.Heading-s.Robot.Yaw)
 }
 
 // thin keeps enough of the static points to bar the robot's body.
@@ -140,7 +140,6 @@ func (c *scene) price(m manoeuvre, limit float64) (cost, risk float64) {
 	left, room := at.Dist(c.target), c.roomAt(at)
 	tight, roomy := min(room, r.Footprint.HalfWidth()+0.05)-0.01, r.Footprint.Reach()+0.3
 	aim, aimed := m.heading, false
-	onwards := yaw - geom.Wrap(yaw-c.target.Sub(at).Angle())
 	if m.pace < 0 {
 		aim += math.Pi
 	}
@@ -170,8 +169,7 @@ func (c *scene) price(m manoeuvre, limit float64) (cost, risk float64) {
 			}
 		}
 		at = onward
-		cost += windCost * dt * max(0, math.Abs(yaw-onwards)-windFrom)
-		cost += backCost * max(0, -travel)
+		cost += aboutFaceCost*dt*max(0, math.Abs(yaw-c.onwards)-aboutFace) + reverseCost*max(0, -travel)
 
 		for _, t := range c.threats[i] {
 			if offset := at.Sub(t.centre); offset.Dot(offset) < t.radius*t.radius {

@@ -21,7 +21,7 @@ const (
 	// A track is confirmed by this many proofs of motion, and by having gone this far at this speed.
 	proofsNeeded, travelNeeded, speedNeeded = 2, 0.08, 0.15
 	// How long a track lasts without proof while in view, and out of view.
-	probation, unproved, unseen = 0.5, 1.0, 1.5
+	probation, unproved, unseen = 0.5, 1.0, 3.0
 
 	// skin is how far outside its disc a point still belongs to a mover.
 	skin = 0.08
