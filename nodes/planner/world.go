@@ -148,6 +148,10 @@ func (w *world) unplace(c *cell) {
 func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
 	if !w.started {
 		w.started, w.position, w.placedWith = true, position, odomInMap
+		if w.walls == nil { // odometry may count from very far away, as in UTM
+			at := odomInMap.Apply(position)
+			w.use(voronoi.New(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}, leastClearance(w.robot)))
+		}
 	}
 	w.driven, w.position = w.driven+position.Dist(w.position), position
 	shift := odomInMap.Apply(position).Dist(w.placedWith.Apply(position)) + lever*math.Abs(geom.Wrap(odomInMap.Yaw-w.placedWith.Yaw))
