@@ -7,6 +7,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/bus"
 	"modnav/pkg/geom"
+	"modnav/pkg/motion"
 	"modnav/pkg/sensors"
 	"modnav/pkg/tf"
 	"modnav/pkg/topics"
@@ -47,8 +48,9 @@ type leg struct {
 	progress progress
 	search   search
 	held     bool    // the robot was there already, and nobody has been asked to move it
-	healthy  float64 // when the driver last reported no fault
+	healthy  float64 // when the driver last had no fault
 	heard    float64 // when it last reported at all
+	cramped  bool    // the coordinator has lacked room since the robot last drove freely
 }
 
 // Start runs the mission on n.
@@ -63,6 +65,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	bus.Subscribe(n, topics.GoalPose, m.onGoalPose)
 	bus.Subscribe(n, topics.CancelGoal, func(*msgs.Empty) { m.cancel() })
 	bus.Subscribe(n, topics.Directions, m.onDirections)
+	bus.Subscribe(n, topics.Decision, m.onDecision)
 	bus.Subscribe(n, topics.Route, m.onRoute)
 	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
 	bus.Subscribe(n, topics.LocalizerStatus, m.onLocalizerStatus)
@@ -92,6 +95,11 @@ func (m *mission) onDirections(d *msgs.Directions) {
 	}
 }
 
+func (m *mission) onDecision(d *msgs.Decision) {
+	freely := d.Velocity.Speed > m.settings.Robot.MaxSpeed/2
+	m.leg.cramped = d.Limit == motion.Boxed || d.Limit == motion.Manoeuvring || m.leg.cramped && !freely
+}
+
 func (m *mission) onRoute(r *msgs.Route) {
 	if m.goal.Active && r.GoalID == m.goal.ID && m.settings.Method != nodes.MNN {
 		m.leg.search.note(m.elapsed(), r)
@@ -99,11 +107,11 @@ func (m *mission) onRoute(r *msgs.Route) {
 }
 
 func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
-	m.driver, m.leg.heard = *s, m.elapsed()
-	switch {
-	case s.Fault == "":
+	if s.Fault == "" || m.driver.Fault == "" { // a fault is reported as it begins
 		m.leg.healthy = m.elapsed()
-	case s.Fatal && m.goal.Active:
+	}
+	m.driver, m.leg.heard = *s, m.elapsed()
+	if s.Fault != "" && s.Fatal && m.goal.Active {
 		m.end(outcome{cause: fault, reason: s.Fault})
 	}
 }
@@ -171,7 +179,7 @@ func (m *mission) hindrance() string {
 		return ": " + m.driver.Fault
 	case m.leg.arrival.announced && m.offset().distance <= m.goal.Tolerance:
 		return ": it is at the goal but cannot settle on the final heading"
-	case m.driver.Blocked:
+	case m.driver.Blocked || m.leg.cramped:
 		return ": it has no room to move or turn safely"
 	case m.driver.Warning != "":
 		return ": " + m.driver.Warning

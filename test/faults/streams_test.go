@@ -179,7 +179,7 @@ func (fault streamFault) run(t *testing.T, prepare ...func(*rig.Rig)) {
 
 			c.nearTheWall()
 			o.begin()
-			c.Run(longestFault - 0.5)
+			c.Run(longestFault - 0.1)
 			t.Logf("braking after %.2f s: %s", max(first, c.expectStop(o.due, fault.cause)), c.Driver.Fault)
 			if c.Ended() {
 				t.Fatal("gave up too soon")
