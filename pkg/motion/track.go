@@ -9,7 +9,7 @@ import (
 
 const (
 	farLook   = 2.5  // metres along the route
-	leastSway = 0.04 // how far a short cut may always stray from the route
+	leastSway = 0.04 // how far a short cut may stray from the route, in all but the narrowest places
 )
 
 // Track is a route being followed.
@@ -45,7 +45,8 @@ func (t *Track) Set(r *robot.Robot, points []geom.Vec, clearance []float64) bool
 			return false
 		}
 		along += point.Dist(points[max(i-1, 0)])
-		sway := max(leastSway, (min(clearance[i], farLook)-r.Footprint.Reach()-0.05)/2)
+		spare := clearance[i] - r.Footprint.HalfWidth() - pilotMargin.Still
+		sway := max(geom.Clamp(spare/3, 0.01, leastSway), (min(clearance[i], farLook)-r.Footprint.Reach()-0.05)/2)
 		t.points = append(t.points, trackPoint{Vec: point, along: along, sway: sway})
 	}
 	t.setPace(r)
@@ -96,7 +97,8 @@ func (t *Track) Lead(r *robot.Robot, position geom.Vec, speed float64) Lead {
 	}
 	for i := t.at + 1; i < len(t.points); i++ {
 		ahead := t.points[i].along - here.along
-		if ahead > shortest && (ahead > farLook || !t.inSight(position, i)) {
+		// Where the way is hardly wider than the body, even the shortest look would cut a corner.
+		if ahead > max(0.1, shortest*min(1, t.points[i].sway/leastSway)) && (ahead > farLook || !t.inSight(position, i)) {
 			break
 		}
 		if lead.Far = t.points[i].Vec; ahead <= nearLook {

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	lidarReach    = 8.0 // farther hits are too sparse, and too smeared by heading error, to plan on
-	lidarEvidence = 2   // clear looks needed to erase a mark
-	seenPast      = 0.1 // how far beyond a mark every nearby beam must reach to show it gone
-	markHalfWidth = 0.03
+	lidarReach    = 8.0  // farther hits are too sparse, and too smeared by heading error, to plan on
+	lidarEvidence = 2    // clear looks needed to erase a mark
+	seenPast      = 0.04 // how far beyond a mark every nearby beam must reach to show it gone
+	markHalfWidth = 0.02
 )
 
 // MarkScan adds a scan's hits, less those of the beams in skip, and notes the space within the given
