@@ -62,6 +62,7 @@ func newFull(s *nodes.Settings) (*full, error) {
 func (f *full) reset() {
 	f.automata.Reset()
 	f.forecast.Reset()
+	f.space.Forget()
 	f.yielding.Reset()
 	f.pilot, f.settled = motion.Pilot{}, false
 }

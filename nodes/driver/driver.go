@@ -98,6 +98,7 @@ func (d *driver) onTimer() {
 		d.quietAt = now + zerosFor
 	} else {
 		d.passedAt = d.node.Now()
+		d.space.Forget()
 	}
 	d.report(now)
 }
@@ -129,13 +130,15 @@ func (d *driver) survey() {
 	r, now := &d.settings.Robot, d.node.Now()
 	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
 	d.space.Reset(r, d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity}))
-	d.raw = d.raw[:0]
+	d.raw, d.space.Sketchy = d.raw[:0], true
 	for _, sensor := range d.suite.Sensors {
+		d.space.Sketchy = d.space.Sketchy && (sensor.Kind != sensors.Lidar || !sensor.Alive(now))
 		if sensor.Alive(now) && (sensor.Kind == sensors.Lidar || !math.IsInf(sensor.Ranges[0], -1) || !d.suite.Understudied(sensor)) {
 			travel := pose.Position().Dist(sensor.Base.Position())
 			d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
-			if sensor.Kind != sensors.Lidar && math.IsInf(sensor.Ranges[0], -1) {
-				d.raw = append(d.raw, sensor.Origin()) // too near to measure may be touching
+			// Too near to measure may be touching, which matters for a ranger that looks ahead or behind.
+			if sensor.Kind != sensors.Lidar && math.IsInf(sensor.Ranges[0], -1) && math.Abs(sensor.Beams[0].X) > 0.5 {
+				d.raw = append(d.raw, sensor.Origin())
 			}
 		}
 	}

@@ -114,7 +114,7 @@ func (w *watchdog) acceptCommand(m *msgs.Command) bool {
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
 func (w *watchdog) fault() string {
-	for _, trouble := range [...]func() string{w.clockTrouble, w.suite.Trouble, w.suite.Silence, w.unlocated, w.silentStage, w.silentMission} {
+	for _, trouble := range [...]func() string{w.clockTrouble, w.suite.Trouble, w.suite.Silence, w.firstRounds, w.unlocated, w.silentStage, w.silentMission} {
 		if why := trouble(); why != "" {
 			return why
 		}
@@ -135,6 +135,17 @@ func (w *watchdog) clockTrouble() string {
 		return "the clock has jumped"
 	}
 	return ""
+}
+
+// firstRounds holds the robot until a ring of rangers has gone round twice. Before that, a wall beside it may have had
+// no turn, or only a lost echo, and turning on the spot would swing a corner into it.
+func (w *watchdog) firstRounds() string {
+	for _, sensor := range w.suite.Sensors {
+		if sensor.Kind == sensors.Lidar && sensor.Beats() > 0 || sensor.Beats() > 2 {
+			return ""
+		}
+	}
+	return "the rangers are still taking their first readings"
 }
 
 func (w *watchdog) unlocated() string {

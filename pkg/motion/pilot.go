@@ -185,7 +185,8 @@ func makeRoom(s *Space, offset, pace float64) (best geom.Velocity, found bool) {
 	// Where only unseen space bars the turn, the way to see it is to have driven past it.
 	blind := pace >= 0 && s.roomAt(s.unseen, geom.Vec{}) < r.Footprint.Reach() && s.CanTurn(offset, turnGap)
 	for _, speed := range [...]float64{0.2, 0.08, -0.08, -0.2} {
-		for _, turn := range [...]float64{0, 0.5, -0.5} {
+		// The gentle arcs lead away from a wall that is alongside.
+		for _, turn := range [...]float64{0, 0.5, -0.5, gentleBend * speed, -gentleBend * speed, gentleBend * speed / 4, -gentleBend * speed / 4} {
 			arc := r.Limit(geom.Velocity{Speed: speed, TurnRate: turn})
 			if arc.Speed == 0 || !s.Allows(arc, manoeuvreFor/2, tightMargin) {
 				continue

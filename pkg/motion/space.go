@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	sweepStep = 0.04 // the farthest that any part of the body moves between two checks
+	gentleBend = 0.5  // radians a metre
+	sweepStep  = 0.04 // the farthest that any part of the body moves between two checks
 
 	// unseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
 	unseenOverlap = 0.03
@@ -24,12 +25,18 @@ type Margin struct{ Still, PerSpeed float64 }
 
 // Space is the room about a robot at the moment that its next command takes effect.
 type Space struct {
+	// Sketchy says that the points come from rangers alone, and are too few for any margin to be waived.
+	Sketchy bool
+
 	robot   *robot.Robot
 	start   State
 	radius  float64 // beyond which nothing can matter before the robot has stopped
 	nearest float64 // of the obstacles, from the centre
 	solid   []nearPoint
 	unseen  []nearPoint
+
+	// roomiest is the most clearance since the robot was put down. Until it has once been clear, it keeps less margin.
+	roomiest float64
 }
 
 type nearPoint struct {
@@ -51,6 +58,19 @@ func (s *Space) Reset(r *robot.Robot, start State) {
 		s.radius += r.StoppingDistance(over)
 	}
 	s.solid, s.unseen = s.solid[:0], s.unseen[:0]
+}
+
+// Forget makes the next state the one in which the robot was put down, since anyone may have moved it.
+func (s *Space) Forget() { s.roomiest = 0 }
+
+// concession is how much of the margin is waived on a gentle arc. A long body cannot leave a wall without
+// swinging its tail nearer.
+func (s *Space) concession() float64 {
+	const tailSwing, leastMargin = 0.02, 0.004
+	if s.roomiest < pointError+tailSwing && len(s.solid) > 0 {
+		s.roomiest = max(s.roomiest, s.Clearance())
+	}
+	return geom.Clamp(pointError+tailSwing-s.roomiest, 0, pointError-leastMargin)
 }
 
 // AddSolid adds obstacle points.
@@ -89,6 +109,9 @@ func (s *Space) Allows(command geom.Velocity, hold float64, margin Margin) bool 
 	swing := 0.0 // a disc sweeps nothing by turning
 	if r.Footprint.Corners() != nil {
 		swing = r.Footprint.Reach()
+	}
+	if concession := s.concession(); swing > 0 && !s.Sketchy && math.Abs(command.TurnRate) <= gentleBend*math.Abs(command.Speed) {
+		margin.Still -= concession
 	}
 	travelled, safeUntil := 0.0, 0.0
 	for left := hold; left > 0 || state.Velocity != (geom.Velocity{}); {

@@ -17,6 +17,7 @@ type Pulse struct {
 	stamp, received float64
 	measured        float64 // when the latest message came that held a measurement
 	period          float64
+	beats           int
 	refusal         string // why the latest message was not used
 }
 
@@ -37,12 +38,16 @@ func (p *Pulse) Beat(now, stamp float64) bool {
 		// A gap must not teach the watchdog patience, so one long interval counts for little.
 		p.period += 0.2 * (min(stamp-p.stamp, 2*p.period+0.01) - p.period)
 	}
+	p.beats++
 	p.alive, p.stamp, p.received, p.refusal = true, stamp, now, ""
 	return true
 }
 
 // Stamp is when the latest message that was used was taken.
 func (p *Pulse) Stamp() float64 { return p.stamp }
+
+// Beats counts the messages that were used, since the start or the last jump in time.
+func (p *Pulse) Beats() int { return p.beats }
 
 // Period is the usual time between messages.
 func (p *Pulse) Period() float64 {
