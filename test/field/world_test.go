@@ -1,0 +1,104 @@
+package field
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"modnav/hardware/sim"
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/grid"
+	"modnav/pkg/robot"
+	"modnav/pkg/topics"
+	"modnav/test/rig"
+)
+
+const wallThickness = 0.1
+
+func vec(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }
+
+// trip is a scenario that starts at the origin, facing along x.
+func trip(r robot.Robot, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
+	return &sim.Scenario{Robot: r, Goal: sim.Goal{Pose: geom.At(goal, 0), Tolerance: 0.25}, TimeLimit: 60, Obstacles: obstacles}
+}
+
+// room returns four walls whose inner faces lie on a rectangle.
+func room(left, bottom, right, top float64) []sim.Obstacle {
+	const half = wallThickness / 2
+	left, bottom, right, top = left-half, bottom-half, right+half, top+half
+	return sim.Walls(wallThickness, vec(left, bottom), vec(right, bottom), vec(right, top), vec(left, top), vec(left, bottom))
+}
+
+// floorPlan returns a map that is free where free says so, which is asked in metres from the map's origin.
+func floorPlan(width, height float64, origin geom.Pose, free func(x, y float64) bool) *grid.Map {
+	const resolution = 0.05
+	m := grid.New(int(width/resolution), int(height/resolution), resolution, origin)
+	for i := range m.Cells {
+		if at := origin.Local(m.Centre(i%m.Width, i/m.Width)); !free(at.X, at.Y) {
+			m.Cells[i] = grid.Occupied
+		}
+	}
+	return m
+}
+
+func within(x, low, high float64) bool { return x > low && x < high }
+
+// withLidar returns a Pioneer that has a lidar as well as its sonars.
+func withLidar(t *testing.T) robot.Robot {
+	t.Helper()
+	r := rig.Robot(t, "pioneer3")
+	r.Lidars = rig.Robot(t, "turtlebot3").Lidars
+	return r
+}
+
+// watchPoints returns a function that reports whether fusion's latest picture has an obstacle near a place.
+func watchPoints(r *rig.Rig) (marked func(place geom.Vec) bool) {
+	var points []geom.Vec
+	rig.Watch(r, topics.Surroundings, func(m *msgs.Surroundings) { points = append(points[:0], m.Points...) })
+	return func(place geom.Vec) bool {
+		for _, p := range points {
+			if p.Dist(place) < 0.2 {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// widestOffset is the farthest that the robot has been from the x axis, between two values of x.
+func widestOffset(r *rig.Rig, from, to float64) (offset float64) {
+	for _, sample := range r.Trace {
+		if within(sample.Pose.X, from, to) {
+			offset = max(offset, math.Abs(sample.Pose.Y))
+		}
+	}
+	return offset
+}
+
+func expectWords(t *testing.T, said, words string) {
+	t.Helper()
+	if !strings.Contains(said, words) {
+		t.Errorf("got %q, want it to say %q", said, words)
+	}
+}
+
+// each runs a test for every named case.
+func each[Case any](t *testing.T, cases map[string]Case, test func(*testing.T, Case)) {
+	t.Helper()
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, c)
+		})
+	}
+}
+
+func builtIn(t *testing.T, names ...string) map[string]robot.Robot {
+	t.Helper()
+	robots := map[string]robot.Robot{}
+	for _, name := range names {
+		robots[name] = rig.Robot(t, name)
+	}
+	return robots
+}
