@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	lidarReach    = 8.0  // farther hits are too sparse, and too smeared by heading error, to plan on
-	lidarEvidence = 2    // clear looks needed to erase a mark
-	seenPast      = 0.04 // how far beyond a mark every nearby beam must reach to show it gone
+	lidarReach    = 8.0 // farther hits are too sparse, and too smeared by heading error, to plan on
+	lidarEvidence = 2   // clear looks needed to erase a mark
+	seenPast      = 0.1 // how far beyond a distant mark every nearby beam must reach to show it gone
 	markHalfWidth = 0.02
 )
 
@@ -72,9 +72,10 @@ func looksPast(s *sensors.Sensor, direction geom.Vec, distance float64) bool {
 	if middle > float64(len(s.Ranges)-1) {
 		return false
 	}
-	past := false
+	// Close by, the beams are dense enough to tell a wall from the ghost that noise or drift has left just before it.
+	past, beyond := false, distance+min(seenPast, 0.015+0.015*distance)
 	for i := max(0, int(middle-spread)); i <= min(len(s.Ranges)-1, int(math.Ceil(middle+spread))); i++ {
-		if s.Ranges[i] < distance+seenPast {
+		if s.Ranges[i] < beyond {
 			return false
 		}
 		past = past || !s.Lost[i] && !math.IsNaN(s.Ranges[i])

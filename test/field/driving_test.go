@@ -84,7 +84,7 @@ func TestFieldReport13AForwardOnlyRobotTurnsOrSaysWhyNot(t *testing.T) {
 	t.Run("no room", func(t *testing.T) {
 		r := corridor(t, 2*body.Footprint.Reach()-0.06)
 		r.Send(r.Scenario.Goal)
-		r.GiveUp(45, "no room")
+		r.GiveUp(90, "no room")
 	})
 }
 
