@@ -26,7 +26,7 @@ const (
 	stragglers = 3
 )
 
-// Latest, as the time of a lookup, asks for each link's newest sample.
+// Latest is the time of a lookup that asks for each link's newest sample.
 var Latest = math.Inf(1)
 
 // Buffer is a tree of frames with a short history. The zero value is empty and ready.
