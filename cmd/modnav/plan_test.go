@@ -1,0 +1,42 @@
+package main
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// wallMap is 5 m by 3 m, with a wall from x = 2 to 3 that leaves 1 m at the top.
+var wallMap = map[string]string{
+	"wall.yaml": "image: wall.pgm\nresolution: 1\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n",
+	"wall.pgm":  "P2 5 3 255\n254 254 254 254 254\n254 254 0 254 254\n254 254 0 254 254\n",
+}
+
+func TestPlanPrintsItsKeys(t *testing.T) {
+	inEmptyFolder(t, wallMap)
+	var result map[string]any
+	require.NoError(t, json.Unmarshal([]byte(succeed(t, "plan wall.yaml --from=1,1 --to=4,1 --radius 0.3 --json")), &result))
+	for _, key := range []string{"path", "length", "least_clearance", "build_ms", "query_ms"} {
+		require.Contains(t, result, key)
+	}
+	require.GreaterOrEqual(t, result["least_clearance"], 0.3)
+}
+
+func TestPlanTellsNoRouteFromBadInput(t *testing.T) {
+	inEmptyFolder(t, wallMap)
+	for flags, want := range map[string]struct {
+		status int
+		words  string
+	}{
+		"--from=1,1 --to=4,1 --radius 0.6":   {1, "no route"},
+		"--from=2.5,1 --to=4,1 --radius 0.3": {2, "inside an obstacle"},
+		"--from=1,NaN --to=4,1 --radius 0.3": {2, "--from needs two numbers"},
+		"--from=1,1 --radius 0.3":            {2, "--to needs two numbers"},
+		"--from=1,1 --to=4,1":                {2, "--radius"},
+	} {
+		status, stdout, stderr := modnav("plan wall.yaml " + flags)
+		require.Equal(t, want.status, status, flags)
+		require.Contains(t, stdout+stderr, want.words, flags)
+	}
+}
