@@ -122,7 +122,7 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 		{"max_speed", "max_sped", "p.yaml:4: there is no parameter max_sped; did you mean max_speed?"},
 		{"0.5", "0,5", `p.yaml:4: parameter max_speed: "0,5" is not a number`},
 		{"0.5", "-1", "parameter max_speed must be from"},
-		{"0.5", "", "p.yaml:4: /**.ros__parameters.max_speed is missing"},
+		{"0.5", "", "p.yaml:4: /**.ros__parameters.max_speed has no value"},
 		{"true", "maybe", "p.yaml:5: parameter use_sim_time"},
 		{"ros__", "ros_", "two underscores"},
 		{"  ros__parameters:\n", "", "p.yaml:2: /**.robot is outside any ros__parameters"},

@@ -7,7 +7,7 @@ import pytest
 from geometry_msgs.msg import TransformStamped, Twist, TwistStamped
 from modnav.msg import Surroundings
 from nav_msgs.msg import Odometry
-from peer import LATCHED, answer, pose, wait_until
+from peer import LATCHED, answer, pose, spin, wait_until
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import LaserScan
 from tf2_msgs.msg import TFMessage
@@ -47,7 +47,7 @@ class Base:
         wait_until(lambda: self.commands and self.commands[-1].linear.x > 0, "a command to drive")
 
     def is_left_stopped(self):
-        """Waits for a zero after which nothing more comes, for ten scans."""
+        """Waits for a zero after which nothing more comes for half a second."""
         counts = []
 
         def quiet():
@@ -88,7 +88,7 @@ def test_field_report_02_the_last_command_is_zero_however_a_goal_ends(ros, world
     assert base.commands[-1] == STOP
 
 
-def test_a_base_with_a_timeout_stops_when_the_driver_is_killed_and_the_next_starts_with_zero(ros, world):
+def test_a_base_with_a_timeout_stops_when_the_driver_is_killed_and_drives_on_with_the_next(ros, world):
     world.simulate()
     driver, _ = world.start("driver"), world.start(BRAIN)
     world.ready()
@@ -96,12 +96,22 @@ def test_a_base_with_a_timeout_stops_when_the_driver_is_killed_and_the_next_star
     world.moves(2.5)
     driver.end(signal.SIGKILL)
     world.stops()
+    world.start("driver")
+    world.ready()
     ros.navigate(pose(*FAR))
-    # Only this listener hears the new driver, so that its first command is also the first that is heard.
-    commands = ros.listen(Twist, "restarted")
-    world.start("driver", "-r", "cmd_vel:=restarted")
-    wait_until(lambda: commands, "a command")
-    assert commands[0] == STOP
+    world.moves()
+
+
+def test_a_new_driver_stops_a_base_that_holds_a_dead_ones_command(ros, world):
+    base, killed = Base(ros), world.start("all")
+    world.ready()
+    ros.navigate(pose(*FAR))
+    base.is_driven()
+    killed.end(signal.SIGKILL)
+    spin(0.5)
+    base.commands.clear()
+    world.start("driver")
+    assert wait_until(lambda: base.commands, "a command")[0] == STOP
 
 
 @pytest.mark.parametrize("kind", ["twist", "twist_stamped"])

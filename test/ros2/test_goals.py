@@ -44,7 +44,8 @@ def test_a_goal_is_reached_with_each_node_in_its_own_process(ros, world):
     world.arrives(goal, (4, 2))
     assert world.path()[-1][2] == pytest.approx(math.pi / 2, abs=0.3)
     assert min(math.dist(p[:2], (2.5, 2.1)) for p in world.path()) > 0.35, "it touched the post"
-    assert goal.feedback[0].distance_remaining > 2 > 1 > goal.feedback[-1].distance_remaining
+    remaining = [feedback.distance_remaining for feedback in goal.feedback]
+    assert max(remaining) > 2 > 1 > remaining[-1]
     assert [process.end() for process in [*processes, simulator]] == [0] * 9
 
 

@@ -101,6 +101,8 @@ class World:
 
     def stops(self) -> None:
         wait_until(lambda: (path := self.path())[-1] == path[-30], "the robot to stop")
+        if any("touched something" in process.output() for process in self.ros.processes):
+            raise AssertionError("the robot was stopped by a contact")
 
     def arrives(self, goal: Goal, at: tuple[float, float], namespace: str = "") -> None:
         outcome = goal.outcome()

@@ -88,6 +88,8 @@ func (all *Overrides) readNodes(v yamlfile.Value, path []string) {
 func (all *Overrides) readValues(v yamlfile.Value, nodes string, path []string) {
 	switch {
 	case len(path) == 0 && !v.Present():
+	case !v.Present():
+		v.Fail("has no value; give one, or remove the line")
 	case len(path) == 0 || v.IsMapping() && len(path) < maxNesting:
 		for key, value := range v.Entries() {
 			all.readValues(value, nodes, append(path, key))
