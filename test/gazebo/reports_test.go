@@ -68,20 +68,20 @@ func TestFieldReport28ARingOfFiveBeamScansNeedsNoConverter(t *testing.T) {
 	assert.Equal(t, runner.Reached, result.Outcome, result.Reason)
 }
 
-// Over ROS the first command comes some time after the goal, the more so when the simulation is slow.
+// A slow simulation has brief faults, and a goal may come during one.
 func TestARobotThatStoodIdleIsNotCalledBlocked(t *testing.T) {
 	scenario := load(t, "demo")
 	s, err := runner.Start(scenario, runner.Options{})
 	require.NoError(t, err)
 	defer s.Close()
-	s.Bus.Run(3)
-	late := s.Bus.Now() + 0.1
-	s.Bus.AddFilter(func(_ string, c bus.Channel, _ any) bool { return c.Name != topics.Command.Name || s.Bus.Now() > late })
+	late := s.Bus.Now() + 3.1
+	s.Bus.AddFilter(func(_ string, c bus.Channel, _ any) bool { return c.Name != topics.Scan.Name || s.Bus.Now() > late })
 	s.Bus.AddFilter(func(_ string, _ bus.Channel, message any) bool {
 		if status, ok := message.(*msgs.DriverStatus); ok {
 			assert.False(t, status.Blocked)
 		}
 		return true
 	})
+	s.Bus.Run(3)
 	assert.Positive(t, s.Drive(scenario.Goal, 1).Length)
 }
