@@ -23,6 +23,7 @@ type history struct {
 	kept  int
 	// Of the latest scan, kept or not:
 	yaw, swing float64
+	turnRate   float64 // between the latest two views
 }
 
 // aim notes a scan's heading, and returns how far out it may be.

@@ -89,6 +89,9 @@ func (t *Tracker) Add(s *Scan) []bool {
 		return nil
 	}
 	t.load(s)
+	if due {
+		past.align(&t.now)
+	}
 	for i := range t.tracks {
 		t.tracks[i].predict(s.Time)
 		t.claim(i, past)
