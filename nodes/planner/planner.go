@@ -73,6 +73,7 @@ func Start(n bus.Node, settings *nodes.Settings) {
 	bus.Subscribe(n, topics.Surroundings, p.onSurroundings)
 	if settings.Method == nodes.Full {
 		bus.Subscribe(n, topics.SensedCells, p.onSensedCells)
+		bus.Subscribe(n, topics.Recheck, p.onRecheck)
 	}
 	bus.Subscribe(n, topics.Goal, p.onGoal)
 	n.Every(period, p.tick)
@@ -112,6 +113,12 @@ func (p *node) onSensedCells(cells *msgs.SensedCells) {
 	}
 	p.sequence = cells.Sequence
 	p.world.sense(cells)
+}
+
+func (p *node) onRecheck(m *msgs.Recheck) {
+	if m.Doubt {
+		p.world.reconsider(p.route.Found)
+	}
 }
 
 func (p *node) onGoal(goal *msgs.Goal) {

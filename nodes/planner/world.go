@@ -47,6 +47,7 @@ type cell struct {
 	at         geom.Vec // in the map frame
 	placed     bool     // at is up to date
 	isSite     bool     // at is in the diagram
+	insisted   bool     // it has held the robot up, so it counts even where it seems only to repeat a mapped wall
 	confirmed  bool     // by the whole grid that is being read
 }
 
@@ -174,9 +175,21 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
 	w.pending = w.pending[:0]
 }
 
+// reconsider follows a second look. A robot that is held up though it has a route is at odds with the map, so what
+// it senses about it is placed anew and taken at face value. One with no route goes back to the map's word.
+func (w *world) reconsider(routed bool) {
+	near := w.robot.Footprint.Reach() + 0.3
+	for i := range w.cells {
+		if c := &w.cells[i]; routed && c.Point.Dist(w.position) < near || !routed && c.insisted {
+			c.insisted = routed
+			w.unplace(c)
+		}
+	}
+}
+
 // addSite puts a cell in the diagram, unless it only repeats a mapped wall and would narrow its doorways.
 func (w *world) addSite(c *cell) {
-	if tolerance := wallTolerance(w.robot, c.Vague); w.walls == nil || w.walls.Clearance(c.at, tolerance) == tolerance {
+	if tolerance := wallTolerance(w.robot, c.Vague); w.walls == nil || c.insisted || w.walls.Clearance(c.at, tolerance) == tolerance {
 		w.diagram.Add(c.at)
 		c.isSite, w.changed = true, true
 	}

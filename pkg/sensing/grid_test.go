@@ -66,6 +66,17 @@ func TestDoubtForgetsVagueEchoesButNotWhatIsClose(t *testing.T) {
 	}
 }
 
+func TestAMarkCloseByThatANewSideNeverHearsFades(t *testing.T) {
+	g := newGrid()
+	g.AddRange(sonar(geom.Pose{}, 0.4), false)
+	for range 15 {
+		g.AddRange(sonar(geom.Pose{X: 0.4, Y: -0.4, Yaw: math.Pi / 2}, math.Inf(1)), false)
+	}
+	if left := marksNear(g, 0.4, 0, 0.05); left != 0 {
+		t.Errorf("%d marks are left", left)
+	}
+}
+
 func TestTheFrontierIsThatOfTheObviousSearch(t *testing.T) {
 	g, rng := newGrid(), rand.New(rand.NewPCG(1, 2))
 	for range 12 {

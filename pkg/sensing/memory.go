@@ -81,7 +81,11 @@ func (g *Grid) Doubt() {
 		}
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
-			return m.point.Dist(g.position) < g.body.Reach()+0.15 || !m.intruder && (m.lidar > 0 || m.arc <= g.widestArc && !m.doubtful)
+			near := m.point.Dist(g.position) < g.body.Reach()+0.15
+			if m.lidar > 0 {
+				return near || !m.intruder
+			}
+			return !m.doubtful && (near || !m.intruder && m.arc <= g.widestArc)
 		})
 	}
 }

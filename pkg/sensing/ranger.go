@@ -129,6 +129,8 @@ func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64) {
 		m.ranger -= echoEvidence
 	case echoed:
 		m.ranger, m.doubtful = m.ranger-sideEvidence, true
+	case distance < silenceReach/2:
+		m.ranger, m.doubtful = m.ranger-1, true
 	case sameSide:
 		m.doubtful = true
 	}

@@ -8,6 +8,7 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
+	"modnav/pkg/grid"
 	"modnav/pkg/robot"
 	"modnav/test/rig"
 )
@@ -73,6 +74,24 @@ func TestARobotSwitchedOnInADeadEndDoesNotReverseIntoTheUnseen(t *testing.T) {
 		r.GiveUp(30, "no progress")
 		require.Greater(t, r.Body.Pose().X, 0.25)
 	}
+}
+
+func TestADoorThatIsNarrowerThanOnTheMapIsLeftForAnother(t *testing.T) {
+	plan := grid.New(160, 120, 0.05, geom.Pose{X: -4, Y: -3})
+	for row := range plan.Height {
+		y := -3 + (float64(row)+0.5)*plan.Resolution
+		for col := range plan.Width {
+			outer := row == 0 || col == 0 || row == plan.Height-1 || col == plan.Width-1
+			if outer || col/2 == 40 && math.Abs(y) > 0.35 && math.Abs(y-2) > 0.5 {
+				plan.Cells[row*plan.Width+col] = grid.Occupied
+			}
+		}
+	}
+	// Each post is so near a mapped jamb that it could be that jamb, seen from a pose that is a little off.
+	rig.Start(t, &sim.Scenario{
+		Robot: rig.Robot(t, "turtlebot3"), Map: plan, Start: geom.Pose{X: -1.5}, Goal: sim.Goal{Pose: geom.Pose{X: 1.5}, Tolerance: 0.3},
+		TimeLimit: 90, Obstacles: []sim.Obstacle{block(0, 0.24, 0.1, 0.35), block(0, -0.35, 0.1, -0.24)},
+	}).Reach()
 }
 
 func TestSpaceBetweenFarApartBeamsIsNotTakenForFree(t *testing.T) {
