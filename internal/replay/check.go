@@ -56,7 +56,7 @@ func (c *Check) judgeAt(time float64, node, topic string, found *difference) {
 		return
 	}
 	finding := &Finding{Time: time, What: bag.Printable(topic + " " + found.what), By: found.by}
-	if n.Differing++; n.First == nil || time < n.First.Time {
+	if n.Differing++; n.First == nil {
 		n.First = finding
 	}
 	if n.Largest == nil || finding.By > n.Largest.By {

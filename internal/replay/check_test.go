@@ -129,17 +129,17 @@ func withSettings(all *transcript, from, to string) *transcript {
 func TestAChangedNodeIsBlamedAloneInBothKindsOfRecording(t *testing.T) {
 	path, _ := recorded(t, errand("turtlebot3", 4, nil), runner.Options{})
 	simulated := transcribe(path)
-	// A stand-in for a live run: a recorder that hears everything late, and the answers later than the pictures.
+	// A stand-in for a live run: a recorder that hears everything late, and the goal and some answers later still.
 	live := withSettings(simulated, `"Live":false`, `"Live":true`).changing(everything, func(e *entry) {
-		if e.time += 0.004; on("/directions", "/avoidance", "/decision")(*e) {
+		if e.time += 0.004; on("/goal", "/directions", "/decision")(*e) {
 			e.time += 0.15
 		}
 	})
 	for name, all := range map[string]*transcript{"simulated": simulated, "live": live} {
-		if r := must(Run(all.save(t), Options{Check: true})); r.Failed() || r.Exact != (name == "simulated") {
+		if r := must(Run(all.save(t), Options{Check: true})); r.Failed() || r.Exact != (name == "simulated") || r.Compared < 4*r.Decisions {
 			t.Errorf("%s: %v", name, r)
 		}
-		other := withSettings(all, `"Coordinator":"fdes"`, `"Coordinator":"unmodulated"`).changing(on("/decision"), func(*entry) {})
+		other := withSettings(all, `"Coordinator":"fdes"`, `"Coordinator":"unmodulated"`)
 		if r := must(Run(other.save(t), Options{Check: true})); !slices.Equal(failing(r), []string{"coordinator"}) {
 			t.Errorf("%s, under another coordinator: %v", name, r)
 		}
@@ -147,6 +147,10 @@ func TestAChangedNodeIsBlamedAloneInBothKindsOfRecording(t *testing.T) {
 	blind := live.changing(on("/scan"), func(e *entry) { clear(e.message.(*msgs.LaserScan).Ranges) })
 	if r := must(Run(blind.save(t), Options{Check: true})); !slices.Equal(failing(r), []string{"fusion"}) {
 		t.Errorf("live, with the scans emptied: %v", r)
+	}
+	astray := live.changing(on("/directions"), func(e *entry) { e.message.(*msgs.Directions).Goal.Distance++ })
+	if r := must(Run(astray.save(t), Options{Check: true})); !slices.Contains(failing(r), "objective") {
+		t.Errorf("live, with the goal's distance changed: %v", r)
 	}
 	if r := must(Run(live.save(t), Options{})); r.Decisions == 0 {
 		t.Errorf("a plain replay of a live recording lost its goal: %v", r)

@@ -18,6 +18,11 @@ type difference struct {
 	by   float64 // 0 if it is not a matter of degree
 }
 
+var (
+	unpublished = &difference{what: "is in the recording, but was not published"}
+	unrecorded  = &difference{what: "was published, but is not in the recording"}
+)
+
 // compare returns nil if no number is off by more than the tolerance, and all else is equal. Where there is a
 // tolerance, a heading is compared round the circle.
 func compare(recorded, recomputed any, tolerance float64) *difference {

@@ -47,7 +47,7 @@ func (e *exactCheck) filter(from string, c bus.Channel, message any) bool {
 		return true
 	}
 	if !now || !e.ending {
-		p.verdict.judge(from, c.Name, &difference{what: "was published, but is not in the recording"})
+		p.verdict.judge(from, c.Name, unrecorded)
 	}
 	return false
 }
@@ -60,7 +60,7 @@ func (e *exactCheck) expect(c *cue) {
 	}
 	if !c.met && c.decode(c.data) {
 		c.met = true
-		p.verdict.judge(c.node, c.channel.Name, &difference{what: "is in the recording, but was not published"})
+		p.verdict.judge(c.node, c.channel.Name, unpublished)
 		p.publish(c.channel, c.message)
 		p.deliver()
 	}

@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"math"
+	"reflect"
 
 	"modnav/internal/stack"
 	"modnav/msgs"
@@ -24,120 +25,97 @@ const (
 // which goes by a clock and a base that are not.
 var checkedLive = []string{"fusion", "planner", "objective", "obstacle", "coordinator"}
 
-// A liveCheck recomputes each tick from the recorded picture, goal and route. Fusion and the planner run on timers
-// of their own, so each of their recorded messages is held against their latest.
+// A liveCheck gives every node the recorded messages, and holds each of those against the latest that its node has
+// recomputed. What only the replay has is passed over: in real time a busy node skips a picture.
 type liveCheck struct {
 	verdict *Check
 	config  *stack.Config
-	ticks   [64]tick // by their number, to give the recorded and the recomputed time to meet
-	picture msgs.Surroundings
-	route   msgs.Route
+
+	picture    msgs.Surroundings
+	route      msgs.Route
+	directions msgs.Directions
+	avoidance  msgs.Avoidance
+	decision   msgs.Decision
+
+	// The ticks of the latest recorded messages. A node is judged only at a tick whose inputs were all recorded.
+	pictured, directed, advised uint32
+	active                      bool // by the recorded directions; ticks with no goal would thin out those that differ
+
+	// The objective may have had a route before the recorder did, so its differences wait for one that excuses them.
+	suspects []suspect
 }
 
-type tick struct {
-	number     uint32
-	time       float64 // when its picture was played; 0 if the recording lacks it
-	directions pair[msgs.Directions]
-	avoidance  pair[msgs.Avoidance]
-	decision   pair[msgs.Decision]
+type suspect struct {
+	*difference
+	time, stamp float64
 }
 
-const (
-	asRecorded = iota
-	asRecomputed
-)
-
-type pair[M any] struct {
-	messages [2]M
-	present  [2]bool
-}
-
-func (p *pair[M]) keep(side int, m *M) {
-	bus.Copy(&p.messages[side], m)
-	p.present[side] = true
-}
-
-// judge passes over what only the replay has: in real time a busy node skips a picture.
-func (p *pair[M]) judge(verdict *Check, time float64, node string, topic bus.Topic[M]) {
-	switch p.present {
-	case [2]bool{true, true}:
-		verdict.judgeAt(time, node, topic.Name, compare(&p.messages[asRecorded], &p.messages[asRecomputed], liveTolerance))
-	case [2]bool{asRecorded: true}:
-		verdict.judgeAt(time, node, topic.Name, &difference{what: "is in the recording, but was not published"})
+// convict counts the objective's differences from before a stamp.
+func (l *liveCheck) convict(before float64) {
+	for len(l.suspects) > 0 && l.suspects[0].stamp < before {
+		l.verdict.judgeAt(l.suspects[0].time, "objective", topics.Directions.Name, l.suspects[0].difference)
+		l.suspects = l.suspects[1:]
 	}
 }
 
-func (l *liveCheck) tick(number uint32) *tick {
-	t := &l.ticks[number%uint32(len(l.ticks))]
-	if t.number != number {
-		l.close(t)
-		t.number = number
-	}
-	return t
-}
-
-func (l *liveCheck) close(t *tick) {
-	// Ticks with no goal would only thin out the share of those that differ.
-	if d := &t.directions.messages; t.time > 0 && (d[asRecorded].Active || d[asRecomputed].Active) {
-		t.directions.judge(l.verdict, t.time, "objective", topics.Directions)
-		t.avoidance.judge(l.verdict, t.time, "obstacle", topics.Avoidance)
-		t.decision.judge(l.verdict, t.time, "coordinator", topics.Decision)
-	}
-	*t = tick{}
-}
-
-func (l *liveCheck) finish() {
-	for i := range l.ticks {
-		l.close(&l.ticks[i])
-	}
-}
-
-// filter lets through only the steps from a picture to a decision, and the roadmap for a report.
+// filter keeps back all that the nodes publish, but the roadmap for a report.
 func (l *liveCheck) filter(from string, c bus.Channel, message any) bool {
 	if from == playerName {
 		return true
 	}
-	switch m := message.(type) {
-	case *msgs.Surroundings:
-		bus.Copy(&l.picture, m)
-	case *msgs.Route:
-		bus.Copy(&l.route, m)
-	case *msgs.Directions:
-		l.tick(m.Tick).directions.keep(asRecomputed, m)
-		return true
-	case *msgs.Avoidance:
-		l.tick(m.Tick).avoidance.keep(asRecomputed, m)
-		return true
-	case *msgs.Decision:
-		l.tick(m.Tick).decision.keep(asRecomputed, m)
+	for _, latest := range [...]any{&l.picture, &l.route, &l.directions, &l.avoidance, &l.decision} {
+		if reflect.TypeOf(latest) == reflect.TypeOf(message) {
+			bus.CopyAny(latest, message)
+		}
 	}
 	return c == topics.Roadmap.Channel()
 }
 
-// recorded notes a message of the recording, and reports whether the nodes should have it.
-func (l *liveCheck) recorded(message any) bool {
+// recorded judges a message of the recording, before the nodes have it.
+func (l *liveCheck) recorded(message any) {
 	switch m := message.(type) {
 	case *msgs.Surroundings:
-		l.tick(m.Tick).time = max(l.verdict.clock.Steady(), math.SmallestNonzeroFloat64)
-		if l.picture.Tick > 0 {
+		if l.pictured = m.Tick; l.picture.Tick > 0 {
 			nearest := func(p *msgs.Surroundings) float64 { return l.nearest(m.Pose, p.Points) }
 			l.verdict.judge("fusion", topics.Surroundings.Name, apart("nearest obstacle", nearest(m), nearest(&l.picture), liveNearest))
 		}
 	case *msgs.Route:
+		l.convict(m.Header.Stamp.Seconds())
+		l.suspects = nil
 		if m.GoalID == l.route.GoalID {
 			length := geom.PathLength(m.Points)
 			l.verdict.judge("planner", topics.Route.Name, apart("length", length, geom.PathLength(l.route.Points), liveLength*(1+length/5)))
 		}
 	case *msgs.Directions:
-		l.tick(m.Tick).directions.keep(asRecorded, m)
-		return false
+		if l.directed, l.active = m.Tick, m.Active; m.Tick == l.pictured && (m.Active || l.directions.Active) {
+			l.judgeDirections(m)
+		}
 	case *msgs.Avoidance:
-		l.tick(m.Tick).avoidance.keep(asRecorded, m)
-		return false
+		if l.advised = m.Tick; m.Tick == l.pictured && m.Tick == l.directed && l.active {
+			l.verdict.judge("obstacle", topics.Avoidance.Name, ofOneTick(m, &l.avoidance, m.Tick == l.avoidance.Tick))
+		}
 	case *msgs.Decision:
-		l.tick(m.Tick).decision.keep(asRecorded, m)
+		if m.Tick == l.pictured && m.Tick == l.directed && m.Tick == l.advised {
+			l.verdict.judge("coordinator", topics.Decision.Name, ofOneTick(m, &l.decision, m.Tick == l.decision.Tick))
+		}
 	}
-	return true
+}
+
+func (l *liveCheck) judgeDirections(m *msgs.Directions) {
+	stamp := m.Header.Stamp.Seconds()
+	l.convict(stamp - lateness.Seconds())
+	if found := ofOneTick(m, &l.directions, m.Tick == l.directions.Tick); found != nil {
+		l.suspects = append(l.suspects, suspect{found, l.verdict.clock.Steady(), stamp})
+	} else {
+		l.verdict.judge("objective", topics.Directions.Name, nil)
+	}
+}
+
+func ofOneTick(recorded, recomputed any, sameTick bool) *difference {
+	if !sameTick {
+		return unpublished
+	}
+	return compare(recorded, recomputed, liveTolerance)
 }
 
 func (l *liveCheck) nearest(pose geom.Pose, points []geom.Vec) float64 {

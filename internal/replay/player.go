@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -96,7 +97,11 @@ func (p *player) check(verdict *Check) {
 func (p *player) play(b *bag.Bag, progress func(done, total int)) error {
 	const percent = 100
 	var logged, shown int64
-	for m, err := range b.Messages(func(t *bag.Topic) bool { return p.feeds[t] != nil }) {
+	messages := b.Messages(func(t *bag.Topic) bool { return p.feeds[t] != nil })
+	if p.live != nil {
+		messages = p.asSent(messages)
+	}
+	for m, err := range messages {
 		if err != nil {
 			return err
 		}
@@ -118,7 +123,7 @@ func (p *player) play(b *bag.Bag, progress func(done, total int)) error {
 	}
 	err := p.playInstant(time.Duration(logged))
 	if p.live != nil {
-		p.live.finish()
+		p.live.convict(math.Inf(1))
 	}
 	return err
 }
@@ -193,10 +198,9 @@ func (p *player) playRecorded(c *cue) {
 	case c.channel == record.TimeJump.Channel():
 		p.jump(min(jumpIn(c), p.leap))
 	case p.live != nil:
-		if p.live.recorded(c.message) {
-			p.publish(c.channel, c.message)
-			p.deliver()
-		}
+		p.live.recorded(c.message)
+		p.publish(c.channel, c.message)
+		p.deliver()
 	default:
 		p.publish(c.channel, c.message)
 	}
