@@ -94,6 +94,15 @@ func TransformOf(p geom.Pose) Transform {
 	return Transform{Translation: Vector3{X: p.X, Y: p.Y}, Rotation: QuaternionOf(p.Yaw)}
 }
 
+// MountOf is TransformOf for a sensor, which may hang upside down.
+func MountOf(p geom.Pose, upsideDown bool) Transform {
+	t := TransformOf(p)
+	if upsideDown {
+		t.Rotation = Quaternion{X: t.Rotation.W, Y: t.Rotation.Z} // the yaw, then a roll of π
+	}
+	return t
+}
+
 // TransformStamped is geometry_msgs/TransformStamped: the child's pose in the header's frame.
 type TransformStamped struct {
 	Header       Header

@@ -87,11 +87,7 @@ func (s *node) startLidar(index int) {
 		RangeMin: float32(lidar.MinRange), RangeMax: float32(lidar.MaxRange),
 		Ranges: make([]float32, lidar.Beams),
 	}
-	transform := msgs.TransformOf(lidar.Pose)
-	if q := transform.Rotation; lidar.UpsideDown {
-		transform.Rotation = msgs.Quaternion{X: q.W, Y: q.Z} // the yaw, then a roll of π
-	}
-	s.mount(scan.Header.FrameID, transform)
+	s.mount(scan.Header.FrameID, msgs.MountOf(lidar.Pose, lidar.UpsideDown))
 	s.every(1/lidar.Rate, func(stamp msgs.Time) {
 		scan.Header.Stamp = stamp
 		s.body.Scan(index, scan.Ranges)

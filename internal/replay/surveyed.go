@@ -139,10 +139,7 @@ func (p *plan) assumeMounts(s *survey, scans []*bag.Topic) {
 	}
 	mount, where := msgs.TransformOf(geom.Pose{}), "at the robot's centre, facing forward; to say otherwise, give --robot a file with its pose"
 	if len(c.Robot.Lidars) == 1 {
-		mount, where = msgs.TransformOf(c.Robot.Lidars[0].Pose), "where the robot file has it"
-		if q := mount.Rotation; c.Robot.Lidars[0].UpsideDown {
-			mount.Rotation = msgs.Quaternion{X: q.W, Y: q.Z}
-		}
+		mount, where = msgs.MountOf(c.Robot.Lidars[0].Pose, c.Robot.Lidars[0].UpsideDown), "where the robot file has it"
 	}
 	p.script.mounts = append(p.script.mounts, msgs.TransformStamped{Header: msgs.Header{FrameID: c.BaseFrame}, ChildFrameID: frame, Transform: mount})
 	p.notef("the bag has no transform from %q to %q, so the lidar is taken to be %s", frame, c.BaseFrame, where)

@@ -114,7 +114,11 @@ func (s *Space) Allows(command geom.Velocity, hold float64, margin Margin) bool 
 		margin.Still -= concession
 	}
 	travelled, safeUntil := 0.0, 0.0
-	for left := hold; left > 0 || state.Velocity != (geom.Velocity{}); {
+	const maxSteps = 5000 // a velocity that takes more to brake from is a fault, and must not hang the guard
+	for left, steps := hold, 0; left > 0 || state.Velocity != (geom.Velocity{}); steps++ {
+		if steps == maxSteps {
+			return false
+		}
 		speed := max(math.Abs(state.Speed), math.Abs(command.Speed))
 		pace := speed + swing*max(math.Abs(state.TurnRate), math.Abs(command.TurnRate))
 		seconds := min(sweepStep/pace, 0.1)

@@ -53,6 +53,21 @@ def test_a_cut_bag_replays_as_far_as_it_goes(modnav, tmp_path, form):
     assert f"{replay['duration']:.1f} s into the bag" in replay["damage"][0]
 
 
+def test_a_start_and_a_map_are_taken_from_the_command_line(modnav, tmp_path):
+    lab.write(tmp_path / "lab", "humble-mcap-none")
+    # The round room, in cells of 0.1 m, about (10, 20).
+    cells = (254 * (math.hypot(col - 39.5, row - 39.5) < 10 * lab.ROOM) for row in range(80) for col in range(80))
+    (tmp_path / "room.pgm").write_bytes(b"P5 80 80 255\n" + bytes(cells))
+    (tmp_path / "room.yaml").write_text(
+        "{image: room.pgm, resolution: 0.1, origin: [6, 16, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.19}"
+    )
+    replay = modnav.json("replay", tmp_path / "lab", "--map", tmp_path / "room.yaml", "--start=10,19,0", "--robot", "jackal")
+    x, y, _ = lab.pose_at(4)
+    assert replay["frame"] == "map" and math.dist(replay["final_pose"][:2], (10 + x, 19 + y)) < 0.3
+    for flag in ("--start=1,2", "--start=1,2,nan", "--goal=1", "--robot=none", "--map=none.yaml", "--odom=/none"):
+        assert len(modnav("replay", tmp_path / "lab", flag, status=(2,)).stderr.splitlines()) == 1
+
+
 def test_rosbags_reads_our_recording(modnav, run):
     counts, last, jazzy = Counter(), {}, get_typestore(Stores.ROS2_JAZZY)
     with AnyReader([Path(run["recording"])]) as reader:
