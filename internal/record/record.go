@@ -51,8 +51,8 @@ func Streams(sources sensors.Sources) (all []Stream) {
 	for _, name := range sources.RangeTopics {
 		add("", topics.Ranges.Named(name).Channel())
 	}
-	add("", topics.InitialPose.Channel(), topics.GoalPose.Channel())
-	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel())
+	add("", topics.InitialPose.Channel(), topics.GoalPose.Channel(), topics.CancelGoal.Channel())
+	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel(), topics.LocalizerStatus.Channel())
 	add("mission", topics.Goal.Channel(), topics.MissionStatus.Channel(), topics.Recheck.Channel())
 	add("fusion", topics.Surroundings.Channel(), topics.SensedCells.Channel())
 	add("planner", topics.Route.Channel())

@@ -125,7 +125,7 @@ class Plots {
       rule(PLOT_LEFT, y(i * step), width, 1);
       pen.fillText(+(i * step).toPrecision(3), PLOT_LEFT - 5, y(i * step) + 4);
     }
-    const wanted = this.span / 5;
+    const wanted = this.span / 4;
     const gap = this.long && wanted >= 60 ? 60 * roundStep(wanted / 60) : this.long && wanted >= 30 ? 30 : roundStep(wanted);
     pen.textAlign = "center";
     for (let i = Math.ceil(this.from / gap); i * gap <= this.from + this.span; i++) {
