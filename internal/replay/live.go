@@ -75,7 +75,7 @@ func (l *liveCheck) filter(from string, c bus.Channel, message any) bool {
 func (l *liveCheck) recorded(message any) {
 	switch m := message.(type) {
 	case *msgs.Surroundings:
-		if l.pictured = m.Tick; l.picture.Tick > 0 {
+		if l.pictured = m.Tick; l.active && l.picture.Tick > 0 {
 			nearest := func(p *msgs.Surroundings) float64 { return l.nearest(m.Pose, p.Points) }
 			l.verdict.judge("fusion", topics.Surroundings.Name, apart("nearest obstacle", nearest(m), nearest(&l.picture), liveNearest))
 		}
