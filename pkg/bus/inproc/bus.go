@@ -123,11 +123,15 @@ type timer struct {
 
 func (b *Bus) schedule(owner *node, delay, period time.Duration, fire func()) {
 	b.made++
+	b.add(timer{due: b.elapsed + delay, period: period, order: b.made, owner: owner, fire: fire})
+}
+
+func (b *Bus) add(next timer) {
 	if len(b.spent) == 0 {
 		b.spent = append(b.spent, &timer{})
 	}
 	t := b.spent[len(b.spent)-1]
-	b.spent, *t = b.spent[:len(b.spent)-1], timer{due: b.elapsed + delay, period: period, order: b.made, owner: owner, fire: fire}
+	b.spent, *t = b.spent[:len(b.spent)-1], next
 	heap.Push(&b.timers, t)
 }
 

@@ -1,15 +1,13 @@
 package inproc
 
-import "container/heap"
-
 // Turn reserves the place that a timer made now would have among those that are due together. The function that
 // it returns is like Run, but ends at that place in its last instant, so that the caller can stand in for such timers.
 func (b *Bus) Turn() (await func(seconds float64)) {
 	b.made++
-	turn := &timer{order: b.made, owner: &node{}, fire: b.Stop}
+	turn := timer{order: b.made, owner: &node{}, fire: b.Stop}
 	return func(seconds float64) {
 		turn.due = b.elapsed + duration(seconds)
-		heap.Push(&b.timers, turn)
+		b.add(turn)
 		b.Run(seconds)
 	}
 }
