@@ -114,7 +114,7 @@ func (g *Grid) open(c cell) *tile {
 		*slot = &tile{}
 	}
 	t := *slot
-	*t = tile{col: col, row: row, visited: g.driven, marks: t.marks[:0]}
+	*t = tile{col: col, row: row, visited: g.driven} // kept, the marks' memory would grow to the fullest tile's in every one
 	return t
 }
 
