@@ -13,6 +13,8 @@ import (
 // crawl is a speed at which even coarse encoders move the pose several times a second.
 const crawl = 0.05
 
+const absurd = 50.0 // m/s or rad/s
+
 // Odometry is the robot's motion in the odometry frame. The pose comes from tf, which is what a localiser
 // corrects, or from the odometry topic on a base that publishes no tf.
 type Odometry struct {
@@ -42,6 +44,10 @@ func (o *Odometry) onMessage(m *msgs.Odometry) {
 	pose, velocity := m.Pose.Pose.Planar(), m.Twist.Twist.Planar()
 	if !geom.Finite(pose.X, pose.Y, pose.Yaw, velocity.Speed, velocity.TurnRate) {
 		o.pulse.refusal = "holds NaN"
+		return
+	}
+	if math.Abs(velocity.Speed) > absurd || math.Abs(velocity.TurnRate) > absurd {
+		o.pulse.refusal = "reports a speed that no robot has"
 		return
 	}
 	if o.pulse.Beat(o.node.Now(), m.Header.Stamp.Seconds()) {

@@ -144,3 +144,16 @@ func TestAnUnusableScanIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAbsurdSpeedIsRefused(t *testing.T) {
+	b := newBase(upright)
+	b.AddFilter(func(_ string, _ bus.Channel, message any) bool {
+		if m, ok := message.(*msgs.Odometry); ok {
+			m.Twist.Twist.Linear.X = 1e30
+		}
+		return true
+	})
+	if b.Run(1); b.suite.Velocity.Speed != 0 || !strings.Contains(b.suite.Trouble(), "no robot has") {
+		t.Errorf("the speed is %v, and the complaint %q", b.suite.Velocity.Speed, b.suite.Trouble())
+	}
+}
