@@ -19,10 +19,11 @@ import (
 
 func gazeboCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "gazebo write|bench",
-		Short: "Put a scenario into Gazebo Harmonic, or run a suite there",
-		Args:  arguments(0, 0),
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "gazebo write|bench",
+		Short:   "Put a scenario into Gazebo Harmonic, or run a suite there",
+		Example: "  modnav gazebo write demo world\n  modnav gazebo bench examples",
+		Args:    arguments(0, 0),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(gazeboWriteCommand(), gazeboBenchCommand())
 	return cmd
