@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
 
@@ -23,8 +24,23 @@ func (e *Emulator) Plug(path string) (unplug func() error, err error) {
 	if err != nil {
 		return nil, errors.Join(err, release())
 	}
-	go e.Serve(robotEnd)
+	go e.Serve(terminal{robotEnd, int(clientEnd.Fd())})
 	return func() error { return errors.Join(os.Remove(path), release()) }, nil
+}
+
+// A terminal keeps lifting the client's claim to exclusive use. On a real port that ends with the client, but here
+// it would outlive one that is killed, and shut out the next.
+type terminal struct {
+	*os.File
+	clientEnd int
+}
+
+func (t terminal) Read(data []byte) (int, error) {
+	n, err := t.File.Read(data)
+	if err == nil {
+		err = unix.IoctlSetInt(t.clientEnd, unix.TIOCNXCL, 0)
+	}
+	return n, err
 }
 
 // Accept serves one client after another, until the listener is closed.
