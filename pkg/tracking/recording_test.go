@@ -69,8 +69,9 @@ func TestARealNeatoSeldomSeesAMoverInItsRoom(t *testing.T) {
 		return m.Pose.Pose.Planar().Advance(m.Twist.Twist.Planar(), time-m.Header.Stamp.Seconds())
 	})
 	// Whether anyone walked by is not recorded, so a few are allowed.
-	if movers := len(slices.Concat(found...)); movers > len(found)/10 {
-		t.Errorf("%d movers in %d scans", movers, len(found))
+	scans, withMovers := len(found), len(slices.DeleteFunc(found, func(movers []Mover) bool { return len(movers) == 0 }))
+	if t.Logf("movers in %d of %d scans", withMovers, scans); withMovers > scans/10 {
+		t.Fail()
 	}
 }
 

@@ -2,8 +2,8 @@
 //
 // Shape proves nothing, since static things change their outline as the robot passes. A track is started and
 // kept only by free space: its surface stands where a recent scan saw nothing, or has left a place where there
-// is now nothing. A mover that stops is therefore dropped, and is a static obstacle again. Everything is in the
-// odometry's frame. A tracker allocates only when it first meets a lidar.
+// is now nothing. A surface that has stood in its place is never a mover, so one that stops is a static obstacle
+// again. Everything is in the odometry's frame. A tracker allocates only when it first meets a lidar.
 package tracking
 
 import (
