@@ -42,7 +42,7 @@ def sending_times(ros: Peer, kind: type, topic: str) -> list[float]:
 
 def measure(ros: Peer, path: Path) -> dict[str, Any]:
     scenario = yaml.safe_load(path.read_text())
-    x, y, yaw, *_ = [*scenario["goal"], None]
+    x, y, *yaw = scenario["goal"]
     simulator = ros.start("sim", scenario=path)
     scans, commands = sending_times(ros, LaserScan, "scan"), sending_times(ros, Twist, "cmd_vel")
     diagnostics = ros.listen(DiagnosticArray, "/diagnostics")
@@ -50,7 +50,7 @@ def measure(ros: Peer, path: Path) -> dict[str, Any]:
 
     began = time.time()
     stack = [ros.start(nodes, scenario=path) for nodes in ("driver", BRAIN)]
-    goal = ros.navigate(pose(x, y, yaw, "map" if "map" in scenario else "odom"))
+    goal = ros.navigate(pose(x, y, yaw[0] if yaw else None, "map" if "map" in scenario else "odom"))
     wait_until(lambda: any(s.message == "ready to drive" for a in diagnostics for s in a.status), "the driver")
     start, used, memory = time.time(), cpu_seconds(stack), 0.0
     while not goal.ending.done():
