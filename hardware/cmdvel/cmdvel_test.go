@@ -1,0 +1,38 @@
+package cmdvel
+
+import (
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+
+	"modnav/msgs"
+	"modnav/pkg/bus"
+	"modnav/pkg/bus/inproc"
+	"modnav/pkg/geom"
+	"modnav/pkg/topics"
+)
+
+func TestFieldReport18ABaseOfEitherTypeIsFoundAndFirstStopped(t *testing.T) {
+	for _, takes := range []string{Twist, TwistStamped} {
+		b := inproc.New(1, slog.DiscardHandler)
+		base := New(b.Node("driver"))
+		if fault := base.Status().Fault; !strings.Contains(fault, "nothing subscribes") {
+			t.Errorf("with no base, the fault is %q", fault)
+		}
+		var speeds []float64
+		hear := func(m *msgs.Twist) { speeds = append(speeds, m.Linear.X) }
+		if takes == Twist {
+			bus.Subscribe(b.Node("base"), topics.CmdVel, hear)
+		} else {
+			bus.Subscribe(b.Node("base"), topics.CmdVelStamped, func(m *msgs.TwistStamped) { hear(&m.Twist) })
+		}
+		fault := base.Status().Fault
+		b.Run(0.1)
+		base.Drive(geom.Velocity{Speed: 1})
+		b.Run(0.1)
+		if fault != "" || !slices.Equal(speeds, []float64{0, 1}) {
+			t.Errorf("a base that takes %s was sent %v, with the fault %q", takes, speeds, fault)
+		}
+	}
+}
