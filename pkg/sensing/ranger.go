@@ -11,10 +11,9 @@ import (
 // the arc. The first is the stronger, so arcs are marked only where no other cone has passed, and later
 // cones carve them down to the true surface. That is how a doorway opens.
 const (
-	rangerReach    = 3.0  // of the emptiness that is noted
-	rangeMargin    = 0.06 // for noise and for the size of a cell
-	coneGap        = 0.07 // neighbouring cones of a ring leave slivers this wide on each side, which count as seen
-	trustedSilence = 3    // readings with no echo in a row that show emptiness and not a lost echo
+	rangerReach = 3.0  // of the emptiness that is noted
+	rangeMargin = 0.06 // for noise and for the size of a cell
+	coneGap     = 0.07 // neighbouring cones of a ring leave slivers this wide on each side, which count as seen
 
 	rangerEvidence = 12
 	echoEvidence   = 6
@@ -35,7 +34,7 @@ func (g *Grid) AddRange(s *sensors.Sensor, understudied bool) {
 	switch r := s.Ranges[0]; {
 	case math.IsNaN(r):
 	case math.IsInf(r, 1):
-		if g.silences[s.Index]++; g.silences[s.Index] >= trustedSilence {
+		if g.silences[s.Index]++; g.silences[s.Index] >= sensors.TrustedSilence {
 			g.carve(s, s.MaxRange, false)
 		}
 	case math.IsInf(r, -1):

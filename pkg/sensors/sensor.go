@@ -18,6 +18,9 @@ const (
 	Infrared
 )
 
+// TrustedSilence is the number of a ranger's readings with no echo, in a row, that show emptiness and not a lost echo.
+const TrustedSilence = 3
+
 const maxUsefulRange = 100.0
 
 // Sensor is one lidar or ranger, and its latest reading.
@@ -36,6 +39,11 @@ type Sensor struct {
 	Ranges []float64
 	// Lost marks the beams with no echo where the previous reading had one. They do not show free space.
 	Lost []bool
+
+	// A ranger's latest echo, the pose at which it was heard, and the readings without one since.
+	echo     float64
+	echoBase geom.Pose
+	missed   int
 
 	valid     float64
 	measuring bool    // not all NaN
@@ -113,6 +121,9 @@ func (s *Sensor) store(raw []float32) {
 		} else if math.IsNaN(r) {
 			faulty++
 		}
+	}
+	if s.missed++; s.Ranges[0] < math.Inf(1) {
+		s.echo, s.echoBase, s.missed = s.Ranges[0], s.Base, 0
 	}
 	s.measuring = faulty < len(s.Ranges)
 	share := 1 - float64(faulty+lost)/float64(len(s.Ranges))

@@ -157,3 +157,13 @@ func TestAnAbsurdSpeedIsRefused(t *testing.T) {
 		t.Errorf("the speed is %v, and the complaint %q", b.suite.Velocity.Speed, b.suite.Trouble())
 	}
 }
+
+func TestAnArcOutlastsTwoLostEchoes(t *testing.T) {
+	b := newBase(upright)
+	b.ping(1)
+	for lost := 1; lost <= 3; lost++ {
+		if kept := len(b.ping(math.Inf(1)).Surface(nil, 2, nil)) > 0; kept != (lost < 3) {
+			t.Errorf("after %d lost echoes, kept is %v", lost, kept)
+		}
+	}
+}

@@ -15,10 +15,14 @@ const (
 )
 
 // Surface appends the places, in the odometry frame, where the latest reading allows something solid within
-// the given distance of the sensor: a lidar's hits, or all of a ranger's arc. Skip, if not nil, leaves beams out.
+// the given distance of the sensor: a lidar's hits, or all of a ranger's arc, which outlasts a lost echo or two.
+// Skip, if not nil, leaves beams out.
 func (s *Sensor) Surface(points []geom.Vec, within float64, skip []bool) []geom.Vec {
 	if s.Kind != Lidar {
-		return s.Arc(points, s.Ranges[0], within)
+		if s.missed >= TrustedSilence || s.missed > 0 && math.IsInf(s.echo, -1) {
+			return points
+		}
+		return s.arcFrom(s.echoBase, points, s.echo, within+s.echoBase.Position().Dist(s.Base.Position()))
 	}
 	origin, heading := s.Origin(), geom.Unit(s.Base.Yaw)
 	usable := func(i int) bool { return s.Ranges[i] <= within && (skip == nil || !skip[i]) }
@@ -45,12 +49,16 @@ func (s *Sensor) nearest(beam int) float64 { return max(s.Ranges[beam], s.MinRan
 
 // Arc appends points across a ranger's cone at the distance r, unless that is NaN or beyond within.
 func (s *Sensor) Arc(points []geom.Vec, r, within float64) []geom.Vec {
+	return s.arcFrom(s.Base, points, r, within)
+}
+
+func (s *Sensor) arcFrom(base geom.Pose, points []geom.Vec, r, within float64) []geom.Vec {
 	if !(r <= within) {
 		return points
 	}
 	r = max(r, s.MinRange)
 	gaps := math.Ceil(s.Cone * r / arcSpacing)
-	origin, ray := s.Origin(), s.Beams[0].Rotate(geom.Unit(s.Base.Yaw-s.Cone/2)).Scale(r)
+	origin, ray := base.Apply(s.Mount), s.Beams[0].Rotate(geom.Unit(base.Yaw-s.Cone/2)).Scale(r)
 	step := geom.Unit(s.Cone / max(gaps, 1))
 	for range int(gaps) + 1 {
 		points, ray = append(points, origin.Add(ray)), ray.Rotate(step)
