@@ -130,7 +130,7 @@ func lastCommandIsZero(g *graph) {
 
 func mistakesAreNamed(g *graph) {
 	g.modnav("all", "_robot:=jackal", "_max_sped:=1").await("did you mean max_speed?").expectStatus(2)
-	g.modnav("all", "_robot:=jackal", "_max_speed:=fast").await("fast is not a number").expectStatus(2)
+	g.modnav("all", "_robot:=jackal", "_max_speed:=fast").await("is not a number").expectStatus(2)
 
 	g.publish("/mistaken/scan", "sensor_msgs/Range", "{}")
 	first := g.modnav("all", "__ns:=mistaken", "_robot:=jackal")
