@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"encoding/binary"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -8,8 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/sbinet/npyio/npy"
+	"regexp"
+	"slices"
+	"strconv"
 
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
@@ -101,27 +103,32 @@ func readCylinders(path string) (cylinders []sim.Obstacle, err error) {
 	return cylinders, nil
 }
 
+// pairsHeader matches the start of the one kind of NumPy file that the challenge's paths are. The npyio library would
+// read any kind, but panics on a damaged one.
+var pairsHeader = regexp.MustCompile(`(?s)^.NUMPY.{2,6}\{'descr': '<i8', 'fortran_order': False, 'shape': \((\d+)L?, 2L?\), \} *\n`)
+
 func readReference(path string) (length float64, err error) {
-	const mostPoints = 100_000
+	const pairBytes = 16
 	file, err := os.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	array, err := npy.NewReader(file)
+	data, err := io.ReadAll(io.LimitReader(file, mostBARNBytes))
 	if err != nil {
-		return 0, fmt.Errorf("not a NumPy array: %w", err)
+		return 0, err
 	}
-	if d := array.Header.Descr; len(d.Shape) != 2 || d.Shape[0] < 1 || d.Shape[0] > mostPoints || d.Shape[1] != 2 || d.Fortran {
-		return 0, errors.New("not a list of pairs")
+	header := pairsHeader.FindSubmatch(data)
+	if header == nil {
+		return 0, errors.New("not a NumPy array of pairs of 64-bit integers")
 	}
-	var cells []int64
-	if err := array.Read(&cells); err != nil {
-		return 0, fmt.Errorf("not a list of cells: %w", err)
+	if data = data[len(header[0]):]; len(data)%pairBytes != 0 || strconv.Itoa(len(data)/pairBytes) != string(header[1]) {
+		return 0, fmt.Errorf("does not hold the %.20s pairs that its header claims", header[1])
 	}
+	number := func(b []byte) float64 { return float64(int64(binary.LittleEndian.Uint64(b))) }
 	points := []geom.Vec{barnStart.Position()}
-	for i := 1; i < len(cells); i += 2 {
-		points = append(points, at(float64(cells[i-1]), float64(cells[i])).Scale(barnCell).Add(barnPathOrigin))
+	for pair := range slices.Chunk(data, pairBytes) {
+		points = append(points, at(number(pair), number(pair[pairBytes/2:])).Scale(barnCell).Add(barnPathOrigin))
 	}
 	return tidy(geom.PathLength(append(points, barnGoal.Position()))), nil
 }
