@@ -7,6 +7,7 @@ import (
 	"modnav/msgs"
 	"modnav/pkg/geom"
 	"modnav/pkg/grid"
+	"modnav/pkg/motion"
 	"modnav/pkg/robot"
 	"modnav/pkg/voronoi"
 )
@@ -14,9 +15,10 @@ import (
 const (
 	// nudge is the least change in a sensed point that is worth a repair.
 	nudge = 0.015
-	// When the localiser has corrected the pose by more than correction, what was sensed in the last recent
-	// metres of driving is put in its place again: the pose was more likely wrong than the odometry.
-	correction, recent = 0.08, 2.0
+	// When the localiser has corrected the pose by more than correction, what was sensed near by in the last recent
+	// metres of driving is put in its place again, to agree with what the pilot sees. Farther cells follow only a
+	// leap: a small correction is mostly the odometry's drift, which would swing them into a doorway.
+	correction, recent, leap = 0.08, 2.0, 0.5
 	// lever turns a correction of the heading into metres.
 	lever = 2.0
 )
@@ -29,9 +31,10 @@ type world struct {
 	planner *voronoi.Planner
 	changed bool // since the last plan
 
-	cells   []cell
-	byID    map[uint32]int // index into cells
-	pending []uint32       // cells that may need placing
+	cells    []cell
+	byID     map[uint32]int // index into cells
+	setAside []uint32       // cells that count again once the robot is near them
+	pending  []uint32       // cells that may need placing
 
 	placedWith geom.Pose // odom in the map frame when the recent cells were last placed
 	position   geom.Vec  // in odom
@@ -159,11 +162,12 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
 	if shift > correction {
 		w.placedWith = odomInMap
 		for i := range w.cells {
-			if c := &w.cells[i]; w.driven-c.drivenThen < recent {
+			if c := &w.cells[i]; w.driven-c.drivenThen < recent && (shift > leap || c.Point.Dist(position) < w.inSight()) {
 				w.unplace(c)
 			}
 		}
 	}
+	w.recall()
 	for _, id := range w.pending {
 		if i, known := w.byID[id]; known && !w.cells[i].placed {
 			c := &w.cells[i]
@@ -176,15 +180,38 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
 }
 
 // reconsider follows a second look. A robot that is held up though it has a route is at odds with the map, so what
-// it senses about it is placed anew and taken at face value. One with no route goes back to the map's word.
+// it senses about it is placed anew and taken at face value. One with no route goes back to the map's word, and sets
+// aside what it has sensed elsewhere: that door may have opened since.
 func (w *world) reconsider(routed bool) {
-	near := w.robot.Footprint.Reach() + 0.3
+	if w.walls == nil {
+		return
+	}
 	for i := range w.cells {
-		if c := &w.cells[i]; routed && c.Point.Dist(w.position) < near || !routed && c.insisted {
+		c := &w.cells[i]
+		switch distance := c.Point.Dist(w.position); {
+		case routed && distance < w.robot.Footprint.Reach()+0.3, !routed && c.insisted:
 			c.insisted = routed
 			w.unplace(c)
+		case !routed && c.isSite && distance > w.inSight():
+			w.removeSite(c)
+			w.setAside = append(w.setAside, c.ID)
 		}
 	}
+}
+
+// inSight is the distance within which the route must agree with the sensors, in time to stop.
+func (w *world) inSight() float64 { return 1 + motion.Horizon(w.robot) }
+
+// recall places again the cells set aside that the robot has come near, and that fusion has not cleared.
+func (w *world) recall() {
+	w.setAside = slices.DeleteFunc(w.setAside, func(id uint32) bool {
+		i, known := w.byID[id]
+		near := known && w.cells[i].Point.Dist(w.position) < w.inSight()
+		if near {
+			w.unplace(&w.cells[i])
+		}
+		return near || !known || w.cells[i].isSite
+	})
 }
 
 // addSite puts a cell in the diagram, unless it only repeats a mapped wall and would narrow its doorways.

@@ -74,7 +74,7 @@ func (g *Grid) Trust() { g.widestArc = 1.8 * g.body.HalfWidth() }
 // Doubt forgets what could be wrongly shutting a passage: things that came into space seen free, and echoes
 // that have not come again or are too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.
 func (g *Grid) Doubt() {
-	g.widestArc = max(g.widestArc/2, 0.6*g.body.HalfWidth())
+	g.widestArc = max(g.widestArc/2, 1.1*g.body.HalfWidth())
 	for _, t := range &g.tiles {
 		if t == nil {
 			continue

@@ -108,7 +108,7 @@ func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
 	for t := range g.near(middle, radius) {
 		g.sift(t, func(m *mark) bool {
 			if offset := m.point.Sub(view.apex); m.ranger > 0 && view.inset(offset) > 0.005 && offset.Len() < empty {
-				m.contradict(s, &view, offset.Len())
+				m.contradict(s, &view, offset.Len(), s.Cone*r <= g.widestArc)
 			}
 			return m.lidar > 0 || m.ranger > 0
 		})
@@ -116,15 +116,17 @@ func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
 }
 
 // contradict weakens a mark through which a cone has passed. Sound glances off a smooth wall, so a sonar that
-// hears nothing, or looks from a new side, proves little.
-func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64) {
+// hears nothing, or looks from a new side, proves little. Marked says that the cone's own echo will be marked.
+func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64, marked bool) {
 	beyond := s.Ranges[0] - distance
 	echoed, sameSide := !math.IsInf(beyond, 1), view.axis.Dot(m.heardAlong) > sameSideCosine*m.heardAlong.Len()
+	unmoved := view.stance().Dist(m.heardFrom) < sameStance
 	switch {
 	case m.vague() && (echoed || distance < silenceReach):
 		m.ranger = 0
-	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach),
-		view.stance().Dist(m.heardFrom) < sameStance:
+	case echoed && !marked && beyond < justBehind && !unmoved:
+		// Drift has moved the wall a little, and this echo is too wide to draw it again.
+	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach), unmoved:
 		m.ranger -= echoEvidence
 	case echoed:
 		m.ranger, m.doubtful = m.ranger-sideEvidence, true

@@ -76,20 +76,41 @@ func TestARobotSwitchedOnInADeadEndDoesNotReverseIntoTheUnseen(t *testing.T) {
 	}
 }
 
-func TestADoorThatIsNarrowerThanOnTheMapIsLeftForAnother(t *testing.T) {
+// twoRooms has a door 0.7 m wide at the origin and, if asked, a wider one at y = 2.
+func twoRooms(secondDoor bool) *grid.Map {
 	plan := grid.New(160, 120, 0.05, geom.Pose{X: -4, Y: -3})
 	for row := range plan.Height {
 		y := -3 + (float64(row)+0.5)*plan.Resolution
 		for col := range plan.Width {
 			outer := row == 0 || col == 0 || row == plan.Height-1 || col == plan.Width-1
-			if outer || col/2 == 40 && math.Abs(y) > 0.35 && math.Abs(y-2) > 0.5 {
+			if outer || col/2 == 40 && math.Abs(y) > 0.35 && (!secondDoor || math.Abs(y-2) > 0.5) {
 				plan.Cells[row*plan.Width+col] = grid.Occupied
 			}
 		}
 	}
+	return plan
+}
+
+func TestADoorFoundShutIsTriedAgainForALaterGoal(t *testing.T) {
+	door := block(0, -0.35, 0.1, 0.35)
+	door.Until = 35
+	r := rig.Start(t, &sim.Scenario{
+		Robot: rig.Robot(t, "turtlebot3"), Map: twoRooms(false), Start: geom.Pose{X: -1.5},
+		Goal: sim.Goal{Pose: geom.Pose{X: 1.5}, Tolerance: 0.3}, TimeLimit: 60, Obstacles: []sim.Obstacle{door},
+	})
+	r.Send(r.Scenario.Goal)
+	r.GiveUp(10, "no passage")
+	outOfSight := sim.Goal{Pose: geom.Pose{X: -3.4, Y: 2.4}, Tolerance: 0.3}
+	r.Send(outOfSight)
+	r.Arrive(24, outOfSight)
+	r.Run(door.Until - r.Time())
+	r.Reach()
+}
+
+func TestADoorThatIsNarrowerThanOnTheMapIsLeftForAnother(t *testing.T) {
 	// Each post is so near a mapped jamb that it could be that jamb, seen from a pose that is a little off.
 	rig.Start(t, &sim.Scenario{
-		Robot: rig.Robot(t, "turtlebot3"), Map: plan, Start: geom.Pose{X: -1.5}, Goal: sim.Goal{Pose: geom.Pose{X: 1.5}, Tolerance: 0.3},
+		Robot: rig.Robot(t, "turtlebot3"), Map: twoRooms(true), Start: geom.Pose{X: -1.5}, Goal: sim.Goal{Pose: geom.Pose{X: 1.5}, Tolerance: 0.3},
 		TimeLimit: 90, Obstacles: []sim.Obstacle{block(0, 0.24, 0.1, 0.35), block(0, -0.35, 0.1, -0.24)},
 	}).Reach()
 }

@@ -70,8 +70,9 @@ func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 	}
 	each(t, map[string]sealed{
 		"lidar": {"jackal", false, 6}, "slow lidar": {"turtlebot3", false, 6}, "lidar and map": {"turtlebot3", true, 6},
-		"sonar and map": {"pioneer3", true, 6},
-		"sonar":         {"nomad200", false, 60}, // it must go along the walls to be sure that there is no door
+		"sonar and map":    {"pioneer3", true, 6},
+		"sonar":            {"nomad200", false, 60}, // it must go along the walls to be sure that there is no door
+		"wide, slow sonar": {"pioneer3", false, 120},
 	}, func(t *testing.T, c sealed) {
 		scenario := trip(rig.Robot(t, c.robot), vec(3, 0), room(-1.5, -1.5, 1.5, 1.5)...)
 		if c.mapped {
