@@ -7,14 +7,13 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition, evaluate_condition_expression
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
-
-from launch import Action, LaunchContext, LaunchDescription
 
 
 def write_world(context: LaunchContext) -> Path:
