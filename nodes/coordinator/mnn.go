@@ -21,15 +21,17 @@ func (s *silva) decide(in *inputs, out *msgs.Decision) {
 	if s.holds(in, out) {
 		return
 	}
-	switch {
-	case a.Contouring:
-		out.Winner = "contour"
-	case a.Active:
-		out.Winner = "avoid-obstacle"
-	default:
-		out.Winner = "go-to-target"
+	out.Heading = a.Heading
+	for _, mode := range [...]struct {
+		name string
+		on   bool
+	}{{"go-to-target", !a.Contouring && !a.Active}, {"avoid-obstacle", !a.Contouring && a.Active}, {"contour", a.Contouring}} {
+		b := msgs.Behaviour{Name: mode.name, Present: mode.on, Heading: a.Heading}
+		if mode.on {
+			out.Winner, b.Activity, b.Weight = mode.name, 1, 1
+		}
+		out.Behaviours = append(out.Behaviours, b)
 	}
-	out.Heading, out.Behaviours = a.Heading, append(out.Behaviours, msgs.Behaviour{Name: out.Winner, Present: true, Heading: a.Heading, Activity: 1, Weight: 1})
 	out.Velocity = motion.Pursue(&s.settings.Robot, s.offset(in, a.Heading), min(a.Pace, in.directions.Pace))
 	switch {
 	case a.Pace == 0:

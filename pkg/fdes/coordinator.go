@@ -6,6 +6,8 @@
 // the rest; the states that result are the weights of a vector sum. Observability and controllability say how vague
 // and how abrupt the decision was, so that the caller can slow down when in doubt.
 //
+// Coordinator does that for any behaviours. Navigator is the paper's robot, with its three.
+//
 // Automata count cycles, not seconds. Angles are radians, in any one frame. Step does not allocate.
 package fdes
 

@@ -24,7 +24,7 @@ func TestEmbeddedNetworksMeetThePapersErrors(t *testing.T) {
 	}
 }
 
-// The larger networks take too long for a test; .ci/run retrains them.
+// The larger networks take too long for a test; `.ci/run weights` retrains the paper's.
 func TestTheDefaultSeedGivesTheEmbeddedWeights(t *testing.T) {
 	for _, m := range Modules() {
 		if !slices.Contains([]string{SideModule, IntegratingModule, SupervisoryModule}, m.Name) {
