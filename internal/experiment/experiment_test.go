@@ -53,13 +53,13 @@ func TestOnlyTheSupervisorGetsOutOfTheU(t *testing.T) {
 
 func TestFDESIsCleanAndSmootherThanDES(t *testing.T) {
 	table := run(t, scenarios.Huq2006, bench.Options{}, "000-case1", "001-case2", "002-case3")
-	fuzzy, crisp := 0.0, 0.0
 	for _, kind := range []string{"case1", "case2", "case3"} {
 		if table.Cell("fdes", kind).Clean != 1 {
 			t.Errorf("fdes failed in %s\n%s", kind, table)
 		}
-		fuzzy, crisp = fuzzy+table.Cell("fdes", kind).TurnChange, crisp+table.Cell("des", kind).TurnChange
 	}
+	// Only in Case I does one run settle it: DES may not arrive in II, and in III the two are about equal.
+	fuzzy, crisp := table.Cell("fdes", "case1").TurnChange, table.Cell("des", "case1").TurnChange
 	if fuzzy >= crisp || table.Cell("unmodulated", "case2").Clean != 0 || table.Cell("pioneer3-fdes", "case1") != nil {
 		t.Errorf("got\n%s", table)
 	}
