@@ -73,6 +73,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	f.space.Reset(r, start)
 	f.space.AddSolid(in.picture.Points)
 	f.space.AddUnseen(in.picture.Unseen)
+	f.pilot.Blind = blindness(&in.picture)
 
 	f.propose(in)
 	f.proposeGivingWay(in, start)
@@ -113,6 +114,11 @@ func (f *full) propose(in *inputs) {
 	offer(goToTarget, d.Target.Heading, true, a.Room)
 	offer(routeFollow, d.Follow.Heading, d.Routed, a.Room, swerve)
 	offer(avoidObstacle, a.Heading, a.Active, a.Room, swerve)
+}
+
+func blindness(p *msgs.Surroundings) motion.Blindness {
+	blind := func(bearing float64) bool { return p.Validity[msgs.SectorOf(bearing)] == 0 }
+	return motion.Blindness{Behind: blind(math.Pi), Beside: blind(math.Pi/2) || blind(-math.Pi/2)}
 }
 
 // validityTowards is the mean share of valid readings in the three sectors about a heading. A heading that no

@@ -38,6 +38,9 @@ func TickPeriod(r *robot.Robot) float64 { return geom.Clamp(0.04/r.MaxSpeed, 1.0
 
 // Pilot turns a heading and a pace into a velocity that leaves room to brake. It does not choose the way.
 type Pilot struct {
+	Blind Blindness
+
+	underWay    bool
 	last        geom.Velocity
 	lastTime    float64
 	heldFor     float64
@@ -71,6 +74,9 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 		p.shunt.failed, p.searchAfter, p.heldFor, p.heldAt = false, now+searchPause, patience, s.start.Pose
 	}
 	p.until = 0
+	if command, leaving := p.setOff(s, offset, pace); leaving {
+		return command, Manoeuvring
+	}
 	heading, forwards := s.start.Yaw+offset, pace > 0
 	why := AtPace
 	if offset = p.wayRound(s, offset, pace); pace < 0 || p.reversing {
@@ -100,6 +106,10 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 	}
 	if p.heldFor < patience {
 		return command, why
+	}
+	if turn, seconds := glance(s); p.Blind.Beside && forwards && seconds > 0 {
+		p.manoeuvre, p.until, p.heldFor = turn, now+seconds, 0
+		return turn, Manoeuvring
 	}
 	if forwards && now > p.searchAfter {
 		p.shunt.begin(s, heading)

@@ -23,7 +23,8 @@ type shunt struct {
 func (h *shunt) begin(s *Space, heading float64) {
 	const mostSearches = 4
 	h.search.aim = geom.At(s.start.Position(), heading)
-	h.search.turning = math.Abs(geom.Wrap(heading-s.start.Yaw)) > stopToTurn
+	offset := geom.Wrap(heading - s.start.Yaw)
+	h.search.turning = math.Abs(offset) > stopToTurn || math.Abs(offset) > 0.7*stopToTurn && !s.CanTurn(offset, turnGap)
 	h.active, h.searches, h.searching, h.moves = true, mostSearches, false, h.moves[:0]
 }
 
@@ -40,10 +41,12 @@ func (h *shunt) steer(s *Space, heading, elapsed float64) (geom.Velocity, bool) 
 		h.active = !h.failed
 		return geom.Velocity{}, h.active
 	}
-	command := h.pursue(s)
-	if command != (geom.Velocity{}) && s.Allows(command, 2*TickPeriod(s.robot), tightMargin) {
-		h.waited = 0
-		return command, true
+	var command geom.Velocity
+	for _, speed := range [...]float64{max(shuntSpeed, s.robot.MaxSpeed/4), shuntSpeed} {
+		if command = h.pursue(s, speed); command != (geom.Velocity{}) && s.Allows(command, 2*TickPeriod(s.robot), tightMargin) {
+			h.waited = 0
+			return command, true
+		}
 	}
 	if h.waited += elapsed; h.waited < longestWait && (math.Abs(s.start.Speed) > creep/5 || math.Abs(s.start.TurnRate) > leastSpin/5) {
 		return geom.Velocity{}, true
@@ -59,7 +62,7 @@ func (h *shunt) steer(s *Space, heading, elapsed float64) (geom.Velocity, bool) 
 }
 
 // pursue returns the command that completes the present move, and zero when it is time to stop.
-func (h *shunt) pursue(s *Space) geom.Velocity {
+func (h *shunt) pursue(s *Space, speed float64) geom.Velocity {
 	if len(h.moves) == 0 {
 		return geom.Velocity{}
 	}
@@ -72,7 +75,7 @@ func (h *shunt) pursue(s *Space) geom.Velocity {
 	}
 	left := s.start.Inverse().Compose(h.search.from.Compose(move.Pose))
 	return r.Limit(geom.Velocity{
-		Speed:    ease(left.X, move.step.Speed, creep, shuntSpeed, r.MaxAcceleration),
-		TurnRate: ease(left.Yaw, move.step.TurnRate, leastSpin, 3*leastSpin, r.MaxTurnAcceleration),
+		Speed:    ease(left.X, move.step.Speed, creep, speed, r.MaxAcceleration),
+		TurnRate: ease(left.Yaw, move.step.TurnRate, leastSpin, max(3*leastSpin, 0.3*r.MaxTurnRate), r.MaxTurnAcceleration),
 	})
 }
