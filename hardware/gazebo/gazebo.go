@@ -60,6 +60,9 @@ func Write(dir string, s *sim.Scenario, o Options) error {
 	if err := o.Validate(); err != nil {
 		return err
 	}
+	if err := s.CheckSensors(); err != nil {
+		return err
+	}
 	w := newWorld(s, o)
 	files := map[string][]byte{"meshes/hull.stl": w.Model.hull.stl(), "meshes/lids.stl": w.Lids.stl()}
 	for _, piece := range w.pieces() {

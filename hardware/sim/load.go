@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,7 +36,7 @@ func Parse(path string, data []byte, substitute *robot.Robot) (*Scenario, error)
 func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 func read(path string, root yamlfile.Value, substitute *robot.Robot) (*Scenario, error) {
-	f := root.Document("robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
+	f := root.Expect(yamlfile.Scenario).Document("robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
 		"map", "obstacles", "movers", "objects")
 	s := &Scenario{
 		Name:            NameOf(path),
@@ -163,4 +164,13 @@ func withTraits(o Obstacle, f yamlfile.Fields) Obstacle {
 	o.Glass, o.From = f.Get("glass").Flag(), f.Get("from").FloatOr(0, 0, maxTime)
 	o.Until = f.Get("until").FloatOr(0, o.From+0.001, maxTime)
 	return o
+}
+
+// CheckSensors refuses a robot that a simulation would leave blind. Its file is still good for a real robot, whose
+// sensors describe themselves.
+func (s *Scenario) CheckSensors() error {
+	if len(s.Robot.Lidars)+len(s.Robot.Rangers) == 0 {
+		return fmt.Errorf("the robot %s has no sensors to simulate: add `lidars` or `rangers` to its file, as in docs/formats.md", s.Robot.Name)
+	}
+	return nil
 }

@@ -17,6 +17,9 @@ func (b *binder) startGazebo() error {
 	if b.scenario == nil {
 		return errors.New("parameter scenario is not set; give the gazebo node the scenario that Gazebo runs")
 	}
+	if err := b.scenario.CheckSensors(); err != nil {
+		return err
+	}
 	gazebo.Start(b.node, b.scenario)
 	goal, frame := gazebo.Goal(b.scenario)
 	b.node.Log().Info(fmt.Sprintf("%s is in Gazebo, in %s, whose goal is (%.2f, %.2f) in %s",

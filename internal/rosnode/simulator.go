@@ -44,6 +44,9 @@ func (b *binder) startSimulator() error {
 	if b.scenario == nil {
 		return errors.New("parameter scenario is not set; give the simulator a scenario file")
 	}
+	if err := b.scenario.CheckSensors(); err != nil {
+		return err
+	}
 	s := &simulator{
 		Node: n, body: sim.NewBody(b.scenario, uint64(seed)), stamped: commands == cmdvel.TwistStamped,
 		epoch: float64(time.Now().UnixNano())/1e9 - n.Steady(),

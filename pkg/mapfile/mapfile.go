@@ -25,7 +25,7 @@ func Load(path string) (*grid.Map, error) {
 	if slices.Contains([]string{".pgm", ".png", ".bmp", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
 		return nil, &yamlfile.Error{File: path, Cause: "is an image; give the map's YAML file, which holds its scale"}
 	}
-	f := yamlfile.Read(path).ForeignFields("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh", "mode")
+	f := yamlfile.Read(path).Expect(yamlfile.Map).ForeignFields("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh", "mode")
 	image := f.Get("image").Path()
 	resolution, origin := f.Get("resolution").Float(0.001, 10), f.Get("origin").Pose()
 	rule := readRule(f)

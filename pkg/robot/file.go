@@ -42,7 +42,7 @@ func (r *Robot) Validate() error {
 }
 
 func read(path string, root yamlfile.Value) (Robot, error) {
-	f := root.Document("name", "radius", "footprint", "max_speed", "max_reverse_speed", "max_turn_rate",
+	f := root.Expect(yamlfile.Robot).Document("name", "radius", "footprint", "max_speed", "max_reverse_speed", "max_turn_rate",
 		"max_acceleration", "max_turn_acceleration", "command_delay", "odometry_drift",
 		"motor_lag", "dead_band", "command_timeout", "lidars", "rangers")
 	r := Robot{

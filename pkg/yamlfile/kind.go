@@ -1,0 +1,38 @@
+package yamlfile
+
+import "slices"
+
+// A Kind is one of the sorts of file that people keep side by side, and so mix up.
+type Kind struct {
+	name  string
+	marks []string // keys that no other kind has
+}
+
+// The kinds.
+var (
+	Robot    = Kind{"a robot file", []string{"max_speed", "radius", "footprint"}}
+	Scenario = Kind{"a scenario", []string{"start", "goal"}}
+	Map      = Kind{"a map", []string{"image", "resolution"}}
+)
+
+// Expect returns the root of a file, having failed if the file is plainly of another kind.
+func (v Value) Expect(want Kind) Value {
+	if !v.IsMapping() || v.marked(want) {
+		return v
+	}
+	for _, other := range []Kind{Robot, Scenario, Map} {
+		if v.marked(other) {
+			Value{doc: v.doc}.Fail("is %s, not %s", other.name, want.name)
+		}
+	}
+	return v
+}
+
+func (v Value) marked(kind Kind) bool {
+	for key := range v.Entries() {
+		if slices.Contains(kind.marks, key) {
+			return true
+		}
+	}
+	return false
+}
