@@ -26,13 +26,20 @@ func (s *Summary) saveIndex(path, title string) error {
 			Page: "./" + url.PathEscape(filepath.Base(pagesOf(path))) + "/" + url.PathEscape(filepath.Base(r.Report)),
 			Figures: []string{
 				fmt.Sprintf("%.1f m", r.Length), fmt.Sprintf("%.2f m", r.LeastClearance),
-				fmt.Sprintf("%.1f%%", 100*r.GuardShare), fmt.Sprintf("%.3f", r.Score), fmt.Sprintf("%.3f", r.SPL),
+				fmt.Sprintf("%.1f%%", 100*r.GuardShare), rating(r.Rated, 3, r.Score), rating(r.Rated, 3, r.SPL),
 			},
 		})
 	}
 	s.Report = path
 	return report.SaveIndex(path, report.Heading{
 		Title: title, Verdict: s.verdict(), Failed: s.Reached < s.Runs,
-		Facts: []report.Fact{{Name: "score", Value: fmt.Sprintf("%.4f", s.Score)}, {Name: "spl", Value: fmt.Sprintf("%.3f", s.SPL)}},
+		Facts: []report.Fact{{Name: "score", Value: rating(s.rated(), 4, s.Score)}, {Name: "spl", Value: rating(s.rated(), 3, s.SPL)}},
 	}, []string{"driven", "least clearance", "guard changed", "score", "spl"}, rows)
+}
+
+func rating(rated bool, decimals int, value float64) string {
+	if !rated {
+		return "n/a"
+	}
+	return fmt.Sprintf("%.*f", decimals, value)
 }

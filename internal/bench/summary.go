@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"modnav/internal/runner"
@@ -72,7 +73,11 @@ func (s *Summary) String() string {
 		fmt.Fprintf(&text, "\n  %-22s%s", name, fmt.Sprintf(format, values...))
 	}
 	text.WriteString(s.verdict())
-	row("score, spl", "%.4f, %.3f", s.Score, s.SPL)
+	if s.rated() {
+		row("score, spl", "%.4f, %.3f", s.Score, s.SPL)
+	} else {
+		row("score, spl", "n/a: no scenario has a reference_length")
+	}
 	if s.MeanTime != nil {
 		row("mean time", "%.2f s", *s.MeanTime)
 	}
@@ -90,4 +95,9 @@ func (s *Summary) String() string {
 
 func (s *Summary) verdict() string {
 	return fmt.Sprintf("reached %d of %d: %d collided, %d timed out, %d gave up", s.Reached, s.Runs, s.Collided, s.Timeout, s.GaveUp)
+}
+
+// rated reports whether the score and the SPL mean anything.
+func (s *Summary) rated() bool {
+	return slices.ContainsFunc(s.Results, func(r *runner.Result) bool { return r.Rated })
 }

@@ -41,7 +41,7 @@ type trial struct {
 // referee waits for the stack, gives it the scenario's goal, and calls done once with how that ended.
 func referee(n bus.Node, s *sim.Scenario, done func(*runner.Result, error)) {
 	t := &trial{
-		node: n, scenario: s, world: sim.NewWorld(s), judge: runner.NewJudge(n), done: done,
+		node: n, scenario: s, world: sim.NewWorld(s), judge: runner.NewJudge(n, s, "its wheels slip in Gazebo"), done: done,
 		fault: "the driver has not reported", progressAt: n.Steady(),
 	}
 	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { t.fault = m.Fault })

@@ -49,6 +49,9 @@ func Run(job Job) (*Result, error) {
 	if !(job.Radius > 0 && job.Radius <= mostRadius) {
 		return nil, fmt.Errorf("--radius is %g: give the robot's radius in metres, above 0 and at most %g", job.Radius, mostRadius)
 	}
+	if err := picture.CheckName(job.Plot); err != nil {
+		return nil, err
+	}
 	m, err := mapfile.Load(job.Map)
 	if err != nil {
 		return nil, err

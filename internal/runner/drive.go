@@ -48,6 +48,12 @@ type Judge struct {
 	mission        msgs.MissionStatus
 	driver, before msgs.DriverStatus
 
+	odometry  geom.Pose
+	odomFrame string
+	sent      geom.Pose // the goal, as the stack was told it
+	sentFrame string
+	whyAstray string // what makes the odometry wrong
+
 	goal      sim.Goal
 	timeLimit float64
 	lenient   bool    // a contact does not end the run
@@ -55,9 +61,13 @@ type Judge struct {
 	gauge     gauge
 }
 
-// NewJudge listens to what the stack says.
-func NewJudge(n bus.Node) *Judge {
-	j := &Judge{node: n}
+// NewJudge listens to what the stack says. Drift tells the user what makes this simulator's odometry drift.
+func NewJudge(n bus.Node, s *sim.Scenario, drift string) *Judge {
+	j := &Judge{node: n, whyAstray: "drift (" + drift + ")"}
+	if s.StartError != (geom.Pose{}) {
+		j.whyAstray = "start_error and " + j.whyAstray
+	}
+	bus.Subscribe(n, topics.Odom, func(m *msgs.Odometry) { j.odometry, j.odomFrame = m.Pose.Pose.Planar(), m.Header.FrameID })
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { j.mission = *m })
 	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { j.driver = *m })
 	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
@@ -75,6 +85,7 @@ func (j *Judge) Send(goal sim.Goal, frame string) {
 	if !goal.HasYaw {
 		message.Pose.Orientation = msgs.Quaternion{}
 	}
+	j.sent, j.sentFrame = goal.Pose, frame
 	j.goals.Publish(&message)
 }
 
@@ -116,7 +127,8 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string
 	distance, turn := pose.Position().Dist(goal.Position()), math.Abs(geom.Wrap(pose.Yaw-goal.Yaw))
 	switch {
 	case r.LeastClearance <= 0 && !j.lenient:
-		return Collided, fmt.Sprintf("touched an obstacle at (%.2f, %.2f), moving at %.2f m/s", pose.X, pose.Y, velocity.Speed)
+		return Collided, fmt.Sprintf("touched an obstacle while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
+			pose.X, pose.Y, velocity.Speed, velocity.TurnRate)
 	case !goal.HasYaw && distance <= goal.Tolerance:
 		return Reached, ""
 	case j.mission.State == msgs.MissionGaveUp || j.mission.State == msgs.MissionCancelled:
@@ -124,12 +136,24 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string
 	case j.mission.State != msgs.MissionReached || !atRest(r.Trace):
 		return "", ""
 	case distance > goal.Tolerance:
-		return GaveUp, fmt.Sprintf("claimed arrival %.2f m from the goal, with a tolerance of %g m", distance, goal.Tolerance)
+		return GaveUp, fmt.Sprintf("claimed arrival %.2f m from the goal, with a tolerance of %g m", distance, goal.Tolerance) + j.blameOdometry(pose)
 	case turn > yawTolerance:
-		return GaveUp, fmt.Sprintf("claimed arrival %.2f rad off the goal's heading, with a tolerance of %g rad", turn, yawTolerance)
+		return GaveUp, fmt.Sprintf("claimed arrival %.2f rad off the goal's heading, with a tolerance of %g rad", turn, yawTolerance) + j.blameOdometry(pose)
 	default:
 		return Reached, ""
 	}
+}
+
+// blameOdometry explains a false claim of arrival that was true by the odometry, if the robot had nothing else to go by.
+func (j *Judge) blameOdometry(truth geom.Pose) string {
+	// Each pose is taken from its own goal, since the odometry's frame need not be the world's.
+	believed, actual := j.sent.Inverse().Compose(j.odometry), j.goal.Inverse().Compose(truth)
+	if j.sentFrame != j.odomFrame || math.Hypot(believed.X, believed.Y) > j.goal.Tolerance ||
+		j.goal.HasYaw && math.Abs(geom.Wrap(believed.Yaw)) > yawTolerance {
+		return ""
+	}
+	return fmt.Sprintf(": with no map the robot goes by its odometry, which is %.2f m and %.2f rad out through %s",
+		believed.Position().Dist(actual.Position()), math.Abs(geom.Wrap(believed.Yaw-actual.Yaw)), j.whyAstray)
 }
 
 // atRest goes by the last two poses, so that a reader of the trace comes to the same view.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"modnav/hardware/sim"
+	"modnav/pkg/picture"
 	"modnav/pkg/robot"
 )
 
@@ -28,10 +29,10 @@ func (j *Job) Validate() error {
 	if !(j.MaxIncidence >= 0 && j.MaxIncidence <= math.Pi/2) {
 		return fmt.Errorf("the greatest incidence is in radians, from 0 to π/2, not %g; 40 degrees is 0.698", j.MaxIncidence)
 	}
-	return errors.Join(j.Options.Validate(), spare(j.Trace, ".csv"), spare(j.Plot, ".png"), spare(j.Record, ".mcap"), spare(j.Report, ".html"))
+	return errors.Join(j.Options.Validate(), spare(j.Trace, ".csv"), picture.CheckName(j.Plot), spare(j.Record, ".mcap"), spare(j.Report, ".html"))
 }
 
-// spare refuses to replace a file of another kind, as `sim --plot lab.yaml` would.
+// spare refuses to replace a file of another kind, as `sim --trace lab.yaml` would.
 func spare(path, ending string) error {
 	info, err := os.Stat(path)
 	if has := filepath.Ext(path); err == nil && info.Size() > 0 && has != "" && !strings.EqualFold(has, ending) {

@@ -36,6 +36,7 @@ type Result struct {
 	// and with no reference length.
 	Score      float64        `json:"score"`
 	SPL        float64        `json:"spl"`
+	Rated      bool           `json:"-"` // there was a reference length
 	Commands   int            `json:"commands"`
 	Guarded    int            `json:"guarded"`
 	GuardShare float64        `json:"guard_share"`
@@ -74,7 +75,7 @@ func (r *Result) add(s Sample) {
 
 // Rate sets the scores of a run that has ended.
 func (r *Result) Rate(reference, maxSpeed float64) {
-	if r.Outcome == Reached && reference > 0 {
+	if r.Rated = reference > 0; r.Rated && r.Outcome == Reached {
 		best := reference / maxSpeed
 		r.Score, r.SPL = best/geom.Clamp(r.Time, 2*best, 8*best), reference/max(reference, r.Length)
 	}

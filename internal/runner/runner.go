@@ -81,7 +81,7 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 
 // Start returns a session at time zero, with every node running and the robot told where it is.
 func Start(scenario *sim.Scenario, o Options) (*Session, error) {
-	if err := o.Validate(); err != nil {
+	if err := cmp.Or(o.Validate(), scenario.CheckSensors()); err != nil {
 		return nil, err
 	}
 	s := &Session{Scenario: scenario, Body: sim.NewBody(scenario, o.Seed), Config: configure(scenario, o)}
@@ -95,7 +95,7 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 		}
 	}
 	operator := s.Bus.Node("operator")
-	s.judge = NewJudge(operator)
+	s.judge = NewJudge(operator, scenario, fmt.Sprintf("its odometry_drift is %g", scenario.Robot.OdometryDrift))
 	if err := stack.StartAll(s.Bus.Node, &s.Config); err != nil {
 		return nil, err
 	}

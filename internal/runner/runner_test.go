@@ -6,6 +6,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -69,6 +71,22 @@ func TestAFalseClaimOfArrivalIsGivingUp(t *testing.T) {
 	}
 }
 
+func TestAFalseClaimIsPutDownToOdometryOnlyWithNoMap(t *testing.T) {
+	s := scenarioOf(t, "jackal", "[10, 0]", "")
+	s.Robot.OdometryDrift, s.Goal.Tolerance = 0.3, 0.1
+	r := mustRun(t, s, Options{Seed: 1})
+	found := regexp.MustCompile(`^claimed arrival (\S+) m .* odometry, which is (\S+) m .* through drift \(its odometry_drift is 0.3\)$`).FindStringSubmatch(r.Reason)
+	require.NotNil(t, found, r.Reason)
+	missed, _ := strconv.ParseFloat(found[1], 64)
+	drifted, _ := strconv.ParseFloat(found[2], 64)
+	require.InDelta(t, missed, drifted, s.Goal.Tolerance+0.01)
+
+	s = scenarioOf(t, "jackal", "[0, 0, 2]", "start_error: [1, 0, 0]")
+	require.Contains(t, mustRun(t, s, Options{}).Reason, "through start_error and drift")
+	judge := Judge{goal: s.Goal, sent: s.Goal.Pose, odometry: s.Goal.Pose, sentFrame: mapFrame, odomFrame: sim.OdomFrame}
+	require.Empty(t, judge.blameOdometry(geom.Pose{X: 1}))
+}
+
 func TestARunEndsAtItsTimeLimit(t *testing.T) {
 	s := scenarioOf(t, "jackal", "[40, 0]", "reference_length: 40")
 	s.TimeLimit = 1.01
@@ -88,6 +106,7 @@ func TestARunEndsAtTheFirstContact(t *testing.T) {
 	require.Equal(t, Collided, r.Outcome)
 	require.InDelta(t, 1.5-0.254+0.01, r.Trace[len(r.Trace)-1].Pose.X, 0.01)
 	require.Zero(t, r.LeastClearance)
+	require.Regexp(t, `while the robot was at \(1.2\d, -?0.00\), moving at 1.00 m/s and turning at -?0.00 rad/s$`, r.Reason)
 }
 
 func TestTheStacksReasonForGivingUpIsPassedOn(t *testing.T) {

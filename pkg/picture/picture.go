@@ -3,8 +3,11 @@
 package picture
 
 import (
+	"fmt"
 	"image"
 	"image/color"
+	"path/filepath"
+	"strings"
 
 	"git.sr.ht/~sbinet/gg"
 
@@ -62,6 +65,14 @@ var (
 
 // Save writes the picture as a PNG file.
 func (s *Scene) Save(path string) error { return gg.SavePNG(path, s.Draw()) }
+
+// CheckName refuses a name whose ending promises another format than the one that Save writes.
+func CheckName(path string) error {
+	if ending := filepath.Ext(path); ending != "" && !strings.EqualFold(ending, ".png") {
+		return fmt.Errorf("cannot draw in %s: pictures are PNG, so name a .png file", path)
+	}
+	return nil
+}
 
 // Draw returns the picture.
 func (s *Scene) Draw() image.Image {
