@@ -5,11 +5,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -86,8 +88,21 @@ func arguments(least, most int) cobra.PositionalArgs {
 }
 
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return withCommit(cmp.Or(version, info.Main.Version), info.Settings)
 	}
 	return version
+}
+
+// withCommit adds the commit that the program was built from, if Go noted one.
+func withCommit(name string, settings []debug.BuildSetting) string {
+	i := slices.IndexFunc(settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" })
+	if i < 0 {
+		return name
+	}
+	name += fmt.Sprintf(", commit %.12s", settings[i].Value)
+	if slices.Contains(settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"}) {
+		name += " with changes"
+	}
+	return name
 }

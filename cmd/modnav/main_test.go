@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"image/png"
 	"os"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -83,44 +84,54 @@ func TestBadInputGivesOneLineAndStatus2(t *testing.T) {
 		"slip/a.yaml":    strings.Replace(shortHop, "goal:", "gaol:", 1),
 		"nan.yaml":       strings.Replace(shortHop, "[2,", "[.nan,", 1),
 		"walled.yaml":    shortHop + "obstacles: {circles: [[0, 0, 5]]}",
+		"mixed/r.yaml":   "{radius: 0.2, max_speed: 1, max_reverse_speed: 0, max_turn_rate: 1, max_acceleration: 1, max_turn_acceleration: 1}",
 		"binary.yaml":    "\x89PNG\r\n\x1a\n\x00",
 		"empty/notes.md": "",
 		"m.pgm":          "P2 1 1 255 0",
 		"m.yaml":         "{image: m.pgm, resolution: 1, origin: [0, 0, 0]}",
 	})
 	for line, want := range map[string]string{
-		"simm":                               "Did you mean this? sim",
-		"sim none.yaml":                      "none.yaml: no such file",
-		"sim dmeo":                           "demo, sonar, walkers",
-		"sim traps":                          "run `modnav bench traps`",
-		"sim traps/999":                      "runs from 000-clutter to 079-two-cups",
-		"sim slip/a.yaml":                    "a.yaml:3: has an unknown key \"gaol\"; did you mean goal?",
-		"sim nan.yaml":                       "nan.yaml:3: goal[0] must be a finite number",
-		"sim walled.yaml":                    "walled.yaml:2: start puts the robot in contact",
-		"sim binary.yaml":                    "is not valid YAML",
-		"sim a b":                            "usage: modnav sim",
-		"sim --plto x.png":                   "unknown flag",
-		"sim --seed -1":                      "--seed",
-		"sim --robot r2d2":                   "jackal, nomad200",
-		"sim --method best":                  "full, mnn or fdes",
-		"sim --coordinator vote":             "fdes, des, arbitration or unmodulated",
-		"sim --without wheels":               "network, avoidance or planner",
-		"sim --without planner --method mnn": "only the method full",
-		"sim --max-incidence 40":             "in radians",
-		"sim good.yaml --trace none/t.csv":   "none/t.csv",
-		"sim --plot good.yaml":               "good.yaml is there already",
-		"sim --trace good.yaml":              "good.yaml is there already",
-		"bench":                              "usage: modnav bench",
-		"bench trap":                         "traps, crowd",
-		"bench good.yaml":                    "not a folder",
-		"bench empty":                        "holds no *.yaml",
-		"bench slip":                         "did you mean goal?",
-		"bench crowd --only zz*":             "no scenario matches",
-		"bench crowd --jobs -1":              "at once",
-		"bench crowd --traces good.yaml":     "not a directory",
-		"endure --km NaN":                    "the distance must be",
-		"endure m.yaml":                      "free floor",
-		"info good.yaml":                     "image is missing",
+		"simm":                                     "Did you mean this? sim",
+		"sim none.yaml":                            "none.yaml: no such file",
+		"sim dmeo":                                 "demo, sonar, walkers",
+		"sim traps":                                "run `modnav bench traps`",
+		"sim traps/999":                            "runs from 000-clutter to 079-two-cups",
+		"sim slip/a.yaml":                          "a.yaml:3: has an unknown key \"gaol\"; did you mean goal?",
+		"sim nan.yaml":                             "nan.yaml:3: goal[0] must be a finite number",
+		"sim walled.yaml":                          "walled.yaml:2: start puts the robot in contact",
+		"sim binary.yaml":                          "is not valid YAML",
+		"sim a b":                                  "usage: modnav sim",
+		"sim --plto x.png":                         "unknown flag",
+		"sim --seed -1":                            "--seed",
+		"sim --robot r2d2":                         "jackal, nomad200",
+		"sim --method best":                        "full, mnn or fdes",
+		"sim --coordinator vote":                   "fdes, des, arbitration or unmodulated",
+		"sim --without wheels":                     "network, avoidance or planner",
+		"sim --without planner --method mnn":       "only the method full",
+		"sim --max-incidence 40":                   "in radians",
+		"sim good.yaml --trace none/t.csv":         "none/t.csv",
+		"sim --plot good.yaml":                     "name a .png file",
+		"sim --plot x.svg":                         "name a .png file",
+		"sim --robot mixed/r.yaml":                 "add `lidars` or `rangers`",
+		"bench examples --robot mixed/r.yaml":      "add `lidars` or `rangers`",
+		"endure --robot mixed/r.yaml":              "add `lidars` or `rangers`",
+		"gazebo write demo w --robot mixed/r.yaml": "add `lidars` or `rangers`",
+		"bench mixed":                              "r.yaml: is a robot file, not a scenario",
+		"sim m.yaml":                               "m.yaml: is a map, not a scenario",
+		"sim --robot good.yaml":                    "good.yaml: is a scenario, not a robot file",
+		"info mixed/r.yaml":                        "r.yaml: is a robot file, not a map",
+		"sim --trace good.yaml":                    "good.yaml is there already",
+		"bench":                                    "usage: modnav bench",
+		"bench trap":                               "traps, crowd",
+		"bench good.yaml":                          "not a folder",
+		"bench empty":                              "holds no *.yaml",
+		"bench slip":                               "did you mean goal?",
+		"bench crowd --only zz*":                   "no scenario matches",
+		"bench crowd --jobs -1":                    "at once",
+		"bench crowd --traces good.yaml":           "not a directory",
+		"endure --km NaN":                          "the distance must be",
+		"endure m.yaml":                            "free floor",
+		"info good.yaml":                           "good.yaml: is a scenario, not a map",
 	} {
 		status, stdout, stderr := modnav(line)
 		require.Equal(t, 2, status, line)
@@ -140,4 +151,23 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 		_, offered, _ := modnav("__complete " + line)
 		require.Contains(t, offered, want+"\n")
 	}
+}
+
+func TestTheVersionNamesItsCommit(t *testing.T) {
+	settings := []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}, {Key: "vcs.modified", Value: "true"}}
+	require.Equal(t, "v1", withCommit("v1", nil))
+	require.Equal(t, "v1, commit 0123456789ab", withCommit("v1", settings[:1]))
+	require.Equal(t, "v1, commit 0123456789ab with changes", withCommit("v1", settings))
+}
+
+func TestBenchScoresOnlyAgainstAReferenceLength(t *testing.T) {
+	inEmptyFolder(t, map[string]string{"none/a.yaml": shortHop, "some/a.yaml": shortHop + "reference_length: 2"})
+	require.Regexp(t, `score, spl +n/a`, succeed(t, "bench none"))
+	require.Contains(t, succeed(t, "bench none --json"), `"score":0,"spl":0,`)
+	require.Regexp(t, `score, spl +0\.\d+, 1\.000`, succeed(t, "bench some"))
+}
+
+func TestInfoGivesTheRangeOfATurnedMap(t *testing.T) {
+	inEmptyFolder(t, map[string]string{"m.pgm": "P2 2 1 255 0 0", "m.yaml": "{image: m.pgm, resolution: 1, origin: [5, -3, 1.5708]}"})
+	require.Contains(t, succeed(t, "info m.yaml"), "x 4.00 to 5.00, y -3.00 to -1.00\n")
 }

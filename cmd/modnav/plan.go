@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,9 @@ func planCommand() *cobra.Command {
 			}
 			if job.To, err = position("to", to); err != nil {
 				return err
+			}
+			if !cmd.Flags().Changed("radius") {
+				return errors.New("--radius is missing: give the robot's radius in metres, as in --radius 0.22")
 			}
 			result, err := plan.Run(job)
 			if err != nil {

@@ -29,11 +29,12 @@ func TestPlanTellsNoRouteFromBadInput(t *testing.T) {
 		status int
 		words  string
 	}{
-		"--from=1,1 --to=4,1 --radius 0.6":   {1, "no route"},
-		"--from=2.5,1 --to=4,1 --radius 0.3": {2, "inside an obstacle"},
-		"--from=1,NaN --to=4,1 --radius 0.3": {2, "--from needs two numbers"},
-		"--from=1,1 --radius 0.3":            {2, "--to needs two numbers"},
-		"--from=1,1 --to=4,1":                {2, "--radius"},
+		"--from=1,1 --to=4,1 --radius 0.6":              {1, "no route"},
+		"--from=2.5,1 --to=4,1 --radius 0.3":            {2, "inside an obstacle"},
+		"--from=1,NaN --to=4,1 --radius 0.3":            {2, "--from needs two numbers"},
+		"--from=1,1 --radius 0.3":                       {2, "--to needs two numbers"},
+		"--from=1,1 --to=4,1":                           {2, "--radius is missing"},
+		"--from=1,1 --to=4,1 --radius 0.3 --plot x.svg": {2, "name a .png file"},
 	} {
 		status, stdout, stderr := modnav("plan wall.yaml " + flags)
 		require.Equal(t, want.status, status, flags)

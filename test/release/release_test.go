@@ -45,7 +45,8 @@ func TestTheArchiveDoesTheMainJobAlone(t *testing.T) {
 	require.FileExists(t, filepath.Join(empty, "modnav-demo.png"))
 	require.Contains(t, run(t, home, modnav, "sim", "examples/sonar.yaml", "--robot", "robots/jackal.yaml"), "reached the goal")
 	version := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(home), "modnav-"), "-linux-"+runtime.GOARCH)
-	require.Equal(t, "modnav version "+version+"\n", run(t, empty, modnav, "--version"))
+	named, _, _ := strings.Cut(strings.TrimSpace(run(t, empty, modnav, "--version")), ", commit ")
+	require.Equal(t, "modnav version "+version, named)
 	require.FileExists(t, filepath.Join(home, "LICENSE"))
 	require.FileExists(t, filepath.Join(home, "licences/gonum.org/v1/gonum/LICENSE"))
 }
