@@ -291,3 +291,24 @@ func FuzzNumbers(f *testing.F) {
 		}
 	})
 }
+
+func TestAFaultIsToldWithHowLongItLasted(t *testing.T) {
+	far := errand("turtlebot3", 8, nil)
+	far.Goal.X = 50
+	lab, _ := labBag(t, far)
+	began := lab.entries[0].time
+	gaps := lab.without(func(e entry) bool {
+		at := e.time - began
+		return e.topic == "/scan" && (at > 3 && at < 4 || at > 5 && at < 7)
+	})
+	r := must(Run(gaps.save(t), Options{Goal: ahead}))
+	i := slices.IndexFunc(r.Warnings, func(w Warning) bool { return strings.Contains(w.Text, "has fallen silent") })
+	if i < 0 {
+		t.Fatalf("no fault in %v", r)
+	}
+	// The watchdog's grace comes off each gap.
+	w := r.Warnings[i]
+	if w.Count != 2 || math.Abs(w.Total-2.6) > 0.35 || math.Abs(w.Longest-1.8) > 0.2 || !strings.Contains(r.String(), " s in all and 1.") {
+		t.Errorf("gaps of 1 s and 2 s gave %+v in %v", w, r)
+	}
+}

@@ -33,6 +33,7 @@ type Result struct {
 }
 
 func (t *tally) result(name string, b *bag.Bag, p *player) *Result {
+	t.timeFault()
 	r := &Result{
 		Name: name, Duration: t.node.Steady(), Scans: t.scans, Ranges: t.ranges, Decisions: t.decisions, Wins: t.wins,
 		ReachedAt: t.reachedAt, Frame: bag.Printable(t.config.MapFrame), Warnings: t.warnings, Damage: slices.Clone(b.Damage), Check: p.verdict,
@@ -94,6 +95,12 @@ func (r *Result) remarks() (all []string) {
 		when := fmt.Sprintf("at %.1f s", w.Time)
 		if w.Count > 1 {
 			when = fmt.Sprintf("%d times from %.1f s", w.Count, w.Time)
+		}
+		switch {
+		case w.Total > w.Longest+0.005:
+			when += fmt.Sprintf(", for %.2f s in all and %.2f s at the longest", w.Total, w.Longest)
+		case w.Total > 0:
+			when += fmt.Sprintf(", for %.2f s", w.Total)
 		}
 		all = append(all, when+": "+w.Text)
 	}

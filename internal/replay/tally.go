@@ -36,6 +36,9 @@ type tally struct {
 	reachedAt                          *float64
 	final                              *geom.Pose
 	warnings                           []Warning
+
+	fault               string // the driver's latest
+	faultSince, timedTo float64
 }
 
 // Warning is a complaint of the nodes.
@@ -43,6 +46,9 @@ type Warning struct {
 	Time  float64 `json:"time"` // of the first
 	Count int     `json:"count"`
 	Text  string  `json:"text"`
+	// For a fault that stops the robot, the seconds that it lasted: in all, and at a stretch.
+	Total   float64 `json:"total,omitempty"`
+	Longest float64 `json:"longest,omitempty"`
 }
 
 func (t *tally) listen(n bus.Node) {
@@ -62,6 +68,12 @@ func (t *tally) listen(n bus.Node) {
 			t.wins[bag.Printable(m.Winner)]++
 		}
 	})
+	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) {
+		t.timeFault()
+		if fault := withoutNumbers(bag.Printable(m.Fault)); fault != t.fault {
+			t.fault, t.faultSince = fault, n.Steady()
+		}
+	})
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) {
 		if m.State == t.mission.State && m.GoalID == t.mission.GoalID {
 			return
@@ -70,6 +82,22 @@ func (t *tally) listen(n bus.Node) {
 			t.reachedAt = new(t.missionAt)
 		}
 	})
+}
+
+// timeFault adds the time since it was last called to the warning that told of the present fault.
+func (t *tally) timeFault() {
+	now := t.node.Steady()
+	for i := range t.warnings {
+		if w := &t.warnings[i]; t.fault != "" && strings.HasSuffix(withoutNumbers(w.Text), ": "+t.fault) {
+			// A fault at the start is counted from when it was first complained of.
+			w.Total, w.Longest = w.Total+now-max(t.timedTo, w.Time), max(w.Longest, now-max(t.faultSince, w.Time))
+		}
+	}
+	t.timedTo = now
+}
+
+func withoutNumbers(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "#")
 }
 
 // pose returns where the robot is in the map's frame, if that is known.
@@ -116,8 +144,7 @@ func (l *tallyLog) Handle(_ context.Context, r slog.Record) error {
 		return true
 	})
 	text = bag.Printable(text)
-	words := func(text string) []string { return strings.FieldsFunc(text, unicode.IsDigit) }
-	if i := slices.IndexFunc(l.warnings, func(w Warning) bool { return slices.Equal(words(w.Text), words(text)) }); i >= 0 {
+	if i := slices.IndexFunc(l.warnings, func(w Warning) bool { return withoutNumbers(w.Text) == withoutNumbers(text) }); i >= 0 {
 		l.warnings[i].Count++
 	} else if len(l.warnings) < maxWarnings && l.node != nil {
 		l.warnings = append(l.warnings, Warning{Time: l.node.Steady(), Count: 1, Text: text})
