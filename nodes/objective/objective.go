@@ -3,8 +3,6 @@
 package objective
 
 import (
-	"math"
-
 	"modnav/msgs"
 	"modnav/nodes"
 	"modnav/pkg/bus"
@@ -90,7 +88,7 @@ func (o *objective) direct(pose geom.Pose, velocity geom.Velocity) {
 	case o.route.Found && o.route.GoalID == o.goal.ID && o.settings.Method == nodes.FDES && len(o.route.Subgoals) > 0:
 		d.Follow, d.Target, d.Remaining = o.passing.aim(o.route.Subgoals, pose, o.settings.Papers.FDES.SubgoalReach)
 		d.Routed, end = true, o.route.Subgoals[len(o.route.Subgoals)-1]
-	case o.route.Found && (o.route.GoalID == o.goal.ID):
+	case o.route.Found && o.route.GoalID == o.goal.ID:
 		// Steering from where the robot will be when the command acts keeps delay from making it weave.
 		ahead := pose.Advance(velocity, r.CommandDelay)
 		lead := o.track.Lead(r, ahead.Position(), velocity.Speed)
@@ -117,7 +115,7 @@ func (o *objective) direct(pose geom.Pose, velocity geom.Velocity) {
 func (o *objective) arrive(toEnd, toGoal float64) bool {
 	near := min(0.1, o.goal.Tolerance/3)
 	if o.arrived {
-		near = math.Max(2*near, o.goal.Tolerance/2)
+		near = max(2*near, o.goal.Tolerance/2)
 	}
 	o.arrived = toEnd <= near && toGoal <= o.goal.Tolerance
 	return o.arrived

@@ -150,8 +150,10 @@ func (p *node) tick() {
 		if !due || p.Now()-p.goalSince < poseGrace {
 			return
 		}
-		if p.refuse("the planner has heard no pose from fusion"); p.hasPose {
+		if p.hasPose {
 			p.refuse(p.frames.Missing(p.settings.MapFrame, p.settings.OdomFrame))
+		} else {
+			p.refuse("the planner has heard no pose from fusion")
 		}
 	case p.settings.Method == nodes.FDES && p.route.Found && !p.world.changed:
 		if !due {

@@ -18,13 +18,12 @@ const (
 )
 
 const (
-	creep        = 0.05 // m/s; many bases ignore less
-	leastSpin    = 0.2  // rad/s on the spot, likewise
-	stopToTurn   = 1.2  // the heading error at which the robot turns on the spot
-	turnGap      = 0.03
-	patience     = 0.6 // seconds held up before manoeuvring
-	manoeuvreFor = 0.6
-	searchPause  = 3.0 // after a shunt has found no way, in which simple manoeuvres are tried
+	creep       = 0.05 // m/s; many bases ignore less
+	leastSpin   = 0.2  // rad/s on the spot, likewise
+	stopToTurn  = 1.2  // the heading error at which the robot turns on the spot
+	turnGap     = 0.03
+	patience    = 0.6 // seconds held up before manoeuvring
+	searchPause = 3.0 // after a shunt has found no way, in which simple manoeuvres are tried
 )
 
 // The pilot keeps a wider margin than the guard, so that the guard seldom has to act.
@@ -148,16 +147,6 @@ func (p *Pilot) wayRound(s *Space, offset, pace float64) float64 {
 	return offset
 }
 
-// TurnLag is how long the robot runs on along its old course before a new heading tells.
-func TurnLag(r *robot.Robot) float64 { return 0.36 / math.Sqrt(r.MaxTurnAcceleration) }
-
-// turnRate closes an angle as fast as the base can without overshooting.
-func turnRate(r *robot.Robot, offset float64) float64 {
-	gain := min(1.7*math.Sqrt(r.MaxTurnAcceleration), 0.25/TickPeriod(r))
-	size := math.Abs(offset)
-	return math.Copysign(min(gain*size, math.Sqrt(1.4*r.MaxTurnAcceleration*size)), offset)
-}
-
 // fastest keeps the turn and lowers the speed until the robot can brake; failing that, it gives up the turn.
 func fastest(s *Space, wanted geom.Velocity, hold float64) geom.Velocity {
 	if s.Allows(wanted, hold, pilotMargin) {
@@ -186,31 +175,4 @@ func fastest(s *Space, wanted geom.Velocity, hold float64) geom.Velocity {
 		}
 	}
 	return safe
-}
-
-// makeRoom picks the short, slow arc that gains most room and most of the turn that is wanted.
-func makeRoom(s *Space, offset, pace float64) (best geom.Velocity, found bool) {
-	r, bestGain := s.robot, math.Inf(-1)
-	enough := r.Footprint.Reach() + 0.15
-	// Where only unseen space bars the turn, the way to see it is to have driven past it.
-	blind := pace >= 0 && s.roomAt(s.unseen, geom.Vec{}) < r.Footprint.Reach() && s.CanTurn(offset, turnGap)
-	for _, speed := range [...]float64{0.2, 0.08, -0.08, -0.2} {
-		// The gentle arcs lead away from a wall that is alongside.
-		for _, turn := range [...]float64{0, 0.5, -0.5, gentleBend * speed, -gentleBend * speed, gentleBend * speed / 4, -gentleBend * speed / 4} {
-			arc := r.Limit(geom.Velocity{Speed: speed, TurnRate: turn})
-			if arc.Speed == 0 || !s.Allows(arc, manoeuvreFor/2, tightMargin) {
-				continue
-			}
-			end := geom.Pose{}.Advance(arc, manoeuvreFor)
-			onward := end.Position().Dot(geom.Unit(offset)) * math.Copysign(1, pace)
-			gain := min(s.roomAt(s.solid, end.Position()), enough) - 0.1*math.Abs(offset-end.Yaw) + 0.3*onward
-			if blind {
-				gain += end.X
-			}
-			if gain > bestGain {
-				best, bestGain, found = arc, gain, true
-			}
-		}
-	}
-	return best, found
 }

@@ -1,6 +1,8 @@
 package motion
 
 import (
+	"math"
+
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
 )
@@ -10,4 +12,14 @@ import (
 func Pursue(r *robot.Robot, offset, pace float64) geom.Velocity {
 	share := 1 - offset*offset/(stopToTurn*stopToTurn)
 	return r.Limit(geom.Velocity{Speed: pace * geom.Clamp(share, 0, 1), TurnRate: turnRate(r, offset)})
+}
+
+// TurnLag is how long the robot runs on along its old course before a new heading tells.
+func TurnLag(r *robot.Robot) float64 { return 0.36 / math.Sqrt(r.MaxTurnAcceleration) }
+
+// turnRate closes an angle as fast as the base can without overshooting.
+func turnRate(r *robot.Robot, offset float64) float64 {
+	gain := min(1.7*math.Sqrt(r.MaxTurnAcceleration), 0.25/TickPeriod(r))
+	size := math.Abs(offset)
+	return math.Copysign(min(gain*size, math.Sqrt(1.4*r.MaxTurnAcceleration*size)), offset)
 }

@@ -7,21 +7,9 @@ import (
 	"modnav/pkg/robot"
 )
 
-const (
-	gentleBend = 0.5  // radians a metre
-	sweepStep  = 0.04 // the farthest that any part of the body moves between two checks
-
-	// unseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
-	unseenOverlap = 0.03
-	// unseenSwing is how far it may do so by turning on the spot in the open, which is how it comes to see.
-	unseenSwing, onTheSpot = 0.15, 0.005
-	// slack lets the body slide past a point that is already too near, but not close in on it. Within pointError
-	// there is none, or the body could creep into contact by that much at every tick.
-	slack, rounding = 0.001, 1e-9
-)
-
-// Margin is the gap to keep: Still when creeping, and more with speed, as errors of timing and heading grow.
-type Margin struct{ Still, PerSpeed float64 }
+// slack lets the body slide past a point that is already too near, but not close in on it. Within pointError
+// there is none, or the body could creep into contact by that much at every tick.
+const slack, rounding = 0.001, 1e-9
 
 // Space is the room about a robot at the moment that its next command takes effect.
 type Space struct {
@@ -63,16 +51,6 @@ func (s *Space) Reset(r *robot.Robot, start State) {
 // Forget makes the next state the one in which the robot was put down, since anyone may have moved it.
 func (s *Space) Forget() { s.roomiest = 0 }
 
-// concession is how much of the margin is waived on a gentle arc. A long body cannot leave a wall without
-// swinging its tail nearer.
-func (s *Space) concession() float64 {
-	const tailSwing, leastMargin = 0.02, 0.004
-	if s.roomiest < pointError+tailSwing && len(s.solid) > 0 {
-		s.roomiest = max(s.roomiest, s.Clearance())
-	}
-	return geom.Clamp(pointError+tailSwing-s.roomiest, 0, pointError-leastMargin)
-}
-
 // AddSolid adds obstacle points.
 func (s *Space) AddSolid(points []geom.Vec) {
 	s.solid = s.gather(s.solid, points)
@@ -100,102 +78,6 @@ func (s *Space) Clearance() float64 {
 		least = min(least, p.gap)
 	}
 	return least
-}
-
-// Allows reports whether the robot can follow a command for hold seconds and then brake to rest, keeping the
-// margin from every obstacle or, where it is already nearer, at least its present gap.
-func (s *Space) Allows(command geom.Velocity, hold float64, margin Margin) bool {
-	r, state := s.robot, State{Velocity: s.start.Velocity}
-	swing := 0.0 // a disc sweeps nothing by turning
-	if r.Footprint.Corners() != nil {
-		swing = r.Footprint.Reach()
-	}
-	if concession := s.concession(); swing > 0 && !s.Sketchy && math.Abs(command.TurnRate) <= gentleBend*math.Abs(command.Speed) {
-		margin.Still -= concession
-	}
-	travelled, safeUntil := 0.0, 0.0
-	const maxSteps = 5000 // a velocity that takes more to brake from is a fault, and must not hang the guard
-	for left, steps := hold, 0; left > 0 || state.Velocity != (geom.Velocity{}); steps++ {
-		if steps == maxSteps {
-			return false
-		}
-		speed := max(math.Abs(state.Speed), math.Abs(command.Speed))
-		pace := speed + swing*max(math.Abs(state.TurnRate), math.Abs(command.TurnRate))
-		seconds := min(sweepStep/pace, 0.1)
-		if left > 0 {
-			seconds = min(seconds, left)
-		}
-		state = state.step(r, command, seconds)
-		if left -= seconds; left <= 0 {
-			command = geom.Velocity{}
-		}
-		// No gap closes faster than the body moves, so most steps need no look.
-		if travelled += pace * seconds; travelled < safeUntil {
-			continue
-		}
-		wanted := margin.Still + margin.PerSpeed*max(math.Abs(state.Speed), math.Abs(s.start.Speed))
-		spare := s.spare(s.solid, state.Pose, wanted)
-		if state.Position().Len() > onTheSpot {
-			spare = min(spare, s.spare(s.unseen, state.Pose, -unseenOverlap))
-		} else {
-			spare = min(spare, s.spare(s.unseen, state.Pose, -s.swingRoom()), 0)
-		}
-		if spare < 0 {
-			return false
-		}
-		safeUntil = travelled + spare
-	}
-	return true
-}
-
-// spare is the least by which the body, at a pose in the frame of the start, exceeds the gap that it owes
-// each point. It stops at the first shortfall.
-func (s *Space) spare(points []nearPoint, pose geom.Pose, wanted float64) float64 {
-	body, at, heading := &s.robot.Footprint, pose.Position(), geom.Unit(pose.Yaw)
-	least := s.radius
-	for _, p := range points {
-		offset := p.Sub(at)
-		if bound := body.Reach() + wanted + least; offset.Dot(offset) >= bound*bound {
-			continue
-		}
-		if spare := body.Distance(offset.Unrotate(heading)) - min(wanted, p.floor); spare < least {
-			if least = spare; least < 0 {
-				break
-			}
-		}
-	}
-	return least
-}
-
-// swingRoom is how far a turn on the spot may reach into unseen space. A wall close by may well go on out of sight.
-func (s *Space) swingRoom() float64 {
-	if s.nearest < s.robot.Footprint.Reach() {
-		return unseenOverlap
-	}
-	return unseenSwing
-}
-
-// fits reports whether the body may be at a pose in the frame of the start.
-func (s *Space) fits(pose geom.Pose, gap float64) bool {
-	overlap := unseenOverlap
-	if pose.Position().Len() < onTheSpot {
-		overlap = s.swingRoom()
-	}
-	return s.spare(s.solid, pose, gap) >= 0 && s.spare(s.unseen, pose, -overlap) >= 0
-}
-
-// CanTurn reports whether the robot can turn on the spot through an angle and keep the given gap.
-func (s *Space) CanTurn(angle, gap float64) bool {
-	if s.robot.Footprint.Corners() == nil {
-		return true
-	}
-	steps := math.Ceil(math.Abs(angle) * s.robot.Footprint.Reach() / sweepStep)
-	for step := 1.0; step <= steps; step++ {
-		if s.spare(s.solid, geom.Pose{Yaw: angle * step / steps}, gap) < 0 {
-			return false
-		}
-	}
-	return true
 }
 
 // roomAt is the distance from a place, in the frame of the start, to the nearest of the points.

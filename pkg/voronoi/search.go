@@ -1,10 +1,6 @@
 package voronoi
 
-import (
-	"math"
-
-	"modnav/pkg/geom"
-)
+import "modnav/pkg/geom"
 
 // A step is a way from the start as far as one gate. Steps form a tree.
 type step struct {
@@ -195,7 +191,7 @@ func (s *search) berth(site geom.Vec, width float64) float64 {
 	}
 	for _, end := range [...]*terminal{&s.start, &s.goal} {
 		if end.clearance < berth {
-			berth = math.Min(berth, end.clearance+easing*site.Dist(end.at))
+			berth = min(berth, end.clearance+easing*site.Dist(end.at))
 		}
 	}
 	return berth
