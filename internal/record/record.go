@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -124,17 +123,15 @@ func create(path string, keep bool) (*os.File, error) {
 	}
 }
 
-func duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }
-
 func (r *Recorder) synchronise() {
-	r.ahead = duration(r.node.Now() - r.node.Steady()).Round(time.Millisecond)
+	r.ahead = bus.Duration(r.node.Now() - r.node.Steady()).Round(time.Millisecond)
 }
 
 func (r *Recorder) clock() time.Duration {
 	if r.live {
-		return duration(r.node.Now()) + r.rewound
+		return bus.Duration(r.node.Now()) + r.rewound
 	}
-	return r.ahead + duration(r.node.Steady()) + r.rewound
+	return r.ahead + bus.Duration(r.node.Steady()) + r.rewound
 }
 
 func (r *Recorder) now() time.Duration {

@@ -8,8 +8,10 @@ package bus
 
 import (
 	"log/slog"
+	"math"
 	"math/rand/v2"
 	"reflect"
+	"time"
 )
 
 // Node is one node's connection to a transport. Its methods are called while the node is being set up, or
@@ -123,3 +125,6 @@ func Serve[Request, Response any](n Node, name string, handle func(request *Requ
 		handle(request.(*Request), func(response *Response) { reply(response) })
 	})
 }
+
+// Duration turns the seconds that nodes count in into a clock's whole nanoseconds.
+func Duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }

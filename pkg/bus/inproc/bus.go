@@ -6,7 +6,6 @@ package inproc
 import (
 	"container/heap"
 	"log/slog"
-	"math"
 	"sync"
 	"time"
 
@@ -57,7 +56,7 @@ func (b *Bus) AddFilter(next Filter) {
 
 // Run delivers what is waiting and lets the given time pass, or less if a handler calls Stop.
 func (b *Bus) Run(seconds float64) {
-	end := b.elapsed + duration(seconds)
+	end := b.elapsed + bus.Duration(seconds)
 	b.stopped = false
 	b.deliver()
 	for !b.stopped {
@@ -111,8 +110,6 @@ func (b *Bus) notify(handlersOf func(*node) []func()) {
 		}
 	}
 }
-
-func duration(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }
 
 type timer struct {
 	due, period time.Duration // no period means once

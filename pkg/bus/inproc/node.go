@@ -40,13 +40,13 @@ func (n *node) OnTimeJump(reset func()) { n.onJump = append(n.onJump, reset) }
 func (n *node) OnShutdown(last func())  { n.onShutdown = append(n.onShutdown, last) }
 
 func (n *node) Every(period float64, tick func()) {
-	n.bus.schedule(n, duration(period), duration(period), tick)
+	n.bus.schedule(n, bus.Duration(period), bus.Duration(period), tick)
 }
 
 // Virtual time never stalls, so both clocks run at one rate.
 func (n *node) EverySteady(period float64, tick func()) { n.Every(period, tick) }
 
-func (n *node) AfterWork(cost float64, done func()) { n.bus.schedule(n, duration(cost), 0, done) }
+func (n *node) AfterWork(cost float64, done func()) { n.bus.schedule(n, bus.Duration(cost), 0, done) }
 
 func (n *node) Post(handler func()) {
 	n.bus.postedMutex.Lock()
