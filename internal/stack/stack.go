@@ -1,4 +1,5 @@
-// Package stack starts the navigation nodes, on any transport and over any body.
+// Package stack starts the navigation nodes, on any transport and over any body. It is the one place that
+// knows them all, so the simulator, a replay and ROS run the same nodes.
 package stack
 
 import (

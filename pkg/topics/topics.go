@@ -1,4 +1,5 @@
-// Package topics names every topic once, with its type and its quality of service.
+// Package topics names every topic once, with its type and its quality of service. Nodes publish and subscribe
+// only through these values, so both ends of a topic agree, on every transport.
 package topics
 
 import (
