@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"modnav/internal/testkit"
 	"modnav/pkg/geom"
 	"modnav/pkg/grid"
 	"modnav/pkg/mapfile"
@@ -122,10 +123,7 @@ func TestBadInputIsAnError(t *testing.T) {
 }
 
 func TestRoutesCrossRealMapsWithFullClearance(t *testing.T) {
-	const maps = "../../../shared/data/maps"
-	if _, err := os.Stat(maps); err != nil {
-		t.Skip("the published maps are not at " + maps)
-	}
+	maps := testkit.Shared(t, "data/maps")
 	for name, ends := range map[string][2]geom.Vec{
 		"aws_hospital/hospital.yaml":         {vec(7.2, -34.6), vec(8.6, 18.5)},
 		"nav2_100by100/100by100_20.yaml":     {vec(8.6, 96.1), vec(25.8, 3.4)},

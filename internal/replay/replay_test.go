@@ -13,6 +13,7 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/internal/runner"
+	"modnav/internal/testkit"
 	"modnav/msgs"
 	"modnav/pkg/geom"
 )
@@ -229,10 +230,7 @@ func TestMemoryDoesNotGrowWithTheBag(t *testing.T) {
 }
 
 func TestRealBagsReplay(t *testing.T) {
-	const folder = "../../../shared/data/bags"
-	if _, err := os.Stat(folder); err != nil {
-		t.Skip("needs the bags in ../shared")
-	}
+	folder := testkit.Shared(t, "data/bags")
 	for name, scans := range map[string]int{"neato_fsm": 280, "neato_avoider": 153, "neato_person_follower.bag": 196} {
 		again := filepath.Join(t.TempDir(), "again.mcap")
 		r := must(Run(filepath.Join(folder, name), Options{Goal: &geom.Vec{X: 20}, Record: again}))

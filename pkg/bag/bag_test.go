@@ -15,6 +15,7 @@ import (
 
 	"github.com/foxglove/mcap/go/mcap"
 
+	"modnav/internal/testkit"
 	"modnav/msgs"
 	"modnav/pkg/topics"
 )
@@ -177,10 +178,7 @@ func TestAWriterThatIsNeverClosedReadsUpToItsLastFlush(t *testing.T) {
 }
 
 func TestRealBagsGiveTheirPublishedCounts(t *testing.T) {
-	const folder = "../../../shared/data/bags"
-	if _, err := os.Stat(folder); err != nil {
-		t.Skip("needs the bags in ../shared")
-	}
+	folder := testkit.Shared(t, "data/bags")
 	neato := func(odom, commands, scans, tf int) map[string]int {
 		return map[string]int{
 			"/accel": odom, "/bump": odom, "/cmd_vel": commands, "/odom": odom,

@@ -2,12 +2,12 @@ package tracking
 
 import (
 	"math"
-	"os"
 	"reflect"
 	"slices"
 	"sort"
 	"testing"
 
+	"modnav/internal/testkit"
 	"modnav/msgs"
 	"modnav/pkg/bag"
 	"modnav/pkg/geom"
@@ -15,11 +15,7 @@ import (
 
 func read[M any](t *testing.T, name, topic string) (all []M) {
 	t.Helper()
-	path := "../../../shared/data/bags/" + name
-	if _, err := os.Stat(path); err != nil {
-		t.Skip("needs the recordings in ../shared")
-	}
-	b, err := bag.Open(path)
+	b, err := bag.Open(testkit.Shared(t, "data/bags/"+name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,7 +32,7 @@ func block(left, bottom, right, top float64) sim.Obstacle {
 }
 
 func inARoom(r robot.Robot, start geom.Pose, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
-	walls := sim.Walls(0.1, geom.Vec{X: -5, Y: -4}, geom.Vec{X: 5, Y: -4}, geom.Vec{X: 5, Y: 4}, geom.Vec{X: -5, Y: 4}, geom.Vec{X: -5, Y: -4})
+	walls := rig.Enclosure(-5, -4, 5, 4)
 	return &sim.Scenario{
 		Robot: r, Start: start, Goal: sim.Goal{Pose: geom.At(goal, 0), Tolerance: 0.3}, TimeLimit: 90, Obstacles: append(walls, obstacles...),
 	}
@@ -78,17 +78,10 @@ func TestARobotSwitchedOnInADeadEndDoesNotReverseIntoTheUnseen(t *testing.T) {
 
 // twoRooms has a door 0.7 m wide at the origin and, if asked, a wider one at y = 2.
 func twoRooms(secondDoor bool) *grid.Map {
-	plan := grid.New(160, 120, 0.05, geom.Pose{X: -4, Y: -3})
-	for row := range plan.Height {
-		y := -3 + (float64(row)+0.5)*plan.Resolution
-		for col := range plan.Width {
-			outer := row == 0 || col == 0 || row == plan.Height-1 || col == plan.Width-1
-			if outer || col/2 == 40 && math.Abs(y) > 0.35 && (!secondDoor || math.Abs(y-2) > 0.5) {
-				plan.Cells[row*plan.Width+col] = grid.Occupied
-			}
-		}
-	}
-	return plan
+	return rig.FloorPlan(8, 6, geom.Pose{X: -4, Y: -3}, func(x, y float64) bool {
+		door := rig.Within(y, 2.65, 3.35) || secondDoor && rig.Within(y, 4.5, 5.5)
+		return rig.Within(x, 0.05, 7.95) && rig.Within(y, 0.05, 5.95) && (door || !rig.Within(x, 4, 4.1))
+	})
 }
 
 func TestADoorFoundShutIsTriedAgainForALaterGoal(t *testing.T) {

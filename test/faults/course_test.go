@@ -133,7 +133,6 @@ var (
 // The other tests mean something only if the robot does not stop by itself, and the wall is there to be hit.
 func TestTheCourseIsDangerous(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, name string) {
-		t.Helper()
 		c := newCourse(t, name)
 		c.nearTheWall()
 		began := c.Time()

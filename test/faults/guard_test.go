@@ -81,7 +81,6 @@ func withoutPlanner(r *rig.Rig) { r.Config.Without = nodes.WithoutPlanner }
 
 func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
 	onEach(t, robots.Names(), func(t *testing.T, name string) {
-		t.Helper()
 		body := rig.Robot(t, name)
 		var driven float64
 		var guarded uint32
@@ -109,7 +108,6 @@ func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
 
 func TestTheGuardDoesNotDependOnFusion(t *testing.T) {
 	onEach(t, robots.Names(), func(t *testing.T, name string) {
-		t.Helper()
 		body := rig.Robot(t, name)
 		wall := 1 + 3*body.MaxSpeed
 		r := rig.Start(t, &sim.Scenario{Robot: body, Goal: sim.Goal{Tolerance: 0.3}, Obstacles: sim.Walls(0.1, geom.Vec{X: wall, Y: -3}, geom.Vec{X: wall, Y: 3})}, withoutPlanner)

@@ -37,7 +37,6 @@ func TestAKilledStageStopsTheRobotUntilItIsBack(t *testing.T) {
 	} {
 		t.Run(node, func(t *testing.T) {
 			onEach(t, everyKind, func(t *testing.T, name string) {
-				t.Helper()
 				var h rhythm
 				c := newCourse(t, name, h.of(node, topic))
 				c.Bus.Kill(node)
@@ -74,7 +73,6 @@ func TestAKilledLocalizerEndsTheGoal(t *testing.T) {
 func TestAKilledMissionTakesItsGoalWithIt(t *testing.T) {
 	for _, restarted := range []bool{true, false} {
 		onEach(t, everyKind, func(t *testing.T, name string) {
-			t.Helper()
 			var h rhythm
 			c := newCourse(t, name, h.of("mission", topics.Goal.Name))
 			c.nearTheWall()
@@ -94,7 +92,6 @@ func TestAKilledMissionTakesItsGoalWithIt(t *testing.T) {
 
 func TestWithThePlannerKilledTheNetworkCarriesOn(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, name string) {
-		t.Helper()
 		r := rig.Robot(t, name)
 		// The post comes once the planner is dead, so that no old route leads round it.
 		post := sim.Circle(geom.Vec{X: 1.5 + 3*r.MaxSpeed, Y: 0.1}, 0.2)
@@ -125,7 +122,6 @@ func TestARestartedDriverBeginsWithZero(t *testing.T) {
 // SIGINT and SIGTERM both reach the nodes as a shutdown.
 func TestAShutdownStopsTheBase(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, name string) {
-		t.Helper()
 		c := newCourse(t, name)
 		c.nearTheWall()
 		due := c.Time()
@@ -143,7 +139,6 @@ func TestATimeJumpStopsTheRobotForAMoment(t *testing.T) {
 	for name, jump := range map[string]float64{"back an hour": -3600, "back a second": -1, "on a second": 1, "on an hour": 3600} {
 		t.Run(name, func(t *testing.T) {
 			onEach(t, everyKind, func(t *testing.T, name string) {
-				t.Helper()
 				c := newCourse(t, name)
 				c.nearTheWall()
 				due := c.Time()
@@ -167,7 +162,6 @@ func (s stalling) Now() float64 { return min(s.Node.Now(), *s.at) }
 
 func TestAStalledClockDoesNotFreezeTheWatchdog(t *testing.T) {
 	onEach(t, everyKind, func(t *testing.T, name string) {
-		t.Helper()
 		c, stalledAt := newCourse(t, name), math.Inf(1)
 		c.Bus.Kill("driver")
 		if err := stack.Start("driver", stalling{c.Bus.Node("driver"), &stalledAt}, &c.Config); err != nil {

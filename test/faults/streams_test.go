@@ -168,7 +168,6 @@ func (fault streamFault) run(t *testing.T, prepare ...func(*rig.Rig)) {
 	t.Helper()
 	t.Run(fault.name, func(t *testing.T) {
 		onEach(t, fault.robots, func(t *testing.T, name string) {
-			t.Helper()
 			var o outage
 			c := newCourse(t, name, slices.Concat(prepare, []func(*rig.Rig){o.of(fault.from, fault.topic, fault.spoil)})...)
 			o.begin()

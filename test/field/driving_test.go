@@ -17,9 +17,9 @@ import (
 func TestFieldReport11TheRobotFollowsARotatedCorridor(t *testing.T) {
 	origin, file := geom.Pose{Yaw: 1}, filepath.Join(t.TempDir(), "corridor.yaml")
 	inside := func(x, y float64) bool {
-		return within(x, 0.2, 5.8) && within(y, 0.2, 1.4) || within(x, 4.6, 5.8) && within(y, 0.2, 3.8)
+		return rig.Within(x, 0.2, 5.8) && rig.Within(y, 0.2, 1.4) || rig.Within(x, 4.6, 5.8) && rig.Within(y, 0.2, 3.8)
 	}
-	if err := mapfile.Save(file, floorPlan(6, 4, origin, inside)); err != nil {
+	if err := mapfile.Save(file, rig.FloorPlan(6, 4, origin, inside)); err != nil {
 		t.Fatal(err)
 	}
 	scenario := trip(rig.Robot(t, "turtlebot3"), origin.Apply(vec(5.2, 3.2)))
@@ -46,7 +46,7 @@ func TestFieldReport11TheRobotFollowsARotatedCorridor(t *testing.T) {
 func byAWall(body robot.Robot, yaw, mistake float64) *sim.Scenario {
 	const gap, wall = 0.02, 0.2
 	scenario := trip(body, vec(3, 2))
-	scenario.Map = floorPlan(4.4, 3.2, geom.Pose{}, func(x, y float64) bool { return within(x, wall, 4.2) && within(y, wall, 3) })
+	scenario.Map = rig.FloorPlan(4.4, 3.2, geom.Pose{}, func(x, y float64) bool { return rig.Within(x, wall, 4.2) && rig.Within(y, wall, 3) })
 	scenario.Start = geom.Pose{X: 1.5, Y: wall + gap + body.Footprint.Extent(geom.Unit(-math.Pi/2-yaw)), Yaw: yaw}
 	scenario.StartError.Y = -mistake
 	return scenario
@@ -123,7 +123,7 @@ func TestFieldReport15WeavingDiesOut(t *testing.T) {
 		r.Arrive(60, r.Scenario.Goal)
 		var nudge, late float64
 		for _, sample := range r.Trace {
-			if nudge = max(nudge, math.Abs(sample.Pose.Yaw)); within(sample.Pose.X, 6.5, 9) {
+			if nudge = max(nudge, math.Abs(sample.Pose.Yaw)); rig.Within(sample.Pose.X, 6.5, 9) {
 				late = max(late, math.Abs(sample.Velocity.TurnRate))
 			}
 		}

@@ -76,8 +76,8 @@ func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 	}, func(t *testing.T, c sealed) {
 		scenario := trip(rig.Robot(t, c.robot), vec(3, 0), room(-1.5, -1.5, 1.5, 1.5)...)
 		if c.mapped {
-			scenario.Map = floorPlan(6, 3.2, geom.Pose{X: -1.6, Y: -1.6}, func(x, y float64) bool {
-				return within(y, 0.1, 3.1) && (within(x, 0.1, 3.1) || within(x, 3.2, 5.9))
+			scenario.Map = rig.FloorPlan(6, 3.2, geom.Pose{X: -1.6, Y: -1.6}, func(x, y float64) bool {
+				return rig.Within(y, 0.1, 3.1) && (rig.Within(x, 0.1, 3.1) || rig.Within(x, 3.2, 5.9))
 			})
 		}
 		r := rig.Start(t, scenario)

@@ -8,13 +8,10 @@ import (
 	"modnav/hardware/sim"
 	"modnav/msgs"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
 	"modnav/pkg/robot"
 	"modnav/pkg/topics"
 	"modnav/test/rig"
 )
-
-const wallThickness = 0.1
 
 func vec(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }
 
@@ -25,24 +22,9 @@ func trip(r robot.Robot, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario
 
 // room returns four walls whose inner faces lie on a rectangle.
 func room(left, bottom, right, top float64) []sim.Obstacle {
-	const half = wallThickness / 2
-	left, bottom, right, top = left-half, bottom-half, right+half, top+half
-	return sim.Walls(wallThickness, vec(left, bottom), vec(right, bottom), vec(right, top), vec(left, top), vec(left, bottom))
+	const half = rig.WallThickness / 2
+	return rig.Enclosure(left-half, bottom-half, right+half, top+half)
 }
-
-// floorPlan returns a map that is free where free says so, which is asked in metres from the map's origin.
-func floorPlan(width, height float64, origin geom.Pose, free func(x, y float64) bool) *grid.Map {
-	const resolution = 0.05
-	m := grid.New(int(width/resolution), int(height/resolution), resolution, origin)
-	for i := range m.Cells {
-		if at := origin.Local(m.Centre(i%m.Width, i/m.Width)); !free(at.X, at.Y) {
-			m.Cells[i] = grid.Occupied
-		}
-	}
-	return m
-}
-
-func within(x, low, high float64) bool { return x > low && x < high }
 
 // withLidar returns a Pioneer that has a lidar as well as its sonars.
 func withLidar(t *testing.T) robot.Robot {
@@ -69,7 +51,7 @@ func watchPoints(r *rig.Rig) (marked func(place geom.Vec) bool) {
 // widestOffset is the farthest that the robot has been from the x axis, between two values of x.
 func widestOffset(r *rig.Rig, from, to float64) (offset float64) {
 	for _, sample := range r.Trace {
-		if within(sample.Pose.X, from, to) {
+		if rig.Within(sample.Pose.X, from, to) {
 			offset = max(offset, math.Abs(sample.Pose.Y))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"modnav/pkg/bus"
 	"modnav/pkg/geom"
 	"modnav/pkg/topics"
+	"modnav/test/rig"
 )
 
 func at(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }
@@ -26,7 +27,7 @@ func room(t *testing.T, robot string, width float64, obstacles ...sim.Obstacle) 
 	y := width/2 + 0.05
 	return &sim.Scenario{
 		Robot: r, Start: geom.Pose{X: -4}, Goal: sim.Goal{Pose: geom.Pose{X: 4}, Tolerance: 0.3}, TimeLimit: 60,
-		Obstacles: append(sim.Walls(0.1, at(-7, -y), at(7, -y), at(7, y), at(-7, y), at(-7, -y)), obstacles...),
+		Obstacles: append(rig.Enclosure(-7, -y, 7, y), obstacles...),
 	}
 }
 
