@@ -74,7 +74,7 @@ const (
 	ParameterStringArray
 )
 
-// The requests and responses of the six parameter services.
+// ListParametersRequest and the rest are the requests and responses of the six parameter services.
 type (
 	ListParametersRequest struct {
 		Prefixes []string
