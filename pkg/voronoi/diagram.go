@@ -87,9 +87,6 @@ func (d *Diagram) Add(site geom.Vec) {
 // Remove undoes one Add of the same point, and reports whether there was one.
 func (d *Diagram) Remove(site geom.Vec) bool { return d.covers(site) && d.remove(d.snap(site)) }
 
-// Len is the number of distinct sites.
-func (d *Diagram) Len() int { return len(d.sites) - len(d.spareSites) - frameSites }
-
 // Roadmap appends the two ends of each passable Voronoi edge. Those inside the map's obstacles are left out,
 // and so are those that run off to more than the given clearance.
 func (d *Diagram) Roadmap(ends []geom.Vec, farthest float64) []geom.Vec {

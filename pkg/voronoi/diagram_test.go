@@ -72,8 +72,8 @@ func checkDelaunay(t *testing.T, d *Diagram, sites []geom.Vec) {
 			}
 		}
 	}
-	if d.Len() != len(distinct) || triangles != 2*len(distinct)+2 {
-		t.Fatalf("%d sites and %d triangles for %d points", d.Len(), triangles, len(distinct))
+	if siteCount(d) != len(distinct) || triangles != 2*len(distinct)+2 {
+		t.Fatalf("%d sites and %d triangles for %d points", siteCount(d), triangles, len(distinct))
 	}
 }
 
@@ -122,7 +122,7 @@ func TestDiagramStaysExactAsSitesComeAndGo(t *testing.T) {
 func TestSitesThatCannotBePlacedAreIgnored(t *testing.T) {
 	d := New(geom.Vec{}, 0.2)
 	for _, site := range []geom.Vec{{X: math.NaN()}, {Y: math.Inf(1)}, {X: 2 * Extent}} {
-		if d.Add(site); d.Len() != 0 || d.Remove(site) {
+		if d.Add(site); siteCount(d) != 0 || d.Remove(site) {
 			t.Errorf("%v became a site", site)
 		}
 	}
@@ -212,3 +212,5 @@ func TestMapsBeyondTheLimitsAreRefused(t *testing.T) {
 		t.Error("an outline outgrew its limit")
 	}
 }
+
+func siteCount(d *Diagram) int { return len(d.sites) - len(d.spareSites) - frameSites }
