@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"modnav/internal/testkit"
 	"modnav/pkg/bus"
 	"modnav/pkg/bus/live"
 	"modnav/pkg/bus/ros2"
@@ -175,4 +176,17 @@ func TestANav2FileOnlyLowersARobotsLimits(t *testing.T) {
 			t.Errorf("the log claims to have used %s:\n%s", unused, got)
 		}
 	}
+}
+
+func TestOnlyASimulatedRobotNeedsSensorsInItsFile(t *testing.T) {
+	blind := testkit.Write(t, t.TempDir(), "blind.yaml",
+		"{radius: 0.2, max_speed: 1, max_reverse_speed: 0, max_turn_rate: 1, max_acceleration: 1, max_turn_acceleration: 1}")
+	file := "/**: {ros__parameters: {robot: " + blind + "}}"
+	for _, name := range []string{"sim", "gazebo"} {
+		if _, err := setUp(t, name, file, "-p", "scenario:=demo"); err == nil || !strings.Contains(err.Error(), "add `lidars` or `rangers`") {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+	text, err := setUp(t, "driver", file)
+	expect(t, text, err, "max_speed=1\n")
 }
