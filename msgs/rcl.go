@@ -74,22 +74,33 @@ const (
 	ParameterStringArray
 )
 
-// ListParametersRequest and the rest are the requests and responses of the six parameter services.
 type (
+	// ListParametersRequest asks for the names under some prefixes.
 	ListParametersRequest struct {
 		Prefixes []string
 		Depth    uint64
 	}
-	ListParametersResponse          struct{ Result ListParametersResult }
-	GetParametersRequest            struct{ Names []string }
-	GetParametersResponse           struct{ Values []ParameterValue }
-	GetParameterTypesRequest        struct{ Names []string }
-	GetParameterTypesResponse       struct{ Types []uint8 }
-	DescribeParametersRequest       struct{ Names []string }
-	DescribeParametersResponse      struct{ Descriptors []ParameterDescriptor }
-	SetParametersRequest            struct{ Parameters []Parameter }
-	SetParametersResponse           struct{ Results []SetParametersResult }
-	SetParametersAtomicallyRequest  struct{ Parameters []Parameter }
+	// ListParametersResponse holds the names.
+	ListParametersResponse struct{ Result ListParametersResult }
+	// GetParametersRequest asks for values by name.
+	GetParametersRequest struct{ Names []string }
+	// GetParametersResponse holds them in the order asked.
+	GetParametersResponse struct{ Values []ParameterValue }
+	// GetParameterTypesRequest asks for types by name.
+	GetParameterTypesRequest struct{ Names []string }
+	// GetParameterTypesResponse holds them in the order asked.
+	GetParameterTypesResponse struct{ Types []uint8 }
+	// DescribeParametersRequest asks for descriptors by name.
+	DescribeParametersRequest struct{ Names []string }
+	// DescribeParametersResponse holds them in the order asked.
+	DescribeParametersResponse struct{ Descriptors []ParameterDescriptor }
+	// SetParametersRequest sets each parameter on its own.
+	SetParametersRequest struct{ Parameters []Parameter }
+	// SetParametersResponse has a result for each.
+	SetParametersResponse struct{ Results []SetParametersResult }
+	// SetParametersAtomicallyRequest sets all of the parameters or none.
+	SetParametersAtomicallyRequest struct{ Parameters []Parameter }
+	// SetParametersAtomicallyResponse has one result for all.
 	SetParametersAtomicallyResponse struct{ Result SetParametersResult }
 )
 
