@@ -98,7 +98,7 @@ func (c *simulatedClock) follow(n *Node) {
 	c.followers = append(c.followers, n)
 	c.mutex.Unlock()
 	c.subscribe.Do(func() {
-		n.tap(topics.Clock.Channel(), func(p *parcel) { c.set(p.message.(*msgs.Clock).Clock) })
+		n.tap(topics.Clock.Channel(), false, func(p *parcel) { c.set(p.message.(*msgs.Clock).Clock) })
 		n.EverySteady(clockReminder.Seconds(), func() {
 			if n.simulated && !c.heard.Load() {
 				n.log.Warn("use_sim_time is true, but nothing has arrived on /clock; on a real robot, set it to false")
@@ -142,6 +142,7 @@ func (n *Node) noticeJump() {
 		return
 	}
 	n.jumps = jumps
+	n.catchUp()
 	for _, t := range n.timers {
 		if !t.steady {
 			t.schedule(now)
@@ -186,9 +187,11 @@ func (n *Node) fireTimers() {
 		switch {
 		case t.steady && steady >= t.due:
 			t.schedule(steady)
+			n.catchUp()
 			t.tick()
 		case !t.steady && jumps == n.jumps && now >= t.due:
 			t.schedule(now)
+			n.catchUp()
 			t.tick()
 		}
 	}

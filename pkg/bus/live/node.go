@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -27,6 +28,8 @@ type Node struct {
 	clock              timeSource   // nil until use_sim_time has been read
 	jumps              uint64       // of the clock, when the node last looked
 	simulatedDue       atomic.Int64 // the simulated time at which the node wants waking
+	unhurried          []reflect.Type
+	backlog            []event // catchUp's scratch space
 
 	mutex sync.Mutex
 	queue []event
@@ -38,6 +41,15 @@ type event struct {
 	to     *listener
 	parcel *parcel
 	run    func()
+}
+
+func (e event) handle() {
+	if e.to == nil {
+		e.run()
+		return
+	}
+	e.to.handle(e.parcel.message)
+	e.parcel.release()
 }
 
 // Name is the name that the node was made with, before any remapping.
@@ -79,8 +91,11 @@ func (l *listener) deliver(p *parcel) {
 		n.queue = slices.Delete(n.queue, oldest, oldest+1)
 	}
 	n.queue = append(n.queue, event{to: l, parcel: p})
+	urgent := !l.unhurried || l.waiting == l.depth/2 // in time to lose none, unless only the newest counts
 	n.mutex.Unlock()
-	n.rouse()
+	if urgent {
+		n.rouse()
+	}
 }
 
 func (n *Node) rouse() {
@@ -110,12 +125,12 @@ func (n *Node) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		// Timers are looked at between any two events, so that no flood of messages can starve a watchdog.
 		e, waiting := n.next()
+		if e.unhurried() {
+			e.handle() // it may be from before a jump, and is older than what catchUp brings
+		}
 		n.noticeJump()
-		if e.to != nil {
-			e.to.handle(e.parcel.message)
-			e.parcel.release()
-		} else if waiting {
-			e.run()
+		if waiting && !e.unhurried() {
+			e.handle()
 		}
 		n.fireTimers()
 		if !waiting {

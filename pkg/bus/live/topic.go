@@ -2,6 +2,7 @@ package live
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -26,6 +27,7 @@ type topic struct {
 	// The first listener subscribes for all.
 	subscriber *Node
 	channel    bus.Channel
+	urgent     atomic.Bool // some listener is not unhurried
 
 	mutex     sync.Mutex
 	receivers []func(*parcel)
@@ -39,6 +41,7 @@ type listener struct {
 	owner          *Node
 	handle         func(any)
 	depth, waiting int
+	unhurried      bool
 }
 
 // A parcel is the bus's own copy of a message. It returns to its topic when nobody holds it.
@@ -96,12 +99,16 @@ func (b *Bus) codec(message reflect.Type) *wire.Codec {
 // Listen implements bus.Node.
 func (n *Node) Listen(c bus.Channel, handle func(any)) {
 	l := &listener{owner: n, handle: handle, depth: max(1, c.QoS.Depth)}
-	n.tap(c, l.deliver)
+	l.unhurried = !c.QoS.Latched && slices.Contains(n.unhurried, c.Type)
+	n.tap(c, l.unhurried, l.deliver)
 }
 
 // tap has receive called with each message on a topic, in the goroutine of whoever brings it.
-func (n *Node) tap(c bus.Channel, receive func(*parcel)) {
+func (n *Node) tap(c bus.Channel, unhurried bool, receive func(*parcel)) {
 	t := n.topic(c.Name, c.Type)
+	if !unhurried {
+		t.urgent.Store(true)
+	}
 	t.mutex.Lock()
 	t.receivers = append(t.receivers, receive)
 	for _, o := range t.outlets {
@@ -128,7 +135,11 @@ func (t *topic) subscribe() {
 	inside := len(t.outlets) > 0 && strings.HasPrefix(msgs.Name(t.message), "modnav/")
 	t.mutex.Unlock()
 	if n := t.subscriber; n != nil && !inside {
-		if err := n.link.Subscribe(t.channel, n.decoder(t)); err != nil {
+		subscribe := n.link.Subscribe
+		if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
+			subscribe = holder.SubscribeHeld
+		}
+		if err := subscribe(t.channel, n.decoder(t)); err != nil {
 			n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
 		}
 	}

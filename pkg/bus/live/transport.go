@@ -40,6 +40,14 @@ type Link interface {
 	Subscribers(topic string, message reflect.Type) int
 }
 
+// Holder is a Link that can leave messages with the middleware, and so spare the process a waking.
+type Holder interface {
+	// SubscribeHeld is Subscribe, but a message may wait until the process receives one that is not held, or a request.
+	SubscribeHeld(c bus.Channel, receive func(message []byte)) error
+	// Collect has the process receive all that is held.
+	Collect()
+}
+
 // Writer publishes on one topic.
 type Writer interface {
 	Write(message []byte) error

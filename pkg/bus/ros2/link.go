@@ -32,6 +32,9 @@ type link struct {
 func (t *transport) Connect(name string) (live.Link, error) {
 	defer keepThread()()
 	t.mutex.Lock()
+	if len(t.nodes) == 0 {
+		defer offerLeanProfiles()()
+	}
 	node, err := t.context.NewNode(name, "")
 	if err == nil {
 		t.nodes = append(t.nodes, node.FullyQualifiedName())

@@ -7,13 +7,14 @@ package ros2
 #include <sys/eventfd.h>
 
 typedef struct {
-	uint64_t arrivals;
+	uint64_t arrivals, patience;
 	int bell;
 } inbox;
 
 void modnav_announce(const void *data, size_t count) {
 	inbox *box = (inbox *)data;
-	if (__atomic_fetch_add(&box->arrivals, count, __ATOMIC_SEQ_CST) == 0) {
+	uint64_t before = __atomic_fetch_add(&box->arrivals, count, __ATOMIC_SEQ_CST);
+	if (before <= box->patience && before + count > box->patience) {
 		eventfd_write(box->bell, 1);
 	}
 }
@@ -35,7 +36,17 @@ type mailroom struct {
 	fd    C.int
 	mutex sync.Mutex // held while it takes
 	boxes []mailbox
+
+	heldMutex sync.Mutex // apart, so that a node that collects never waits for a map to be decoded
+	held      []mailbox
 }
+
+const (
+	// So many arrivals in a held box ring no bell. It is well under the depth of odometry's and tf's queues.
+	heldArrivals = 16
+	// A box is left after so many unannounced messages, so that a flood holds nobody up. They will be announced.
+	maxUnannounced = 100
+)
 
 type mailbox struct {
 	inbox *C.inbox
@@ -54,11 +65,22 @@ func newMailroom() (*mailroom, error) {
 
 // add returns the callback for rcl, and its argument. Take reports whether there was something.
 func (m *mailroom) add(take func() bool) (announce *[0]byte, inbox unsafe.Pointer) {
-	box := mailbox{(*C.inbox)(C.calloc(1, C.sizeof_inbox)), take}
-	box.inbox.bell = m.fd
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.boxes = append(m.boxes, box)
+	return m.addTo(&m.boxes, 0, take)
+}
+
+// hold is add for a box that waits for collect, or for an arrival in one that is not held.
+func (m *mailroom) hold(take func() bool) (announce *[0]byte, inbox unsafe.Pointer) {
+	m.heldMutex.Lock()
+	defer m.heldMutex.Unlock()
+	return m.addTo(&m.held, heldArrivals, take)
+}
+
+func (m *mailroom) addTo(boxes *[]mailbox, patience C.uint64_t, take func() bool) (*[0]byte, unsafe.Pointer) {
+	box := mailbox{(*C.inbox)(C.calloc(1, C.sizeof_inbox)), take}
+	box.inbox.bell, box.inbox.patience = m.fd, patience
+	*boxes = append(*boxes, box)
 	return (*[0]byte)(C.modnav_announce), unsafe.Pointer(box.inbox)
 }
 
@@ -69,21 +91,34 @@ func (m *mailroom) run() {
 			return // it has been closed
 		}
 		m.mutex.Lock()
+		m.collect()
 		for _, box := range m.boxes {
-			box.empty()
+			if atomic.LoadUint64(box.arrivals()) > 0 {
+				m.collect() // what came before this must be received before it
+				box.empty()
+			}
 		}
 		m.mutex.Unlock()
 	}
 }
 
+func (m *mailroom) collect() {
+	m.heldMutex.Lock()
+	defer m.heldMutex.Unlock()
+	for _, box := range m.held {
+		box.empty()
+	}
+}
+
+func (b mailbox) arrivals() *uint64 { return (*uint64)(unsafe.Pointer(&b.inbox.arrivals)) }
+
 // empty takes until there is nothing. An arrival may be no message, as when a publisher leaves, so that finding
 // nothing ends it only once all arrivals are accounted for.
 func (b mailbox) empty() {
-	arrivals := (*uint64)(unsafe.Pointer(&b.inbox.arrivals))
-	if atomic.LoadUint64(arrivals) == 0 {
+	if atomic.LoadUint64(b.arrivals()) == 0 {
 		return
 	}
-	for left := int64(atomic.SwapUint64(arrivals, 0)); b.take() || left > 1; {
+	for left := int64(atomic.SwapUint64(b.arrivals(), 0)); left > -maxUnannounced && (b.take() || left > 1); {
 		left--
 	}
 }
@@ -92,11 +127,13 @@ func (b mailbox) empty() {
 func (m *mailroom) close(finish func() error) error {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	m.heldMutex.Lock()
+	defer m.heldMutex.Unlock()
 	defer m.bell.Close()
 	err := finish()
-	for _, box := range m.boxes {
+	for _, box := range append(m.boxes, m.held...) {
 		C.free(unsafe.Pointer(box.inbox))
 	}
-	m.boxes = nil
+	m.boxes, m.held = nil, nil
 	return err
 }

@@ -149,6 +149,16 @@ func (t *transport) flush() {
 }
 
 func (l *link) Subscribe(c bus.Channel, receive func([]byte)) error {
+	return l.subscribe(c, receive, l.mailroom.add)
+}
+
+func (l *link) SubscribeHeld(c bus.Channel, receive func([]byte)) error {
+	return l.subscribe(c, receive, l.mailroom.hold)
+}
+
+func (l *link) Collect() { l.mailroom.collect() }
+
+func (l *link) subscribe(c bus.Channel, receive func([]byte), add func(func() bool) (*[0]byte, unsafe.Pointer)) error {
 	support, err := loadMessage(c.Type)
 	if err != nil {
 		return err
@@ -163,7 +173,7 @@ func (l *link) Subscribe(c bus.Channel, receive func([]byte)) error {
 	}
 	t.subscriptions.Add(1)
 	rcl, buffer := handle[C.rcl_subscription_t](subscription, "rcl_subscription_t"), C.new_buffer()
-	announce, inbox := l.mailroom.add(func() bool {
+	announce, inbox := add(func() bool {
 		ours := *t.senders.Load()
 		taken := bool(C.take(rcl, buffer, unsafe.SliceData(ours), C.size_t(len(ours))))
 		if taken {
