@@ -40,6 +40,7 @@ type driver struct {
 	raw      []geom.Vec
 
 	command  geom.Velocity
+	moving   bool    // the base's last command was not zero
 	passedAt float64 // by the stamps' clock, so that a slow simulation is not blocked sooner
 	// By the steady clock:
 	sentAt, quietAt, reportedAt float64
@@ -91,7 +92,7 @@ func (d *driver) onTimer() {
 	switch driving := d.watchdog.active && d.status.Fault == ""; {
 	case driving && now-d.sentAt > 1.6*d.period:
 		d.drive() // the last command again, checked against the newest data
-	case !driving && now < d.quietAt:
+	case !driving && (now < d.quietAt || d.moving): // a goal may begin and end between two looks
 		d.stop()
 	}
 	if d.watchdog.active {
@@ -153,7 +154,7 @@ func (d *driver) stop() {
 }
 
 func (d *driver) send(v geom.Velocity) {
-	d.sentAt = d.node.Steady()
+	d.sentAt, d.moving = d.node.Steady(), v != geom.Velocity{}
 	d.forecast.Sent(&d.settings.Robot, d.node.Now(), v)
 	d.base.Drive(v)
 }
