@@ -30,6 +30,7 @@ type fusion struct {
 
 	period             float64
 	lastTick, lastGrid float64
+	lastScanTick       float64 // a scan does not wait because the timer has just ticked
 	lastCleared        [sensors.MaxSensors]float64
 	goal               uint32
 
@@ -64,7 +65,7 @@ func (f *fusion) reset() {
 	f.grid.Reset()
 	f.movers = movers{}
 	f.cells.Whole = true
-	f.lastTick, f.lastGrid = math.Inf(-1), math.Inf(-1)
+	f.lastTick, f.lastScanTick, f.lastGrid = math.Inf(-1), math.Inf(-1), math.Inf(-1)
 	for i := range f.lastCleared {
 		f.lastCleared[i] = math.Inf(-1)
 	}
@@ -87,8 +88,9 @@ func (f *fusion) onReading(sensor *sensors.Sensor) {
 	// The robot moves on before the next scan, and must not outrun what has been seen.
 	r := &f.settings.Robot
 	f.grid.MarkScan(sensor, f.movers.track(sensor), motion.Horizon(r)+r.MaxSpeed*sensor.Period())
-	if f.sampling == 0 && f.node.Now()-f.lastTick >= shortestTick {
+	if f.sampling == 0 && f.node.Now()-f.lastScanTick >= shortestTick {
 		f.tick()
+		f.lastScanTick = f.lastTick
 	}
 }
 
