@@ -36,6 +36,9 @@ type bench struct {
 	bus    *inproc.Bus
 	node   bus.Node
 	began  time.Time
+	// settle lets the other goroutines finish what is due at this instant. In virtual time the emulator's steps fall
+	// on the bench's own, and the scheduler would otherwise choose which step of the bus a packet belongs to.
+	settle func()
 
 	odometry  []msgs.Odometry
 	ranges    []msgs.Range
@@ -53,7 +56,7 @@ func newBench(t *testing.T, subtype string, obstacles ...sim.Obstacle) *bench {
 }
 
 func benchIn(t *testing.T, s *sim.Scenario, subtype string) *bench {
-	b := &bench{T: t, bus: inproc.New(1, nil), began: time.Now(), config: stack.Config{Settings: nodes.Defaults(s.Robot)}}
+	b := &bench{T: t, bus: inproc.New(1, nil), began: time.Now(), settle: func() {}, config: stack.Config{Settings: nodes.Defaults(s.Robot)}}
 	b.robot = emulator.New(sim.NewBody(s, 1), subtype)
 	b.cable = &cable{robot: b.robot, baud: 9600}
 	b.port = pioneer.Port{Name: "the cable", Open: b.cable.open}
@@ -79,7 +82,15 @@ func benchIn(t *testing.T, s *sim.Scenario, subtype string) *bench {
 
 // virtually runs a test on a 3-DX in time that passes as fast as it can.
 func virtually(t *testing.T, test func(*bench), obstacles ...sim.Obstacle) {
-	synctest.Test(t, func(t *testing.T) { test(newBench(t, "p3dx-sh", obstacles...)) })
+	virtuallyOn(t, func(t *testing.T) *bench { return newBench(t, "p3dx-sh", obstacles...) }, test)
+}
+
+func virtuallyOn(t *testing.T, build func(*testing.T) *bench, test func(*bench)) {
+	synctest.Test(t, func(t *testing.T) {
+		b := build(t)
+		b.settle = synctest.Wait
+		test(b)
+	})
 }
 
 func (b *bench) startBase() {
@@ -117,6 +128,7 @@ func (b *bench) send(goal geom.Pose) {
 func (b *bench) pass(seconds float64) {
 	for end := b.bus.Now() + seconds; b.bus.Now() < end-1e-6; {
 		time.Sleep(5 * time.Millisecond)
+		b.settle()
 		b.bus.Run(time.Since(b.began).Seconds() - b.bus.Now())
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"modnav/hardware/pioneer"
@@ -26,16 +25,15 @@ var cruise = geom.Velocity{Speed: 0.6}
 
 func TestOdometryOfEveryModelRunsThroughWrapAround(t *testing.T) {
 	for subtype := range protocol.Models {
-		synctest.Test(t, func(t *testing.T) {
-			b := newBench(t, subtype)
+		virtuallyOn(t, func(t *testing.T) *bench { return newBench(t, subtype) }, func(b *bench) {
 			b.connect()
 			b.drive(geom.Velocity{Speed: 0.2, TurnRate: -1}, 7) // over a whole turn, to head along +x and -y
 			if v := b.odometry[len(b.odometry)-1].Twist.Twist.Planar(); math.Abs(v.Speed-0.2) > 0.005 || math.Abs(v.TurnRate+1) > 0.02 {
-				t.Errorf("%s: the velocity is %v", subtype, v)
+				b.Errorf("%s: the velocity is %v", subtype, v)
 			}
 			b.drive(cruise, 100)
 			if b.checkOdometry(); b.truth().X < 33 || b.truth().Y > -33 {
-				t.Errorf("%s: no counter has wrapped at %v", subtype, b.truth().Pose)
+				b.Errorf("%s: no counter has wrapped at %v", subtype, b.truth().Pose)
 			}
 		})
 	}
@@ -318,8 +316,8 @@ func TestShutdownLeavesTheRobotAtRestAndClosed(t *testing.T) {
 
 func TestDrivesRoundAnObstacle(t *testing.T) {
 	for _, subtype := range []string{"p3dx", "p3at-sh"} {
-		synctest.Test(t, func(t *testing.T) {
-			b, goal := newBench(t, subtype, sim.Box(geom.Pose{X: 2.5}, 0.5, 0.8)), geom.Pose{X: 5, Yaw: 1}
+		box, goal := sim.Box(geom.Pose{X: 2.5}, 0.5, 0.8), geom.Pose{X: 5, Yaw: 1}
+		virtuallyOn(t, func(t *testing.T) *bench { return newBench(t, subtype, box) }, func(b *bench) {
 			b.navigate(goal)
 			b.checkArrival(goal, 90)
 		})

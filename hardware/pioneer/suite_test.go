@@ -4,7 +4,6 @@ import (
 	"flag"
 	"path/filepath"
 	"testing"
-	"testing/synctest"
 
 	"modnav/hardware/sim"
 	"modnav/internal/stack"
@@ -27,8 +26,7 @@ func TestScenariosThroughTheProtocol(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			synctest.Test(t, func(t *testing.T) {
-				b := benchIn(t, s, "p3dx-sh")
+			virtuallyOn(t, func(t *testing.T) *bench { return benchIn(t, s, "p3dx-sh") }, func(b *bench) {
 				b.connect()
 				b.config.Base, b.config.Map, b.config.MapFrame, b.config.GoalTolerance = b.base, s.Map, "map", s.Goal.Tolerance
 				b.must(stack.StartAll(b.bus.Node, &b.config))
