@@ -26,6 +26,9 @@ type Surroundings struct {
 	Unseen   []geom.Vec           // the nearby edge of space that no sensor has seen
 	Movers   []Mover
 	Sensors  []SensorHealth
+
+	Listening bool       // the robot must stand still while its rangers measure a wall alongside
+	Wall      []geom.Vec // the nearest that this wall may be, until the robot has left it; Points leaves it out
 }
 
 // Mover is a tracked moving obstacle.

@@ -9,3 +9,5 @@ modnav/Vec[] points
 modnav/Vec[] unseen
 modnav/Mover[] movers
 modnav/SensorHealth[] sensors
+bool listening
+modnav/Vec[] wall

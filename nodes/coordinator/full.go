@@ -72,6 +72,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	start := f.forecast.After(r, now, motion.State{Pose: in.picture.Pose, Velocity: in.picture.Velocity})
 	f.space.Reset(r, start)
 	f.space.AddSolid(in.picture.Points)
+	f.space.AddWall(in.picture.Wall)
 	f.space.AddUnseen(in.picture.Unseen)
 	f.pilot.Blind = blindness(&in.picture)
 
@@ -82,7 +83,9 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	out.Clearance = f.space.Clearance()
 
 	pace, limit := f.pace(in, blend)
-	if out.Limit = limit; !f.holdsStill(in) || blend.Winner == giveWay {
+	if out.Limit = limit; in.picture.Listening && !in.directions.Arrived {
+		out.Limit = motion.Listening
+	} else if !f.holdsStill(in) || blend.Winner == giveWay {
 		var slowed string
 		if out.Velocity, slowed = f.pilot.Steer(&f.space, now, blend.Heading, pace); slowed != motion.AtPace {
 			out.Limit = slowed

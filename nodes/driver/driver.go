@@ -31,6 +31,7 @@ type driver struct {
 	settings *nodes.Settings
 	base     Base
 	suite    *sensors.Suite
+	flank    *sensors.Flank
 	watchdog *watchdog
 	period   float64
 
@@ -56,7 +57,12 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		node: n, settings: s, base: base, period: motion.TickPeriod(&s.Robot),
 		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
 	}
-	d.suite = sensors.Listen(n, s.Sources, func(*sensors.Sensor) {})
+	d.flank = sensors.NewFlank(s.Robot.Footprint)
+	d.suite = sensors.Listen(n, s.Sources, func(sensor *sensors.Sensor) {
+		if s.Method == nodes.Full { // the papers' methods do not know how to leave a wall
+			d.flank.Hear(d.suite, sensor)
+		}
+	})
 	d.watchdog = newWatchdog(n, s, d.suite)
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&d.picture, m)
@@ -115,6 +121,9 @@ func (d *driver) check() {
 // drive sends the latest command, as far as the guard allows.
 func (d *driver) drive() geom.Velocity {
 	safe := d.watchdog.limit(d.command)
+	if d.flank.Listening && !d.settings.Unguarded {
+		safe = geom.Velocity{}
+	}
 	if safe != (geom.Velocity{}) && !d.settings.Unguarded {
 		d.survey()
 		safe = motion.Guard(&d.space, safe)
@@ -134,6 +143,9 @@ func (d *driver) survey() {
 	d.raw, d.space.Sketchy = d.raw[:0], true
 	for _, sensor := range d.suite.Sensors {
 		d.space.Sketchy = d.space.Sketchy && (sensor.Kind != sensors.Lidar || !sensor.Alive(now))
+		if _, explained := d.flank.Explains(sensor); explained {
+			continue
+		}
 		if sensor.Alive(now) && (sensor.Kind == sensors.Lidar || !math.IsInf(sensor.Ranges[0], -1) || !d.suite.Understudied(sensor)) {
 			travel := pose.Position().Dist(sensor.Base.Position())
 			d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
@@ -145,6 +157,7 @@ func (d *driver) survey() {
 	}
 	d.space.AddSolid(d.raw)
 	d.space.AddSolid(d.picture.Points)
+	d.space.AddWall(d.flank.Wall)
 	d.space.AddUnseen(d.picture.Unseen)
 }
 

@@ -24,6 +24,7 @@ type fusion struct {
 	settings *nodes.Settings
 	suite    *sensors.Suite
 	grid     *sensing.Grid
+	flank    *sensors.Flank
 	movers   movers
 	ring     *ring   // nil under the method full
 	sampling float64 // the period that the method fdes asks for, and 0 under the others
@@ -63,7 +64,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 
 func (f *fusion) reset() {
 	f.grid.Reset()
-	f.movers = movers{}
+	f.flank, f.movers = sensors.NewFlank(f.settings.Robot.Footprint), movers{}
 	f.cells.Whole = true
 	f.lastTick, f.lastScanTick, f.lastGrid = math.Inf(-1), math.Inf(-1), math.Inf(-1)
 	for i := range f.lastCleared {
@@ -72,11 +73,18 @@ func (f *fusion) reset() {
 }
 
 func (f *fusion) onReading(sensor *sensors.Sensor) {
+	if f.settings.Method == nodes.Full {
+		f.flank.Hear(f.suite, sensor)
+	}
 	if sensor.Kind != sensors.Lidar {
 		if f.ring != nil {
 			if f.ring.add(sensor); f.settings.Unguarded {
 				return // only the guard would read the grid
 			}
+		}
+		if within, explained := f.flank.Explains(sensor); explained {
+			f.grid.Unmark(sensor, within)
+			return
 		}
 		f.grid.AddRange(sensor, math.IsInf(sensor.Ranges[0], -1) && f.suite.Understudied(sensor))
 		return

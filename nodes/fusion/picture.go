@@ -26,6 +26,7 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	}
 	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), reach)
 	p.Unseen = f.grid.Frontier(p.Unseen[:0], pose.Position(), horizon)
+	p.Listening, p.Wall = f.flank.Listening, append(p.Wall[:0], f.flank.Wall...)
 	if f.ring == nil || !f.drawRing(now) {
 		f.drawSectors()
 	}
@@ -46,6 +47,9 @@ func (f *fusion) drawSectors() {
 		}
 	}
 	for _, point := range p.Points {
+		note(point, 0)
+	}
+	for _, point := range p.Wall {
 		note(point, 0)
 	}
 	for _, mover := range p.Movers {

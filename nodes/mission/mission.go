@@ -98,6 +98,7 @@ func (m *mission) onDirections(d *msgs.Directions) {
 func (m *mission) onDecision(d *msgs.Decision) {
 	freely := d.Velocity.Speed > m.settings.Robot.MaxSpeed/2
 	m.leg.cramped = d.Limit == motion.Boxed || d.Limit == motion.Manoeuvring || m.leg.cramped && !freely
+	m.leg.progress.easing = d.Limit == motion.Listening || d.Limit == motion.Leaving && !m.driver.Blocked
 }
 
 func (m *mission) onRoute(r *msgs.Route) {

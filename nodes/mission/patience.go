@@ -28,6 +28,8 @@ type progress struct {
 	stand     float64 // the longest time in one place
 	stride    float64 // a move that counts as leaving a place
 	patchTime float64 // to cross a patch at a crawl
+	easing    bool    // away from a wall, which is slow work and does not count as standing
+	judged    float64
 	place     geom.Vec
 	visited   map[[2]int32]struct{}
 	standing  timeout
@@ -42,13 +44,16 @@ func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
 	return progress{
 		stand:  stand,
 		stride: min(0.4, 2*r.MaxSpeed), patchTime: patchSize / (0.3 * r.MaxSpeed),
-		place: start, visited: map[[2]int32]struct{}{},
+		judged: now, place: start, visited: map[[2]int32]struct{}{},
 		standing: timeout{since: now}, circling: timeout{since: now},
 	}
 }
 
 func (p *progress) judge(now float64, position geom.Vec) verdict {
-	if position.Dist(p.place) > p.stride {
+	if p.easing {
+		p.standing.since += now - p.judged
+	}
+	if p.judged = now; position.Dist(p.place) > p.stride {
 		p.place, p.standing = position, timeout{since: now}
 	}
 	patch := [2]int32{int32(math.Floor(position.X / patchSize)), int32(math.Floor(position.Y / patchSize))}

@@ -14,6 +14,8 @@ const (
 	Braking     = "keeping room to brake"
 	Reversing   = "reversing, with no room to turn"
 	Manoeuvring = "making room to turn"
+	Listening   = "measuring the wall alongside"
+	Leaving     = "easing away from a wall"
 	Boxed       = "no room to move"
 )
 
@@ -40,6 +42,7 @@ type Pilot struct {
 	Blind Blindness
 
 	underWay    bool
+	departure   departure
 	last        geom.Velocity
 	lastTime    float64
 	heldFor     float64
@@ -63,6 +66,13 @@ func (p *Pilot) Steer(s *Space, now, heading, pace float64) (geom.Velocity, stri
 
 func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Velocity, string) {
 	r, hold := s.robot, 3*TickPeriod(s.robot)
+	if pace != 0 {
+		if command, leaving := p.departure.steer(s, p.Blind.Behind, elapsed); leaving && command.Speed == 0 {
+			return command, Boxed
+		} else if leaving {
+			return command, Leaving
+		}
+	}
 	if now < p.until && s.Allows(p.manoeuvre, hold, tightMargin) {
 		return p.manoeuvre, Manoeuvring
 	}

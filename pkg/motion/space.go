@@ -21,6 +21,7 @@ type Space struct {
 	radius  float64 // beyond which nothing can matter before the robot has stopped
 	nearest float64 // of the obstacles, from the centre
 	solid   []nearPoint
+	wall    []nearPoint
 	unseen  []nearPoint
 
 	// roomiest is the most clearance since the robot was put down. Until it has once been clear, it keeps less margin.
@@ -45,7 +46,7 @@ func (s *Space) Reset(r *robot.Robot, start State) {
 	if over := math.Abs(start.Speed); over > r.MaxSpeed {
 		s.radius += r.StoppingDistance(over)
 	}
-	s.solid, s.unseen = s.solid[:0], s.unseen[:0]
+	s.solid, s.wall, s.unseen = s.solid[:0], s.wall[:0], s.unseen[:0]
 }
 
 // Forget makes the next state the one in which the robot was put down, since anyone may have moved it.
@@ -55,6 +56,12 @@ func (s *Space) Forget() { s.roomiest = 0 }
 func (s *Space) AddSolid(points []geom.Vec) {
 	s.solid = s.gather(s.solid, points)
 	s.nearest = s.roomAt(s.solid, geom.Vec{})
+}
+
+// AddWall adds the near side of a wall that has been measured so finely that a gentle arc may come close to it.
+func (s *Space) AddWall(points []geom.Vec) {
+	s.wall = s.gather(s.wall, points)
+	s.nearest = min(s.nearest, s.roomAt(s.wall, geom.Vec{}))
 }
 
 // AddUnseen adds the edge of unseen space, into which the body may reach only a little.
@@ -72,9 +79,11 @@ func (s *Space) gather(near []nearPoint, points []geom.Vec) []nearPoint {
 }
 
 // Clearance is the gap between the body and the nearest obstacle, and +Inf if none is near.
-func (s *Space) Clearance() float64 {
+func (s *Space) Clearance() float64 { return min(leastGap(s.solid), leastGap(s.wall)) }
+
+func leastGap(points []nearPoint) float64 {
 	least := math.Inf(1)
-	for _, p := range s.solid {
+	for _, p := range points {
 		least = min(least, p.gap)
 	}
 	return least

@@ -10,6 +10,8 @@ const (
 	gentleBend = 0.5  // radians a metre
 	sweepStep  = 0.04 // the farthest that any part of the body moves between two checks
 
+	leastMargin = 0.004 // that is kept even to leave a wall
+
 	// unseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
 	unseenOverlap = 0.03
 	// unseenSwing is how far it may do so by turning on the spot in the open, which is how it comes to see.
@@ -26,6 +28,10 @@ func (s *Space) Allows(command geom.Velocity, hold float64, margin Margin) bool 
 	swing := 0.0 // a disc sweeps nothing by turning
 	if r.Footprint.Corners() != nil {
 		swing = r.Footprint.Reach()
+	}
+	fromWall := margin.Still
+	if math.Abs(command.TurnRate) <= sharpestLeaving*math.Abs(command.Speed) && math.Abs(command.Speed) <= leavingSpeed {
+		fromWall -= pointError - leastMargin
 	}
 	if concession := s.concession(); swing > 0 && !s.Sketchy && math.Abs(command.TurnRate) <= gentleBend*math.Abs(command.Speed) {
 		margin.Still -= concession
@@ -50,8 +56,8 @@ func (s *Space) Allows(command geom.Velocity, hold float64, margin Margin) bool 
 		if travelled += pace * seconds; travelled < safeUntil {
 			continue
 		}
-		wanted := margin.Still + margin.PerSpeed*max(math.Abs(state.Speed), math.Abs(s.start.Speed))
-		spare := s.spare(s.solid, state.Pose, wanted)
+		forSpeed := margin.PerSpeed * max(math.Abs(state.Speed), math.Abs(s.start.Speed))
+		spare := min(s.spare(s.solid, state.Pose, margin.Still+forSpeed), s.spare(s.wall, state.Pose, fromWall))
 		if state.Position().Len() > onTheSpot {
 			spare = min(spare, s.spare(s.unseen, state.Pose, -unseenOverlap))
 		} else {
@@ -72,7 +78,7 @@ func (s *Space) CanTurn(angle, gap float64) bool {
 	}
 	steps := math.Ceil(math.Abs(angle) * s.robot.Footprint.Reach() / sweepStep)
 	for step := 1.0; step <= steps; step++ {
-		if s.spare(s.solid, geom.Pose{Yaw: angle * step / steps}, gap) < 0 {
+		if !s.keeps(geom.Pose{Yaw: angle * step / steps}, gap) {
 			return false
 		}
 	}
@@ -85,7 +91,12 @@ func (s *Space) fits(pose geom.Pose, gap float64) bool {
 	if pose.Position().Len() < onTheSpot {
 		overlap = s.swingRoom()
 	}
-	return s.spare(s.solid, pose, gap) >= 0 && s.spare(s.unseen, pose, -overlap) >= 0
+	return s.keeps(pose, gap) && s.spare(s.unseen, pose, -overlap) >= 0
+}
+
+// keeps reports whether the body, at a pose in the frame of the start, has a gap from every obstacle.
+func (s *Space) keeps(pose geom.Pose, gap float64) bool {
+	return s.spare(s.solid, pose, gap) >= 0 && s.spare(s.wall, pose, gap) >= 0
 }
 
 // spare is the least by which the body, at a pose in the frame of the start, exceeds the gap that it owes
@@ -118,7 +129,7 @@ func (s *Space) swingRoom() float64 {
 // concession is how much of the margin is waived on a gentle arc. A long body cannot leave a wall without
 // swinging its tail nearer.
 func (s *Space) concession() float64 {
-	const tailSwing, leastMargin = 0.02, 0.004
+	const tailSwing = 0.02
 	if s.roomiest < pointError+tailSwing && len(s.solid) > 0 {
 		s.roomiest = max(s.roomiest, s.Clearance())
 	}

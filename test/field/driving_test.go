@@ -42,9 +42,9 @@ func TestFieldReport11TheRobotFollowsARotatedCorridor(t *testing.T) {
 	}
 }
 
-// byAWall is a mapped room in which the robot starts 2 cm from a wall, and believes itself farther in by a mistake.
-func byAWall(body robot.Robot, yaw, mistake float64) *sim.Scenario {
-	const gap, wall = 0.02, 0.2
+// byAWall is a mapped room in which the robot starts at a gap from a wall, and believes itself farther in by a mistake.
+func byAWall(body robot.Robot, yaw, gap, mistake float64) *sim.Scenario {
+	const wall = 0.2
 	scenario := trip(body, vec(3, 2))
 	scenario.Map = rig.FloorPlan(4.4, 3.2, geom.Pose{}, func(x, y float64) bool { return rig.Within(x, wall, 4.2) && rig.Within(y, wall, 3) })
 	scenario.Start = geom.Pose{X: 1.5, Y: wall + gap + body.Footprint.Extent(geom.Unit(-math.Pi/2-yaw)), Yaw: yaw}
@@ -54,23 +54,51 @@ func byAWall(body robot.Robot, yaw, mistake float64) *sim.Scenario {
 
 func TestFieldReport12TheRobotLeavesAWall(t *testing.T) {
 	starts := map[string]*sim.Scenario{}
-	for name, body := range builtIn(t, "jackal", "turtlebot3", "nomad200", "pioneer3") {
-		for stance, yaw := range map[string]float64{"alongside": 0, "facing": -math.Pi / 2, "backed up": math.Pi / 2} {
-			if name == "pioneer3" && stance == "alongside" {
-				continue // it cannot: see the next test
-			}
-			starts[name+" "+stance] = byAWall(body, yaw, 0)
-			starts[name+" "+stance+", placed inside"] = byAWall(body, yaw, 0.05)
+	for name, body := range builtIn(t, "jackal", "turtlebot3", "nomad200", "disc16", "pioneer3", "pioneer3at") {
+		for stance, yaw := range map[string]float64{"on its right": 0, "on its left": math.Pi, "ahead": -math.Pi / 2, "behind": math.Pi / 2} {
+			starts[name+", "+stance] = byAWall(body, yaw, 0.02, 0)
+			starts[name+", "+stance+", placed inside"] = byAWall(body, yaw, 0.02, 0.05)
 		}
 	}
 	each(t, starts, func(t *testing.T, scenario *sim.Scenario) { rig.Start(t, scenario).Reach() })
 }
 
-// To leave, it would have to swing its tail nearer to the wall than its sonars can measure.
-func TestALongSonarRobotAlongsideAWallStaysAndSaysWhy(t *testing.T) {
-	r := rig.Start(t, byAWall(rig.Robot(t, "pioneer3"), 0, 0))
-	r.Send(r.Scenario.Goal)
-	r.GiveUp(25, "no room")
+// The simulator's noise follows from the scenario, so each start along the wall draws its own.
+func TestALongRobotLeavesAWallWhateverTheNoiseAndTheSlant(t *testing.T) {
+	each(t, builtIn(t, "jackal", "pioneer3", "pioneer3at"), func(t *testing.T, body robot.Robot) {
+		for i := range 12 {
+			scenario := byAWall(body, float64(i%2)*math.Pi+0.05*float64(i%3-1), 0.02, 0)
+			scenario.Start.X += 0.11 * float64(i)
+			rig.Start(t, scenario).Reach()
+		}
+	})
+}
+
+func TestALongRobotStaysAndSaysWhyIfItsTailMayHaveNoRoom(t *testing.T) {
+	smooth := rig.Robot(t, "pioneer3")
+	smooth.Rangers[0].MaxIncidence = 0.698
+	each(t, map[string]*sim.Scenario{
+		"lidar, 5 mm": byAWall(rig.Robot(t, "jackal"), 0, 0.005, 0),
+		"sonar, 3 mm": byAWall(rig.Robot(t, "pioneer3"), 0, 0.003, 0),
+		// Only the sonars that face the wall hear it, and they say the same of 2 cm as of 2 mm.
+		"sonar, a smooth wall": byAWall(smooth, 0, 0.02, 0),
+	}, func(t *testing.T, scenario *sim.Scenario) {
+		r := rig.Start(t, scenario)
+		r.Send(scenario.Goal)
+		r.GiveUp(25, "no room")
+	})
+}
+
+func TestASonarRobotThatLeavesAWallMindsWhatJutsFromIt(t *testing.T) {
+	each(t, builtIn(t, "pioneer3", "pioneer3at"), func(t *testing.T, body robot.Robot) {
+		for _, ahead := range [...]float64{0.5, 0.6, 0.7, 0.8} {
+			scenario := byAWall(body, 0, 0.02, 0)
+			scenario.Obstacles = []sim.Obstacle{sim.Box(geom.Pose{X: scenario.Start.X + ahead, Y: 0.2}, 0.2, 0.12)}
+			r := rig.Start(t, scenario)
+			r.Send(scenario.Goal)
+			r.Await(90, "the goal to end", r.Ended)
+		}
+	})
 }
 
 func TestFieldReport13AForwardOnlyRobotTurnsOrSaysWhyNot(t *testing.T) {
