@@ -80,17 +80,14 @@ func teachCentring(lane Lane, points []geom.Vec) float64 {
 // centringPatterns come from the scripted teacher, in the scenes that a route passes through: those whose lane is
 // short of room, but hardly blocked.
 func centringPatterns(rng *rand.Rand) (training, test []Pattern) {
-	const trainingSize, testSize = 2000, 1000
-	var patterns []Pattern
-	for len(patterns) < trainingSize+testSize {
+	return drawPatterns(2000, func() (Pattern, bool) {
 		lane := Lane{Length: between(rng, 0.35, 0.8), HalfWidth: between(rng, 0.2, 0.3), Comfort: between(rng, 0.35, 0.55)}
 		points := randomScene(rng, lane, 2+rng.IntN(3))
 		if room := lane.Room(points, geom.Unit(0)); room < -0.2 || room >= ampleRoom {
-			continue
+			return Pattern{}, false
 		}
 		input := make([]float64, len(trimAngles))
 		trimInputs(input, lane, points, 0)
-		patterns = append(patterns, roundedPattern(input, toOutput(0.5+teachCentring(lane, points)/(2*WidestTrim))))
-	}
-	return patterns[:trainingSize], patterns[trainingSize:]
+		return roundedPattern(input, toOutput(0.5+teachCentring(lane, points)/(2*WidestTrim))), true
+	})
 }

@@ -35,17 +35,26 @@ func teachSteering(lane Lane, points []geom.Vec) (swerve, cost float64) {
 
 // steeringPatterns come from the scripted teacher, in random scenes of posts and walls, for lanes of many shapes.
 func steeringPatterns(rng *rand.Rand) (training, test []Pattern) {
-	const trainingSize, testSize = 3000, 1000
-	var patterns []Pattern
-	for len(patterns) < trainingSize+testSize {
+	return drawPatterns(3000, func() (Pattern, bool) {
 		lane := Lane{Length: between(rng, 0.4, 1.4), HalfWidth: between(rng, 0.2, 0.3), Comfort: between(rng, 0.2, 0.35)}
 		points := randomScene(rng, lane, 1+rng.IntN(4))
 		input := make([]float64, len(laneAngles))
 		if laneInputs(input, lane, points, 0, 1); input[0] >= ampleRoom {
-			continue // the network is not asked when the way is clear
+			return Pattern{}, false // the network is not asked when the way is clear
 		}
 		swerve, cost := teachSteering(lane, points)
-		patterns = append(patterns, roundedPattern(input, toOutput(swerve/widestSwerve), toOutput(cost/worstCost)))
+		return roundedPattern(input, toOutput(swerve/widestSwerve), toOutput(cost/worstCost)), true
+	})
+}
+
+// drawPatterns draws until it has enough useful patterns to train and to test on.
+func drawPatterns(trainingSize int, draw func() (p Pattern, useful bool)) (training, test []Pattern) {
+	const testSize = 1000
+	var patterns []Pattern
+	for len(patterns) < trainingSize+testSize {
+		if p, useful := draw(); useful {
+			patterns = append(patterns, p)
+		}
 	}
 	return patterns[:trainingSize], patterns[trainingSize:]
 }
