@@ -15,6 +15,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"modnav/pkg/geom"
 )
 
 // cancelled is the length under which a weighted sum of unit vectors has no direction.
@@ -72,7 +74,7 @@ type Proposal struct {
 }
 
 func (p Proposal) present() bool {
-	return !p.Absent && !math.IsNaN(p.Heading) && !math.IsInf(p.Heading, 0)
+	return !p.Absent && geom.Finite(p.Heading)
 }
 
 // A Verdict is what became of one behaviour in one cycle. Every number is in [0, 1].
@@ -141,7 +143,7 @@ func New(mode Mode, constants Constants, behaviours ...Behaviour) (*Coordinator,
 		}
 		a := automata{own: state(), events: state()}
 		for _, in := range b.Inputs {
-			if span := math.Abs(in.Active - in.Idle); !(span > 0) || math.IsInf(span, 0) {
+			if span := in.Active - in.Idle; span == 0 || !geom.Finite(span) {
 				return nil, fmt.Errorf("input %s of %s needs two different, finite ends, not %g and %g", in.Name, b.Name, in.Idle, in.Active)
 			}
 			a.inputs = append(a.inputs, state())
@@ -258,7 +260,7 @@ func (c *Coordinator) observability(r Reading) float64 {
 	case math.IsNaN(r.Value) || math.IsNaN(r.Observability):
 		return 0
 	}
-	return min(max(r.Observability, 0), 1)
+	return geom.Clamp(r.Observability, 0, 1)
 }
 
 // arbitrate returns the behaviour of highest priority among those predicted to be most active, or -1.

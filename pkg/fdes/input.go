@@ -1,6 +1,10 @@
 package fdes
 
-import "math"
+import (
+	"math"
+
+	"modnav/pkg/geom"
+)
 
 // An Input is one sensed quantity that calls for a behaviour. Its range is divided evenly among the levels by
 // triangular membership functions, with a shoulder at each end.
@@ -27,7 +31,7 @@ func (in Input) Memberships(value float64, into State) {
 		clear(into)
 		return
 	}
-	position := float64(len(into)-1) * min(max((value-in.Idle)/(in.Active-in.Idle), 0), 1)
+	position := float64(len(into)-1) * geom.Clamp((value-in.Idle)/(in.Active-in.Idle), 0, 1)
 	for level := range into {
 		into[level] = max(0, 1-math.Abs(position-float64(level)))
 	}
