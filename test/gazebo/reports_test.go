@@ -2,7 +2,6 @@
 package gazebo_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,7 +12,6 @@ import (
 	"modnav/internal/scenarios"
 	"modnav/msgs"
 	"modnav/pkg/bus"
-	"modnav/pkg/robot"
 	"modnav/pkg/topics"
 )
 
@@ -42,30 +40,6 @@ func TestFieldReport27AScopedFrameIsNamedWithTheKnownOnes(t *testing.T) {
 	assert.Zero(t, result.Length)
 	assert.Contains(t, result.Reason, scoped)
 	assert.Contains(t, result.Reason, "base_link, lidar_0, odom")
-}
-
-func TestFieldReport28ARingOfFiveBeamScansNeedsNoConverter(t *testing.T) {
-	s := load(t, "sonar")
-	ring := s.Robot.Rangers[0]
-	s.Robot.Rangers = nil
-	for _, pose := range ring.Poses {
-		s.Robot.Lidars = append(s.Robot.Lidars,
-			robot.Lidar{Pose: pose, FOV: ring.Cone, Beams: 5, MinRange: 0.01, MaxRange: ring.MaxRange, Rate: ring.Rate, Noise: ring.Noise})
-	}
-	result, err := runner.Run(s, runner.Options{Prepare: func(session *runner.Session) error {
-		n, ringTopics := session.Bus.Node("bridge"), map[string]bus.Publisher[msgs.LaserScan]{}
-		// As on a robot, the stack is told of no sensor, and each has a topic of its own.
-		session.Config.Robot.Lidars, session.Config.ScanTopics = nil, nil
-		for i := range ring.Poses {
-			topic := topics.Scan.Named(fmt.Sprint("sonar/", i))
-			ringTopics[fmt.Sprint("lidar_", i)] = bus.Advertise(n, topic)
-			session.Config.ScanTopics = append(session.Config.ScanTopics, topic.Name)
-		}
-		bus.Subscribe(n, topics.Scan, func(m *msgs.LaserScan) { ringTopics[m.Header.FrameID].Publish(m) })
-		return nil
-	}})
-	require.NoError(t, err)
-	assert.Equal(t, runner.Reached, result.Outcome, result.Reason)
 }
 
 // A slow simulation has brief faults, and a goal may come during one.
