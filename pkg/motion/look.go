@@ -17,7 +17,7 @@ func (p *Pilot) setOff(s *Space, offset, pace float64) (geom.Velocity, bool) {
 	if p.underWay || pace <= 0 {
 		return geom.Velocity{}, false
 	}
-	ahead := geom.Velocity{Speed: min(pace, briskly, max(s.start.Speed, p.last.Speed, 0)+max(r.MaxAcceleration*TickPeriod(r), creep))}
+	ahead := geom.Velocity{Speed: p.attainable(s, min(pace, briskly), 0)}
 	p.underWay = !p.Blind.Behind || r.Footprint.Corners() == nil || s.roomAt(s.unseen, geom.Vec{}) > r.Footprint.Reach()
 	if p.underWay || math.Abs(offset) < gentleTurn {
 		return geom.Velocity{}, false

@@ -91,17 +91,14 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 	if offset = p.wayRound(s, offset, pace); pace < 0 || p.reversing {
 		offset, pace, why = geom.Wrap(offset+math.Pi), -min(math.Abs(pace), r.MaxReverseSpeed), Reversing
 	}
-	share := max(0, 1-math.Pow(offset/stopToTurn, 2))
-	if share < 0.8 && why == AtPace {
+	if paceShare(offset) < 0.8 && why == AtPace {
 		why = Turning
 	}
-	wanted := r.Limit(geom.Velocity{Speed: pace * share, TurnRate: turnRate(r, offset)})
+	wanted := Pursue(r, offset, pace)
 	if math.Abs(wanted.Speed) < creep {
 		wanted.TurnRate = math.Copysign(min(max(math.Abs(wanted.TurnRate), leastSpin), r.MaxTurnRate), offset)
 	}
-	// Not every base limits its own acceleration, and the forecast counts on the limit.
-	gain := max(r.MaxAcceleration*max(elapsed, TickPeriod(r)), creep)
-	wanted.Speed = geom.Clamp(wanted.Speed, min(p.last.Speed, s.start.Speed, 0)-gain, max(p.last.Speed, s.start.Speed, 0)+gain)
+	wanted.Speed = p.attainable(s, wanted.Speed, elapsed)
 
 	command := fastest(s, wanted, hold)
 	if command != wanted {
@@ -116,9 +113,11 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 	if p.heldFor < patience {
 		return command, why
 	}
-	if turn, seconds := glance(s); p.Blind.Beside && forwards && seconds > 0 {
-		p.manoeuvre, p.until, p.heldFor = turn, now+seconds, 0
-		return turn, Manoeuvring
+	if p.Blind.Beside && forwards {
+		if turn, seconds := glance(s); seconds > 0 {
+			p.manoeuvre, p.until, p.heldFor = turn, now+seconds, 0
+			return turn, Manoeuvring
+		}
 	}
 	if forwards && now > p.searchAfter {
 		p.shunt.begin(s, heading)
@@ -131,6 +130,13 @@ func (p *Pilot) choose(s *Space, now, offset, pace, elapsed float64) (geom.Veloc
 	}
 	p.manoeuvre, p.until, p.heldFor = manoeuvre, now+manoeuvreFor, 0
 	return manoeuvre, Manoeuvring
+}
+
+// attainable limits a speed to what the robot can gain in the time since the last command, or in a tick. Not every
+// base limits its own acceleration, and the forecast counts on the limit.
+func (p *Pilot) attainable(s *Space, speed, elapsed float64) float64 {
+	gain := max(s.robot.MaxAcceleration*max(elapsed, TickPeriod(s.robot)), creep)
+	return geom.Clamp(speed, min(p.last.Speed, s.start.Speed, 0)-gain, max(p.last.Speed, s.start.Speed, 0)+gain)
 }
 
 // wayRound returns the turn to make towards a heading behind the robot, which may be the longer one, and

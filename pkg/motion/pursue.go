@@ -10,8 +10,13 @@ import (
 // Pursue returns the velocity that the pilot would ask for in open space, with its heading off by an angle,
 // so that a behaviour can foresee where its advice would lead.
 func Pursue(r *robot.Robot, offset, pace float64) geom.Velocity {
-	share := 1 - offset*offset/(stopToTurn*stopToTurn)
-	return r.Limit(geom.Velocity{Speed: pace * geom.Clamp(share, 0, 1), TurnRate: turnRate(r, offset)})
+	return r.Limit(geom.Velocity{Speed: pace * paceShare(offset), TurnRate: turnRate(r, offset)})
+}
+
+// paceShare is how much of its pace the robot keeps with its heading off by an angle.
+func paceShare(offset float64) float64 {
+	off := offset / stopToTurn
+	return max(0, 1-off*off)
 }
 
 // TurnLag is how long the robot runs on along its old course before a new heading tells.
