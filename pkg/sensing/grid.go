@@ -35,7 +35,6 @@ type Grid struct {
 	cleared []uint32
 
 	widestArc float64 // of a ranger's echo that is still marked
-	silences  []int   // by sensor: readings in a row with no echo
 	scratch   []geom.Vec
 	edge      []cell
 }
@@ -43,12 +42,14 @@ type Grid struct {
 type cell struct{ col, row int }
 
 type tile struct {
-	col, row int
-	visited  float64 // Grid.driven when the robot was last near
-	marks    []mark
-	slots    [tileSide * tileSide]uint16 // index in marks, plus one
-	occupied plane
-	sight    [2]plane
+	col, row  int
+	visited   float64 // Grid.driven when the robot was last near
+	doubted   bool    // since Grid.Trust
+	doubtedAt float64 // Grid.driven when it first was
+	marks     []mark
+	slots     [tileSide * tileSide]uint16 // index in marks, plus one
+	occupied  plane
+	sight     [2]plane
 }
 
 // A mark is an occupied cell.
@@ -60,6 +61,7 @@ type mark struct {
 	heardAlong       geom.Vec // the mean direction of its echoes
 	heardFrom        geom.Vec // the stance of the latest
 	doubtful         bool     // since when a sonar has looked through it, but not so as to prove it gone
+	disputed         bool     // and has had an echo from beyond it, so that it was not just silent
 	intruder         bool     // it came where there had been nothing, so it may leave again
 	listed, known    bool     // waits in Grid.changed; has been published
 }

@@ -21,6 +21,19 @@ func sonar(pose geom.Pose, r float64) *sensors.Sensor {
 	return &sensors.Sensor{Kind: sensors.Sonar, Base: pose, Beams: []geom.Vec{{X: 1}}, Cone: 0.4, MinRange: 0.25, MaxRange: 5, Ranges: []float64{r}}
 }
 
+// hear gives a grid one sonar's readings in turn.
+func hear(g *Grid, pose geom.Pose, ranges ...float64) {
+	s := sonar(pose, 0)
+	for _, r := range ranges {
+		if s.Ranges[0] = r; math.IsInf(r, 1) {
+			s.Silences++
+		} else if !math.IsNaN(r) {
+			s.Silences = 0
+		}
+		g.AddRange(s, false)
+	}
+}
+
 func marksNear(g *Grid, x, y, radius float64) int {
 	return len(g.Obstacles(nil, geom.Vec{X: x, Y: y}, radius))
 }
@@ -38,9 +51,7 @@ func TestAnEchoIsForgottenOnlyOnGoodEvidence(t *testing.T) {
 		"echoes from behind": {[]float64{2, 2}, false},
 	} {
 		g := newGrid()
-		for _, r := range append([]float64{0.5}, c.then...) {
-			g.AddRange(sonar(geom.Pose{}, r), false)
-		}
+		hear(g, geom.Pose{}, append([]float64{0.5}, c.then...)...)
 		if got := marksNear(g, 0.5, 0, 0.05) > 0; got != c.stays {
 			t.Errorf("%s: marked is %v, want %v", name, got, c.stays)
 		}
@@ -66,12 +77,30 @@ func TestDoubtForgetsVagueEchoesButNotWhatIsClose(t *testing.T) {
 	}
 }
 
+func TestAWallThatIsSilentAtASlantIsDoubtedOnlyOnce(t *testing.T) {
+	g := newGrid()
+	survivesDoubt := func() bool {
+		hear(g, geom.Pose{X: 1}, 0.28, 0.28)
+		hear(g, geom.Pose{X: 1.28, Y: -0.4, Yaw: math.Pi / 2}, slices.Repeat([]float64{math.Inf(1)}, 4)...)
+		g.Doubt()
+		return marksNear(g, 1.28, 0, 0.1) > 0
+	}
+	if survivesDoubt() {
+		t.Error("the first doubt kept it")
+	}
+	g.Stand(geom.Pose{X: -2})
+	if g.Stand(geom.Pose{}); !survivesDoubt() {
+		t.Error("it was heard again, and yet forgotten again")
+	}
+	if g.Trust(); survivesDoubt() {
+		t.Error("a new goal did not start afresh")
+	}
+}
+
 func TestAMarkCloseByThatANewSideNeverHearsFades(t *testing.T) {
 	g := newGrid()
 	g.AddRange(sonar(geom.Pose{}, 0.4), false)
-	for range 15 {
-		g.AddRange(sonar(geom.Pose{X: 0.4, Y: -0.4, Yaw: math.Pi / 2}, math.Inf(1)), false)
-	}
+	hear(g, geom.Pose{X: 0.4, Y: -0.4, Yaw: math.Pi / 2}, slices.Repeat([]float64{math.Inf(1)}, 15)...)
 	if left := marksNear(g, 0.4, 0, 0.05); left != 0 {
 		t.Errorf("%d marks are left", left)
 	}

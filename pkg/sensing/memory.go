@@ -13,8 +13,10 @@ const (
 	startRoom  = 0.15 // behind the place where the robot is switched on, so that it can back away from a wall
 	republish  = 0.02 // how far a surface point moves before the planner is told
 	sharpArc   = 0.2  // a ranger's mark on a longer arc is vague
+	exactArc   = 0.12 // one on a shorter arc is too exact to shut a doorway by mistake
 	underfoot  = 0.04 // a mark this deep in the body cannot be real
 	visitRange = 4.0
+	revisit    = 3.5 // metres of driving after a doubt, in which it may be raised again
 )
 
 // Stand notes the robot's pose: nothing is where its body is, and what it left long ago is forgotten.
@@ -69,21 +71,38 @@ func (g *Grid) Reset() {
 }
 
 // Trust undoes Doubt's caution with rangers.
-func (g *Grid) Trust() { g.widestArc = 1.8 * g.body.HalfWidth() }
+func (g *Grid) Trust() {
+	g.widestArc = 1.8 * g.body.HalfWidth()
+	for _, t := range &g.tiles {
+		if t != nil {
+			t.doubted = false
+		}
+	}
+}
 
 // Doubt forgets what could be wrongly shutting a passage: things that came into space seen free, and echoes
 // that have not come again or are too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.
+//
+// A smooth wall, which is silent at a slant, looks just like such a passage. So once the robot has been round a place
+// again, what rangers still hear there is forgotten only if it is inexact or another echo has come from beyond it.
 func (g *Grid) Doubt() {
 	g.widestArc = max(g.widestArc/2, 1.1*g.body.HalfWidth())
 	for _, t := range &g.tiles {
 		if t == nil {
 			continue
 		}
+		if !t.doubted && len(t.marks) > 0 {
+			t.doubted, t.doubtedAt = true, g.driven
+		}
+		revisited := g.driven-t.doubtedAt > revisit
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
 			near := m.point.Dist(g.position) < g.body.Reach()+0.15
 			if m.lidar > 0 {
 				return near || !m.intruder
+			}
+			if revisited {
+				return !m.disputed && (near || m.arc <= g.widestArc && (!m.intruder || m.arc <= exactArc))
 			}
 			return !m.doubtful && (near || !m.intruder && m.arc <= g.widestArc)
 		})

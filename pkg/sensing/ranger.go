@@ -28,22 +28,17 @@ const (
 // AddRange takes in a ranger's reading. Understudied says that another sensor watches where this one is too
 // near to measure.
 func (g *Grid) AddRange(s *sensors.Sensor, understudied bool) {
-	for len(g.silences) <= s.Index {
-		g.silences = append(g.silences, 0)
-	}
 	switch r := s.Ranges[0]; {
 	case math.IsNaN(r):
 	case math.IsInf(r, 1):
-		if g.silences[s.Index]++; g.silences[s.Index] >= sensors.TrustedSilence {
+		if s.Silences >= sensors.TrustedSilence {
 			g.carve(s, s.MaxRange, false)
 		}
 	case math.IsInf(r, -1):
-		g.silences[s.Index] = 0
 		if !understudied {
 			g.markArc(s, s.MinRange)
 		}
 	default:
-		g.silences[s.Index] = 0
 		g.carve(s, r, true)
 		g.markArc(s, r)
 	}
@@ -144,7 +139,7 @@ func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64, marke
 	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach), unmoved:
 		m.ranger -= echoEvidence
 	case echoed:
-		m.ranger, m.doubtful = m.ranger-sideEvidence, true
+		m.ranger, m.doubtful, m.disputed = m.ranger-sideEvidence, true, true
 	case distance < silenceReach/2:
 		m.ranger, m.doubtful = m.ranger-1, true
 	case sameSide:
@@ -183,7 +178,8 @@ func (g *Grid) markArc(s *sensors.Sensor, r float64) {
 		if spread <= m.arc {
 			m.point, m.arc = m.point.Lerp(point, 0.5), spread
 		}
-		m.heardAlong, m.heardFrom, m.doubtful = m.heardAlong.Lerp(view.axis, 0.05), view.stance(), false
+		m.heardAlong, m.heardFrom = m.heardAlong.Lerp(view.axis, 0.05), view.stance()
+		m.doubtful, m.disputed = false, false
 		m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
 		g.touch(m)
 	}

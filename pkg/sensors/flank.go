@@ -167,7 +167,7 @@ func (f *Flank) expected(s *Sensor, base geom.Pose) float64 {
 // Explains reports whether a ranger's latest echo came from the wall and from nothing nearer. If so, it also returns
 // the range within which what the ranger marked before was only noise.
 func (f *Flank) Explains(s *Sensor) (within float64, explained bool) {
-	if len(f.Wall) == 0 || s.Index >= len(f.rangers) || s.Kind == Lidar {
+	if len(f.Wall) == 0 || s.Index >= len(f.rangers) || s.Kind == Lidar || s.Silences >= TrustedSilence {
 		return 0, false
 	}
 	expected := f.expected(s, s.echoBase)

@@ -40,10 +40,12 @@ type Sensor struct {
 	// Lost marks the beams with no echo where the previous reading had one. They do not show free space.
 	Lost []bool
 
-	// A ranger's latest echo, the pose at which it was heard, and the readings without one since.
+	// Silences counts a ranger's readings with no echo since its latest with one. NaN is neither.
+	Silences int
+
+	// A ranger's latest echo, +Inf before the first, and the pose at which it was heard.
 	echo     float64
 	echoBase geom.Pose
-	missed   int
 
 	valid     float64
 	measuring bool    // not all NaN
@@ -122,8 +124,10 @@ func (s *Sensor) store(raw []float32) {
 			faulty++
 		}
 	}
-	if s.missed++; s.Ranges[0] < math.Inf(1) {
-		s.echo, s.echoBase, s.missed = s.Ranges[0], s.Base, 0
+	if r := s.Ranges[0]; math.IsInf(r, 1) {
+		s.Silences++
+	} else if !math.IsNaN(r) {
+		s.echo, s.echoBase, s.Silences = r, s.Base, 0
 	}
 	s.measuring = faulty < len(s.Ranges)
 	share := 1 - float64(faulty+lost)/float64(len(s.Ranges))

@@ -141,7 +141,7 @@ func (s *Suite) onRange(m *msgs.Range) {
 func (s *Suite) sensor(frame string) *Sensor {
 	sensor := s.byFrame[frame]
 	if sensor == nil && len(s.Sensors) < MaxSensors {
-		sensor = &Sensor{Frame: frame, Index: len(s.Sensors), valid: 1, missed: TrustedSilence}
+		sensor = &Sensor{Frame: frame, Index: len(s.Sensors), valid: 1, echo: math.Inf(1)}
 		s.byFrame[frame], s.Sensors = sensor, append(s.Sensors, sensor)
 	}
 	return sensor

@@ -19,7 +19,7 @@ const (
 // Skip, if not nil, leaves beams out.
 func (s *Sensor) Surface(points []geom.Vec, within float64, skip []bool) []geom.Vec {
 	if s.Kind != Lidar {
-		if s.missed >= TrustedSilence || s.missed > 0 && math.IsInf(s.echo, -1) {
+		if s.Silences >= TrustedSilence || s.Silences > 0 && math.IsInf(s.echo, -1) {
 			return points
 		}
 		return s.arcFrom(s.echoBase, points, s.echo, within+s.echoBase.Position().Dist(s.Base.Position()))

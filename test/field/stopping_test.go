@@ -65,16 +65,25 @@ func TestFieldReport02TheLastCommandIsZeroHoweverTheGoalEnds(t *testing.T) {
 func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 	type sealed struct {
 		robot  string
+		smooth bool // the walls give no echo beyond 40° of incidence
 		mapped bool
 		within float64
 	}
 	each(t, map[string]sealed{
-		"lidar": {"jackal", false, 6}, "slow lidar": {"turtlebot3", false, 6}, "lidar and map": {"turtlebot3", true, 6},
-		"sonar and map":    {"pioneer3", true, 6},
-		"sonar":            {"nomad200", false, 60}, // it must go along the walls to be sure that there is no door
-		"wide, slow sonar": {"pioneer3", false, 120},
+		"lidar":         {robot: "jackal", within: 6},
+		"slow lidar":    {robot: "turtlebot3", within: 6},
+		"lidar and map": {robot: "turtlebot3", mapped: true, within: 6},
+		"sonar and map": {robot: "pioneer3", mapped: true, within: 6},
+		// Sonar must go along the walls to be sure that there is no door, and again if they are silent at a slant.
+		"sonar":                          {robot: "nomad200", within: 40},
+		"wide, slow sonar":               {robot: "pioneer3", within: 60},
+		"sonar, smooth walls":            {robot: "nomad200", smooth: true, within: 70},
+		"wide, slow sonar, smooth walls": {robot: "pioneer3", smooth: true, within: 100},
 	}, func(t *testing.T, c sealed) {
 		scenario := trip(rig.Robot(t, c.robot), vec(3, 0), room(-1.5, -1.5, 1.5, 1.5)...)
+		if c.smooth {
+			scenario.Robot.Rangers[0].MaxIncidence = 0.698
+		}
 		if c.mapped {
 			scenario.Map = rig.FloorPlan(6, 3.2, geom.Pose{X: -1.6, Y: -1.6}, func(x, y float64) bool {
 				return rig.Within(y, 0.1, 3.1) && (rig.Within(x, 0.1, 3.1) || rig.Within(x, 3.2, 5.9))
