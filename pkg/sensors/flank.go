@@ -101,7 +101,7 @@ func (f *Flank) follow(l *listener) {
 
 // miss is how much farther than the wall an echo is, in deviations of the noise. It is 0 where there is no telling.
 func (f *Flank) miss(s *Sensor, echo float64) float64 {
-	expected := f.expected(s, s.Base)
+	expected := f.wallFrom(s.Base).echo(s)
 	if !(expected < wallReach && echo < math.Inf(1)) {
 		return 0
 	}
@@ -159,9 +159,9 @@ func (l *listener) summarise() {
 	}
 }
 
-// expected is the range at which a ranger should hear the wall, with the robot at a pose.
-func (f *Flank) expected(s *Sensor, base geom.Pose) float64 {
-	return f.wall.seenFrom(f.measured.Inverse().Compose(base)).echo(s)
+// wallFrom returns the wall in the frame of the robot at a pose.
+func (f *Flank) wallFrom(base geom.Pose) wall {
+	return f.wall.seenFrom(f.measured.Inverse().Compose(base))
 }
 
 // Explains reports whether a ranger's latest echo came from the wall and from nothing nearer. If so, it also returns
@@ -170,7 +170,7 @@ func (f *Flank) Explains(s *Sensor) (within float64, explained bool) {
 	if len(f.Wall) == 0 || s.Index >= len(f.rangers) || s.Kind == Lidar || s.Silences >= TrustedSilence {
 		return 0, false
 	}
-	expected := f.expected(s, s.echoBase)
+	expected := f.wallFrom(s.echoBase).echo(s)
 	switch {
 	case !f.setOff:
 		within = max(expected, s.MinRange) + 4*f.noise

@@ -49,9 +49,13 @@ func (f *Flank) measure(side float64) {
 		touching [slants]wall
 		misfits  [slants][gaps]float64
 	)
+	middle, step := side*math.Pi/2, slantStep
+	if f.setOff { // the slant is known already, and the odometry has followed the turn since
+		middle, step = f.wallFrom(f.stand).normal.Angle(), slantStep/8
+	}
 	best, least := wall{}, math.Inf(1)
 	for i := range touching {
-		normal := geom.Unit(side*math.Pi/2 + float64(i-slants/2)*slantStep)
+		normal := geom.Unit(middle + float64(i-slants/2)*step)
 		touching[i] = wall{normal: normal, distance: f.body.Extent(normal)}
 		f.addMisfits(&misfits[i], touching[i])
 		for gap, misfit := range misfits[i] {
