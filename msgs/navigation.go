@@ -66,6 +66,13 @@ type Command struct {
 	Velocity geom.Velocity
 }
 
+// Stall says that the coordinator could not decide on a picture, and whose answer it lacked.
+type Stall struct {
+	Header  Header
+	Node    string
+	Lacking string // the topic
+}
+
 // Decision is why the coordinator gave the Command of the same tick.
 type Decision struct {
 	Header          Header

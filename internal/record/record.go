@@ -57,7 +57,7 @@ func Streams(sources sensors.Sources) (all []Stream) {
 	add("planner", topics.Route.Channel())
 	add("objective", topics.Directions.Channel())
 	add("obstacle", topics.Avoidance.Channel())
-	add("coordinator", topics.Command.Channel(), topics.Decision.Channel())
+	add("coordinator", topics.Command.Channel(), topics.Stall.Channel(), topics.Decision.Channel())
 	add("driver", topics.DriverStatus.Channel())
 	return append(all, Stream{Channel: topics.Sent.Channel(), Stored: bag.AbsoluteName(topics.CmdVel.Name), Node: "driver"})
 }

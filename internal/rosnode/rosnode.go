@@ -125,6 +125,7 @@ func (p *process) connect(transport live.Transport, names []string) error {
 		if err != nil {
 			return err
 		}
+		schedule(n)
 		p.nodes = append(p.nodes, n)
 	}
 	return nil

@@ -3,8 +3,6 @@ package rosnode
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 
 	"modnav/hardware/cmdvel"
 	"modnav/hardware/pioneer"
@@ -21,7 +19,6 @@ import (
 // startNode declares what only this node needs, and starts it.
 func (b *binder) startNode(c *stack.Config) error {
 	name := b.node.Name()
-	b.node.Unhurried(onlyStored(name)...)
 	switch name {
 	case "localizer":
 		return b.startLocalizer(c)
@@ -42,18 +39,6 @@ func (b *binder) startNode(c *stack.Config) error {
 		b.node.Log().Info(b.summary(c))
 	}
 	return b.err
-}
-
-// onlyStored lists the messages that a node does nothing about until a reading, a command or a timer comes.
-func onlyStored(node string) []reflect.Type {
-	switch frames := topics.TF.Channel().Type; {
-	case node == "driver":
-		// Not odometry, whose arrival starts a timeout. So do these, but a robot that drives has a command on their heels.
-		return []reflect.Type{frames, topics.Surroundings.Channel().Type, topics.Directions.Channel().Type, topics.Avoidance.Channel().Type}
-	case slices.Contains(stack.Names, node):
-		return []reflect.Type{frames, topics.Odom.Channel().Type}
-	}
-	return nil // the recorder notes when each message came
 }
 
 // base connects the driver to what moves the robot.

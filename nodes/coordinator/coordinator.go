@@ -27,11 +27,13 @@ type method interface {
 type coordinator struct {
 	inputs
 	method   method
+	awaiting bool // the picture lacks an answer
 	decision msgs.Decision
 	command  msgs.Command
 
 	commands  bus.Publisher[msgs.Command]
 	decisions bus.Publisher[msgs.Decision]
+	stalls    bus.Publisher[msgs.Stall]
 }
 
 // Start runs the node.
@@ -40,9 +42,16 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	if err != nil {
 		return err
 	}
-	c := &coordinator{method: m, commands: bus.Advertise(n, topics.Command), decisions: bus.Advertise(n, topics.Decision)}
+	c := &coordinator{
+		method: m, commands: bus.Advertise(n, topics.Command), decisions: bus.Advertise(n, topics.Decision),
+		stalls: bus.Advertise(n, topics.Stall),
+	}
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
+		if c.awaiting {
+			c.reportStall()
+		}
 		bus.Copy(&c.picture, m)
+		c.awaiting = true
 		c.answer()
 	})
 	bus.Subscribe(n, topics.Directions, func(m *msgs.Directions) {
@@ -68,11 +77,21 @@ func newMethod(s *nodes.Settings) (method, error) {
 	}
 }
 
+// reportStall lets the driver name a silent node without listening to each of them on every tick.
+func (c *coordinator) reportStall() {
+	stall := msgs.Stall{Header: c.picture.Header, Node: "objective", Lacking: topics.Directions.Name}
+	if c.directions.Tick == c.picture.Tick {
+		stall.Node, stall.Lacking = "obstacle", topics.Avoidance.Name
+	}
+	c.stalls.Publish(&stall)
+}
+
 func (c *coordinator) answer() {
 	tick := c.picture.Tick
 	if c.directions.Tick != tick || c.avoidance.Tick != tick {
 		return
 	}
+	c.awaiting = false
 	if !c.directions.Active {
 		c.method.reset()
 		return

@@ -66,7 +66,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	d.watchdog = newWatchdog(n, s, d.suite)
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&d.picture, m)
-		d.watchdog.heard(fusionStage)
+		d.watchdog.stages.pictureAt = n.Now()
 	})
 	bus.Subscribe(n, topics.Command, d.onCommand)
 	n.EverySteady(watchPeriod, d.onTimer)
@@ -80,7 +80,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 }
 
 func (d *driver) onCommand(m *msgs.Command) {
-	if !d.watchdog.acceptCommand(m) {
+	if !d.watchdog.stages.accept(d.node.Now(), m) {
 		return
 	}
 	d.command = d.settings.Robot.Limit(m.Velocity)

@@ -32,22 +32,6 @@ const (
 	blindSlack, blindShare = math.Pi / 8, 0.5
 )
 
-// The stages of a tick, in order, so that the first one that is silent is the one to blame.
-const (
-	fusionStage = iota
-	objectiveStage
-	obstacleStage
-	coordinatorStage
-	stages
-)
-
-var silentStage = [stages]string{
-	"the fusion node is silent: no usable surroundings arrive",
-	"the objective node is silent: no usable directions arrive",
-	"the obstacle node is silent: no usable avoidance arrives",
-	"the coordinator is silent: no usable commands arrive",
-}
-
 // A watchdog follows everything that driving depends on. Ages are by the stamps' clock, so that a slow
 // simulation is no fault, and the steady clock watches that one.
 type watchdog struct {
@@ -59,7 +43,7 @@ type watchdog struct {
 	orphaned        bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
 	goalID          uint32
 	goalAt, routeAt float64
-	stageAt         [stages]float64
+	stages          stages
 
 	clock     float64 // the latest Now
 	located   float64 // the latest stamp of the map's transform
@@ -78,8 +62,7 @@ func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Suite) *watchdog 
 	})
 	bus.Subscribe(n, topics.Goal, w.onGoal)
 	bus.Subscribe(n, topics.Route, func(*msgs.Route) { w.routeAt = n.Now() })
-	bus.Subscribe(n, topics.Directions, func(*msgs.Directions) { w.heard(objectiveStage) })
-	bus.Subscribe(n, topics.Avoidance, func(*msgs.Avoidance) { w.heard(obstacleStage) })
+	bus.Subscribe(n, topics.Stall, func(m *msgs.Stall) { w.stages.stalled(n.Now(), m) })
 	return w
 }
 
@@ -88,28 +71,14 @@ func (w *watchdog) onGoal(m *msgs.Goal) {
 		return
 	}
 	if m.Active && !w.active { // neither of these speaks without a goal
-		w.heard(coordinatorStage)
-		w.routeAt = w.node.Now()
+		w.stages.commandAt, w.routeAt = w.node.Now(), w.node.Now()
 	}
 	w.active, w.goalID, w.goalAt, w.missionAt = m.Active, m.ID, w.node.Now(), w.node.Steady()
 }
 
 func (w *watchdog) forget() {
 	w.goalAt, w.routeAt, w.localiser = math.Inf(-1), w.node.Now(), sensors.Pulse{}
-	for stage := range w.stageAt {
-		w.stageAt[stage] = math.Inf(-1)
-	}
-}
-
-func (w *watchdog) heard(stage int) { w.stageAt[stage] = w.node.Now() }
-
-// acceptCommand refuses a command that has been long on its way.
-func (w *watchdog) acceptCommand(m *msgs.Command) bool {
-	ok := w.node.Now()-m.Header.Stamp.Seconds() < stageTimeout
-	if ok {
-		w.heard(coordinatorStage)
-	}
-	return ok
+	w.stages = unheardStages()
 }
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
@@ -165,14 +134,7 @@ func (w *watchdog) unlocated() string {
 	return ""
 }
 
-func (w *watchdog) silentStage() string {
-	for stage, at := range w.stageAt {
-		if w.node.Now()-at > stageTimeout && (w.active || stage != coordinatorStage) {
-			return silentStage[stage]
-		}
-	}
-	return ""
-}
+func (w *watchdog) silentStage() string { return w.stages.silence(w.node.Now(), w.active) }
 
 func (w *watchdog) silentMission() string {
 	if !w.orphaned && (!w.active || w.node.Now()-w.goalAt <= goalTimeout) {

@@ -33,6 +33,7 @@ var All = []bus.Channel{
 	Directions.Channel(),
 	Avoidance.Channel(),
 	Command.Channel(),
+	Stall.Channel(),
 	Decision.Channel(),
 	Sent.Channel(),
 	DriverStatus.Channel(),

@@ -60,6 +60,7 @@ var (
 	Directions    = bus.Topic[msgs.Directions]{Name: "directions", QoS: tick}
 	Avoidance     = bus.Topic[msgs.Avoidance]{Name: "avoidance", QoS: tick}
 	Command       = bus.Topic[msgs.Command]{Name: "command", QoS: tick}
+	Stall         = bus.Topic[msgs.Stall]{Name: "stall", QoS: tick}
 	Decision      = bus.Topic[msgs.Decision]{Name: "decision", QoS: every}
 	Sent          = bus.Topic[msgs.Twist]{Name: "cmd_vel_sent", QoS: every}
 	DriverStatus  = bus.Topic[msgs.DriverStatus]{Name: "driver_status", QoS: every}

@@ -20,7 +20,7 @@ type Bus struct {
 	transport Transport
 	clock     *clock
 
-	nodes   []*Node
+	crews   []*crew // the first is shared
 	running bool
 
 	mutex   sync.Mutex
@@ -30,7 +30,7 @@ type Bus struct {
 
 // New returns a bus with no nodes.
 func New(t Transport) *Bus {
-	return &Bus{transport: t, clock: newClock(), topics: map[topicKey]*topic{}}
+	return &Bus{transport: t, clock: newClock(), crews: []*crew{newCrew()}, topics: map[topicKey]*topic{}}
 }
 
 // Node adds a node, before Run. What the other nodes publish meanwhile is kept for it.
@@ -40,15 +40,14 @@ func (b *Bus) Node(name string) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{
-		bus: b, link: link, name: name,
+		bus: b, crew: b.crews[0], link: link, name: name,
 		log:  slog.New(&logHandler{link: link}),
 		rand: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
-		wake: make(chan struct{}, 1),
 	}
 	err = n.Declare(bus.Parameter{
 		Name: "use_sim_time", Doc: "Take the time from /clock.", Value: &n.simulated, Live: true, Check: n.chooseClock,
 	})
-	b.nodes = append(b.nodes, n)
+	n.crew.nodes = append(n.crew.nodes, n)
 	return n, err
 }
 
@@ -60,15 +59,19 @@ func (b *Bus) Run(ctx context.Context) error {
 	for _, t := range b.ordered {
 		t.subscribe()
 	}
+	if len(b.crews) == 2 && len(b.crews[0].nodes) == 0 {
+		b.crews = b.crews[1:] // a node that is alone holds nobody up
+	}
+	if waiter, ok := b.transport.(Waiter); ok {
+		b.crews[0].waiter = waiter
+	}
 	var running sync.WaitGroup
-	failures := make([]error, len(b.nodes))
-	for i, n := range b.nodes {
+	failures := make([]error, len(b.crews))
+	for i, c := range b.crews {
 		running.Go(func() {
-			failures[i] = n.survive(func() { n.run(ctx) })
+			err := c.run(ctx)
 			stop()
-			for _, last := range n.onShutdown {
-				failures[i] = errors.Join(failures[i], n.survive(last))
-			}
+			failures[i] = errors.Join(err, c.shutDown())
 		})
 	}
 	running.Wait()

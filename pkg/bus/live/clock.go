@@ -1,7 +1,6 @@
 package live
 
 import (
-	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -88,7 +87,7 @@ func (c *simulatedClock) set(stamp msgs.Time) {
 	c.now = now
 	for _, n := range c.followers {
 		if jumped || now >= time.Duration(n.simulatedDue.Load()) {
-			n.rouse()
+			n.crew.rouse()
 		}
 	}
 }
@@ -130,7 +129,7 @@ func (n *Node) chooseClock() error {
 // Now is the system's time, or with use_sim_time the last on /clock, which is zero until the first.
 func (n *Node) Now() float64 {
 	now, _ := n.clock.read()
-	return now.Seconds()
+	return (now - n.waited).Seconds()
 }
 
 // Steady is the time since the bus was made.
@@ -150,72 +149,5 @@ func (n *Node) noticeJump() {
 	}
 	for _, reset := range n.onJump {
 		reset()
-	}
-}
-
-type timer struct {
-	period, due time.Duration
-	steady      bool
-	tick        func()
-}
-
-// schedule picks the next multiple of the period, so that timers do not drift, skip what they missed, and wake
-// the process together.
-func (t *timer) schedule(now time.Duration) { t.due = now.Truncate(t.period) + t.period }
-
-// Every implements bus.Node.
-func (n *Node) Every(period float64, tick func()) {
-	now, _ := n.clock.read()
-	n.addTimer(&timer{tick: tick}, period, now)
-}
-
-// EverySteady implements bus.Node.
-func (n *Node) EverySteady(period float64, tick func()) {
-	n.addTimer(&timer{tick: tick, steady: true}, period, n.bus.clock.steady())
-}
-
-func (n *Node) addTimer(t *timer, period float64, now time.Duration) {
-	t.period = time.Duration(math.Round(period * 1e9))
-	t.schedule(now)
-	n.timers = append(n.timers, t)
-}
-
-func (n *Node) fireTimers() {
-	now, jumps := n.clock.read()
-	steady := n.bus.clock.steady()
-	for _, t := range n.timers {
-		switch {
-		case t.steady && steady >= t.due:
-			t.schedule(steady)
-			n.catchUp()
-			t.tick()
-		case !t.steady && jumps == n.jumps && now >= t.due:
-			t.schedule(now)
-			n.catchUp()
-			t.tick()
-		}
-	}
-}
-
-// untilNextTimer is how long the node may sleep, unless /clock wakes it.
-func (n *Node) untilNextTimer() time.Duration {
-	sleep, due := time.Hour, time.Duration(math.MaxInt64)
-	for _, t := range n.timers {
-		if t.steady {
-			sleep = min(sleep, t.due-n.bus.clock.steady())
-		} else {
-			due = min(due, t.due)
-		}
-	}
-	if n.simulated {
-		n.simulatedDue.Store(int64(due)) // before reading the clock, so that no step of it is missed
-	}
-	switch now, jumps := n.clock.read(); {
-	case jumps != n.jumps || now >= due:
-		return 0
-	case n.simulated:
-		return sleep
-	default:
-		return min(sleep, due-now)
 	}
 }

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"context"
 	"log/slog"
 	"math/rand/v2"
 	"reflect"
@@ -16,6 +15,7 @@ import (
 // Node is a bus.Node in real time.
 type Node struct {
 	bus  *Bus
+	crew *crew
 	link Link
 	name string
 	log  *slog.Logger
@@ -29,11 +29,11 @@ type Node struct {
 	jumps              uint64       // of the clock, when the node last looked
 	simulatedDue       atomic.Int64 // the simulated time at which the node wants waking
 	unhurried          []reflect.Type
-	backlog            []event // catchUp's scratch space
+	backlog            []event       // catchUp's scratch space
+	waited             time.Duration // of the unhurried message that is being handled
 
 	mutex sync.Mutex
 	queue []event
-	wake  chan struct{}
 }
 
 // An event is a message for a listener, or else a function to run.
@@ -48,7 +48,12 @@ func (e event) handle() {
 		e.run()
 		return
 	}
+	n := e.to.owner
+	if e.to.unhurried && !n.simulated {
+		n.waited = n.bus.clock.steady() - e.parcel.arrived
+	}
 	e.to.handle(e.parcel.message)
+	n.waited = 0
 	e.parcel.release()
 }
 
@@ -75,7 +80,7 @@ func (n *Node) Post(handler func()) {
 	n.mutex.Lock()
 	n.queue = append(n.queue, event{run: handler})
 	n.mutex.Unlock()
-	n.rouse()
+	n.crew.rouse()
 }
 
 // deliver queues a message, in place of the listener's oldest if as many wait as its depth allows.
@@ -91,17 +96,10 @@ func (l *listener) deliver(p *parcel) {
 		n.queue = slices.Delete(n.queue, oldest, oldest+1)
 	}
 	n.queue = append(n.queue, event{to: l, parcel: p})
-	urgent := !l.unhurried || l.waiting == l.depth/2 // in time to lose none, unless only the newest counts
+	urgent := l.pressing()
 	n.mutex.Unlock()
 	if urgent {
-		n.rouse()
-	}
-}
-
-func (n *Node) rouse() {
-	select {
-	case n.wake <- struct{}{}:
-	default:
+		n.crew.rouse()
 	}
 }
 
@@ -119,27 +117,34 @@ func (n *Node) next() (event, bool) {
 	return e, true
 }
 
-func (n *Node) run(ctx context.Context) {
-	alarm := time.NewTimer(0)
-	defer alarm.Stop()
-	for ctx.Err() == nil {
-		// Timers are looked at between any two events, so that no flood of messages can starve a watchdog.
+// takeTurn handles what is waiting now, and leaves what that causes for the next turn.
+func (n *Node) takeTurn() {
+	n.mutex.Lock()
+	left := len(n.queue)
+	n.mutex.Unlock()
+	// Timers are looked at between any two events, so that no flood of messages can starve a watchdog.
+	for left = max(left, 1); left > 0; left-- {
 		e, waiting := n.next()
 		if e.unhurried() {
-			e.handle() // it may be from before a jump, and is older than what catchUp brings
+			if e.handle(); left > 1 {
+				continue // it may be from before a jump, and is older than what catchUp brings
+			}
 		}
 		n.noticeJump()
 		if waiting && !e.unhurried() {
 			e.handle()
 		}
 		n.fireTimers()
-		if !waiting {
-			alarm.Reset(n.untilNextTimer())
-			select {
-			case <-n.wake:
-			case <-alarm.C:
-			case <-ctx.Done():
-			}
-		}
 	}
+}
+
+// idleFor is how long the node can do without a turn, if nothing new comes.
+func (n *Node) idleFor() time.Duration {
+	n.mutex.Lock()
+	busy := slices.ContainsFunc(n.queue, func(e event) bool { return e.to == nil || e.to.pressing() })
+	n.mutex.Unlock()
+	if busy {
+		return 0
+	}
+	return n.untilNextTimer()
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"modnav/msgs"
 	"modnav/pkg/bus"
@@ -49,9 +50,10 @@ type parcel struct {
 	message any
 	topic   *topic
 	holders atomic.Int32
+	arrived time.Duration // by the steady clock
 }
 
-func (t *topic) newParcel() *parcel {
+func (t *topic) newParcel(arrived time.Duration) *parcel {
 	t.spareMutex.Lock()
 	defer t.spareMutex.Unlock()
 	var p *parcel
@@ -61,6 +63,7 @@ func (t *topic) newParcel() *parcel {
 		p = &parcel{message: reflect.New(t.message).Interface(), topic: t}
 	}
 	p.holders.Store(1)
+	p.arrived = arrived
 	return p
 }
 
@@ -135,20 +138,23 @@ func (t *topic) subscribe() {
 	inside := len(t.outlets) > 0 && strings.HasPrefix(msgs.Name(t.message), "modnav/")
 	t.mutex.Unlock()
 	if n := t.subscriber; n != nil && !inside {
-		subscribe := n.link.Subscribe
+		var err error
+		receive := n.decoder(t)
 		if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
-			subscribe = holder.SubscribeHeld
+			err = holder.SubscribeHeld(t.channel, receive)
+		} else {
+			err = n.link.Subscribe(t.channel, func(data []byte) { receive(data, 0) })
 		}
-		if err := subscribe(t.channel, n.decoder(t)); err != nil {
+		if err != nil {
 			n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
 		}
 	}
 }
 
-func (n *Node) decoder(t *topic) func([]byte) {
+func (n *Node) decoder(t *topic) func([]byte, time.Duration) {
 	var complain sync.Once
-	return func(data []byte) {
-		p := t.newParcel()
+	return func(data []byte, waited time.Duration) {
+		p := t.newParcel(n.bus.clock.steady() - waited)
 		defer p.release()
 		if err := t.codec.Decode(data, p.message); err != nil {
 			complain.Do(func() {
@@ -230,7 +236,7 @@ func (o *outlet) Send(message any) {
 }
 
 func (o *outlet) sendInside(message any) {
-	t, p := o.topic, o.topic.newParcel()
+	t, p := o.topic, o.topic.newParcel(o.owner.bus.clock.steady())
 	bus.CopyAny(p.message, message)
 	t.mutex.Lock()
 	defer t.mutex.Unlock()

@@ -1,13 +1,14 @@
 // Package live is the bus in real time, over a transport that only moves bytes.
 //
-// Each node has a goroutine, which runs its handlers in the order in which their causes arrived. Nodes of one
-// process hand each other their messages directly; a message is encoded only if it is latched or someone outside
-// listens, and one that comes from outside is received and decoded once, however many nodes want it.
+// A node's handlers run in the order in which their causes arrived. Nodes of one process take turns on one goroutine,
+// unless they step aside, and hand each other their messages directly. A message is encoded only if it is latched or
+// someone outside listens, and one that comes from outside is received and decoded once, however many nodes want it.
 package live
 
 import (
 	"log/slog"
 	"reflect"
+	"time"
 
 	"modnav/pkg/bus"
 	"modnav/pkg/wire"
@@ -40,10 +41,19 @@ type Link interface {
 	Subscribers(topic string, message reflect.Type) int
 }
 
+// Waiter is a Transport that calls back only when asked to, which spares a handover between threads.
+type Waiter interface {
+	// Wait returns early for an arrival or an Interrupt, even one from before the call. It has one caller.
+	Wait(timeout time.Duration) (early bool)
+	Interrupt()
+	// Receive calls back with all that has arrived.
+	Receive()
+}
+
 // Holder is a Link that can leave messages with the middleware, and so spare the process a waking.
 type Holder interface {
-	// SubscribeHeld is Subscribe, but a message may wait until the process receives one that is not held, or a request.
-	SubscribeHeld(c bus.Channel, receive func(message []byte)) error
+	// SubscribeHeld is Subscribe, but an arrival does not end a Wait. Waited is how long ago the topic's latest came.
+	SubscribeHeld(c bus.Channel, receive func(message []byte, waited time.Duration)) error
 	// Collect has the process receive all that is held.
 	Collect()
 }

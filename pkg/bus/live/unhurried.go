@@ -7,9 +7,14 @@ import (
 
 // Unhurried names types of message that the node only stores, and must come before it listens to them. Unless they
 // are latched, they do not wake it: it gets them just before its next other message, timer or jump in time.
+// Their handlers see the system's clock as it was when they arrived, so that a timeout starts no later for the wait.
 func (n *Node) Unhurried(messages ...reflect.Type) { n.unhurried = append(n.unhurried, messages...) }
 
 func (e event) unhurried() bool { return e.to != nil && e.to.unhurried }
+
+// pressing reports whether the listener's messages are worth a waking. Unhurried ones are, in time to lose none, unless
+// only the newest counts.
+func (l *listener) pressing() bool { return !l.unhurried || l.depth > 1 && l.waiting >= l.depth/2 }
 
 // catchUp handles the unhurried messages that have arrived, and none that arrive meanwhile.
 func (n *Node) catchUp() {

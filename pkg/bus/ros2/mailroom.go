@@ -5,14 +5,23 @@ package ros2
 /*
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <time.h>
 
 typedef struct {
 	uint64_t arrivals, patience;
+	int64_t latest; // in nanoseconds of the monotonic clock
 	int bell;
 } inbox;
 
+static int64_t monotonic(void) {
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
 void modnav_announce(const void *data, size_t count) {
 	inbox *box = (inbox *)data;
+	__atomic_store_n(&box->latest, monotonic(), __ATOMIC_SEQ_CST);
 	uint64_t before = __atomic_fetch_add(&box->arrivals, count, __ATOMIC_SEQ_CST);
 	if (before <= box->patience && before + count > box->patience) {
 		eventfd_write(box->bell, 1);
@@ -22,18 +31,15 @@ void modnav_announce(const void *data, size_t count) {
 import "C"
 
 import (
-	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 )
 
-// A mailroom is a goroutine that takes what has arrived for its subscriptions and services. The middleware tells it
-// through a file that Go can poll. A wait set would cost twice the CPU time of everything else, since Go's scheduler
-// keeps watch over a thread that blocks in C.
+// A mailroom takes what has arrived for its subscriptions and services. The middleware tells it by ringing a bell.
 type mailroom struct {
-	bell  *os.File
-	fd    C.int
+	*bell
 	mutex sync.Mutex // held while it takes
 	boxes []mailbox
 
@@ -48,57 +54,45 @@ const (
 	maxUnannounced = 100
 )
 
+// A taker reports whether there was something. It is told how long ago the box's latest arrival was.
+type taker func(waited time.Duration) bool
+
 type mailbox struct {
 	inbox *C.inbox
-	take  func() bool
+	take  taker
 }
 
-func newMailroom() (*mailroom, error) {
-	fd, err := C.eventfd(0, C.EFD_CLOEXEC|C.EFD_NONBLOCK)
-	if fd < 0 {
-		return nil, err
-	}
-	m := &mailroom{bell: os.NewFile(uintptr(fd), "mailroom"), fd: fd}
-	go m.run()
-	return m, nil
-}
-
-// add returns the callback for rcl, and its argument. Take reports whether there was something.
-func (m *mailroom) add(take func() bool) (announce *[0]byte, inbox unsafe.Pointer) {
+// add returns the callback for rcl, and its argument.
+func (m *mailroom) add(take taker) (announce *[0]byte, inbox unsafe.Pointer) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	return m.addTo(&m.boxes, 0, take)
 }
 
-// hold is add for a box that waits for collect, or for an arrival in one that is not held.
-func (m *mailroom) hold(take func() bool) (announce *[0]byte, inbox unsafe.Pointer) {
+// hold is add for a box whose arrivals end no wait.
+func (m *mailroom) hold(take taker) (announce *[0]byte, inbox unsafe.Pointer) {
 	m.heldMutex.Lock()
 	defer m.heldMutex.Unlock()
 	return m.addTo(&m.held, heldArrivals, take)
 }
 
-func (m *mailroom) addTo(boxes *[]mailbox, patience C.uint64_t, take func() bool) (*[0]byte, unsafe.Pointer) {
-	box := mailbox{(*C.inbox)(C.calloc(1, C.sizeof_inbox)), take}
-	box.inbox.bell, box.inbox.patience = m.fd, patience
-	*boxes = append(*boxes, box)
-	return (*[0]byte)(C.modnav_announce), unsafe.Pointer(box.inbox)
+func (m *mailroom) addTo(boxes *[]mailbox, patience C.uint64_t, take taker) (*[0]byte, unsafe.Pointer) {
+	inbox := (*C.inbox)(C.calloc(1, C.sizeof_inbox))
+	inbox.bell, inbox.patience = C.int(m.rope), patience
+	*boxes = append(*boxes, mailbox{inbox, take})
+	return (*[0]byte)(C.modnav_announce), unsafe.Pointer(inbox)
 }
 
-func (m *mailroom) run() {
-	var rings [8]byte
-	for {
-		if _, err := m.bell.Read(rings[:]); err != nil {
-			return // it has been closed
+// Receive implements live.Waiter.
+func (m *mailroom) Receive() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.collect()
+	for _, box := range m.boxes {
+		if atomic.LoadUint64(box.arrivals()) > 0 {
+			m.collect() // what came before this must be received before it
+			box.empty()
 		}
-		m.mutex.Lock()
-		m.collect()
-		for _, box := range m.boxes {
-			if atomic.LoadUint64(box.arrivals()) > 0 {
-				m.collect() // what came before this must be received before it
-				box.empty()
-			}
-		}
-		m.mutex.Unlock()
 	}
 }
 
@@ -118,7 +112,9 @@ func (b mailbox) empty() {
 	if atomic.LoadUint64(b.arrivals()) == 0 {
 		return
 	}
-	for left := int64(atomic.SwapUint64(b.arrivals(), 0)); left > -maxUnannounced && (b.take() || left > 1); {
+	left := int64(atomic.SwapUint64(b.arrivals(), 0))
+	latest := atomic.LoadInt64((*int64)(unsafe.Pointer(&b.inbox.latest)))
+	for waited := time.Duration(int64(C.monotonic()) - latest); left > -maxUnannounced && (b.take(waited) || left > 1); {
 		left--
 	}
 }
@@ -129,7 +125,7 @@ func (m *mailroom) close(finish func() error) error {
 	defer m.mutex.Unlock()
 	m.heldMutex.Lock()
 	defer m.heldMutex.Unlock()
-	defer m.bell.Close()
+	defer m.bell.close()
 	err := finish()
 	for _, box := range append(m.boxes, m.held...) {
 		C.free(unsafe.Pointer(box.inbox))

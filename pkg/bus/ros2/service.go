@@ -51,7 +51,7 @@ func (l *link) Serve(name string, request, response reflect.Type, serve func([]b
 		return plain(err)
 	}
 	s := &service{support, l, name, handle[C.rcl_service_t](made, "rclService")}
-	announce, inbox := l.mailroom.add(func() bool { return s.take(serve) })
+	announce, inbox := l.mailroom.add(func(time.Duration) bool { return s.take(serve) })
 	return failure(C.rcl_service_set_on_new_request_callback(s.rcl, announce, inbox))
 }
 

@@ -149,16 +149,16 @@ func (t *transport) flush() {
 }
 
 func (l *link) Subscribe(c bus.Channel, receive func([]byte)) error {
-	return l.subscribe(c, receive, l.mailroom.add)
+	return l.subscribe(c, func(message []byte, _ time.Duration) { receive(message) }, l.mailroom.add)
 }
 
-func (l *link) SubscribeHeld(c bus.Channel, receive func([]byte)) error {
+func (l *link) SubscribeHeld(c bus.Channel, receive func([]byte, time.Duration)) error {
 	return l.subscribe(c, receive, l.mailroom.hold)
 }
 
 func (l *link) Collect() { l.mailroom.collect() }
 
-func (l *link) subscribe(c bus.Channel, receive func([]byte), add func(func() bool) (*[0]byte, unsafe.Pointer)) error {
+func (l *link) subscribe(c bus.Channel, receive func([]byte, time.Duration), add func(taker) (*[0]byte, unsafe.Pointer)) error {
 	support, err := loadMessage(c.Type)
 	if err != nil {
 		return err
@@ -173,11 +173,11 @@ func (l *link) subscribe(c bus.Channel, receive func([]byte), add func(func() bo
 	}
 	t.subscriptions.Add(1)
 	rcl, buffer := handle[C.rcl_subscription_t](subscription, "rcl_subscription_t"), C.new_buffer()
-	announce, inbox := add(func() bool {
+	announce, inbox := add(func(waited time.Duration) bool {
 		ours := *t.senders.Load()
 		taken := bool(C.take(rcl, buffer, unsafe.SliceData(ours), C.size_t(len(ours))))
 		if taken {
-			receive(unsafe.Slice((*byte)(buffer.buffer), buffer.buffer_length))
+			receive(unsafe.Slice((*byte)(buffer.buffer), buffer.buffer_length), waited)
 		}
 		return taken
 	})

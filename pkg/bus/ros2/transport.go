@@ -21,8 +21,11 @@ import (
 
 	"github.com/tiiuae/rclgo/pkg/rclgo"
 
+	"modnav/pkg/bus/live"
 	"modnav/pkg/wire"
 )
+
+var _ live.Waiter = (*transport)(nil)
 
 type transport struct {
 	context   *rclgo.Context
@@ -30,9 +33,9 @@ type transport struct {
 	overrides Overrides
 	rosout    bool
 
-	mailroom *mailroom
-	replies  sync.WaitGroup
-	closing  atomic.Bool
+	*mailroom
+	replies sync.WaitGroup
+	closing atomic.Bool
 
 	// The mutex guards what follows, and rcl's nodes, which are not safe for concurrent use.
 	mutex  sync.Mutex
@@ -58,7 +61,8 @@ func Open(arguments []string, overrides Overrides) (Transport, error) {
 	if t.context, err = rclgo.NewContextWithOpts(parsed, nil); err != nil {
 		return nil, fmt.Errorf("ROS 2 did not start: %w", plain(err))
 	}
-	t.mailroom, err = newMailroom()
+	t.mailroom = &mailroom{}
+	t.bell, err = newBell()
 	return t, err
 }
 

@@ -1,0 +1,29 @@
+package rosnode
+
+import (
+	"reflect"
+
+	"modnav/msgs"
+	"modnav/pkg/bus/live"
+)
+
+// schedule says which goroutine a node runs on, and which messages it only stores until something else happens.
+func schedule(n *live.Node) {
+	whereabouts := []reflect.Type{reflect.TypeFor[msgs.TFMessage](), reflect.TypeFor[msgs.Odometry]()}
+	picture := reflect.TypeFor[msgs.Surroundings]()
+	switch n.Name() {
+	case "fusion", "objective", "obstacle", "coordinator", "mission":
+		n.Unhurried(whereabouts...)
+	case "localizer":
+		n.Aside()
+		n.Unhurried(whereabouts...)
+	case "planner":
+		n.Aside()
+		n.Unhurried(append(whereabouts, picture, reflect.TypeFor[msgs.SensedCells]())...)
+	case "driver": // which acts on a command, or on its watchdog's timer
+		n.Aside()
+		n.Unhurried(append(whereabouts, picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range](), reflect.TypeFor[msgs.Route]())...)
+	default: // the recorder notes when each message came, and a base answers at once
+		n.Aside()
+	}
+}
