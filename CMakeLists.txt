@@ -6,6 +6,7 @@ find_package(ament_cmake REQUIRED)
 find_package(builtin_interfaces REQUIRED)
 find_package(rcl REQUIRED)
 find_package(rcl_action REQUIRED)
+find_package(rmw_implementation REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
 find_package(std_msgs REQUIRED)
 
@@ -29,9 +30,16 @@ set(c_flags -O2 -Wno-deprecated-declarations)
 if(rcl_VERSION VERSION_GREATER_EQUAL 10)
   list(APPEND c_flags "-I${PROJECT_SOURCE_DIR}/pkg/bus/ros2/compat")
 endif()
+# rclgo also links the library that chooses a middleware, which a ROS 2 built with only one does not have.
 set(link_flags)
+if(NOT EXISTS "${rmw_implementation_DIR}/../../../lib/librmw_implementation.so")
+  get_default_rmw_implementation(middleware)
+  file(WRITE "${PROJECT_BINARY_DIR}/middleware/librmw_implementation.so" "INPUT(-l${middleware})\n")
+  list(APPEND link_flags "-L${PROJECT_BINARY_DIR}/middleware")
+endif()
 foreach(package
     action_msgs builtin_interfaces rcl rcl_action rcl_yaml_param_parser rcutils rmw rmw_implementation
+    ${middleware}
     rosidl_dynamic_typesupport rosidl_runtime_c rosidl_typesupport_c rosidl_typesupport_interface service_msgs
     type_description_interfaces unique_identifier_msgs)
   if(${package}_DIR)

@@ -14,6 +14,7 @@
   <depend>builtin_interfaces</depend>
   <depend>rcl</depend>
   <depend>rcl_action</depend>
+  <depend>rmw_implementation</depend>
   <depend>std_msgs</depend>
 
   <!-- These are loaded by name when they are first used. Without nav2_msgs, goals still come from goal_pose. -->

@@ -23,8 +23,6 @@ wheels_install() (
 	for library in "$wheels"/lib/librcl{,_action}.so; do
 		patchelf --print-needed "$library" | sed -n '/_py.so$/s/^/--remove-needed /p' | xargs patchelf "$library"
 	done
-	# rclgo links the library that chooses a middleware. The wheels have only one, with the same symbols.
-	ln -s librmw_fastrtps_cpp.so "$wheels/lib/librmw_implementation.so"
 	wheels_activate
 	for package in tf2_msgs nav2_msgs; do
 		cmake -G Ninja -S "$wheels_tests/interfaces/$package" -B "$wheels/build/$package" --log-level=ERROR -Wno-dev \
