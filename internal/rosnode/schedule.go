@@ -19,10 +19,12 @@ func schedule(n *live.Node) {
 		n.Unhurried(whereabouts...)
 	case "planner":
 		n.Aside()
-		n.Unhurried(append(whereabouts, picture, reflect.TypeFor[msgs.SensedCells]())...)
+		n.Unhurried(whereabouts...)
+		n.Unhurried(picture, reflect.TypeFor[msgs.SensedCells]())
 	case "driver": // which acts on a command, or on its watchdog's timer
 		n.Aside()
-		n.Unhurried(append(whereabouts, picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range](), reflect.TypeFor[msgs.Route]())...)
+		n.Unhurried(whereabouts...)
+		n.Unhurried(picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range](), reflect.TypeFor[msgs.Route]())
 	default: // the recorder notes when each message came, and a base answers at once
 		n.Aside()
 	}

@@ -58,6 +58,17 @@ func TestAKilledStageStopsTheRobotUntilItIsBack(t *testing.T) {
 	}
 }
 
+func TestAKilledStageIsNamedBeforeThereIsAGoal(t *testing.T) {
+	for _, node := range []string{"fusion", "objective", "obstacle"} {
+		r := rig.Start(t, &sim.Scenario{Robot: rig.Robot(t, "turtlebot3"), Goal: sim.Goal{Tolerance: 0.3}, TimeLimit: 60})
+		r.Reach()
+		r.Bus.Kill(node)
+		r.Await(0.5, "the driver to name "+node, func() bool { return strings.Contains(r.Driver.Fault, "the "+node+" node is silent") })
+		r.Restart(node)
+		r.Await(0.5, "the fault to clear", func() bool { return r.Driver.Fault == "" })
+	}
+}
+
 func TestAKilledLocalizerEndsTheGoal(t *testing.T) {
 	var h rhythm
 	c := newCourse(t, "turtlebot3", h.of("localizer", topics.TF.Name))

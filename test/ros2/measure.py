@@ -40,11 +40,13 @@ def sending_times(ros: Peer, kind: type, topic: str) -> list[float]:
     return times
 
 
-def measure(ros: Peer, path: Path) -> dict[str, Any]:
+def measure(ros: Peer, path: Path, timed: bool) -> dict[str, Any]:
+    """Timing the commands takes a second subscriber, which the nodes would be charged for, so it has runs of its own."""
     scenario = yaml.safe_load(path.read_text())
     x, y, *yaw = scenario["goal"]
     simulator = ros.start("sim", scenario=path)
-    scans, commands = sending_times(ros, LaserScan, "scan"), sending_times(ros, Twist, "cmd_vel")
+    scans = sending_times(ros, LaserScan, "scan")
+    commands = sending_times(ros, Twist, "cmd_vel") if timed else []
     diagnostics = ros.listen(DiagnosticArray, "/diagnostics")
     wait_until(lambda: scans, "the simulator")
 
@@ -59,7 +61,7 @@ def measure(ros: Peer, path: Path) -> dict[str, Any]:
     end, used = time.time(), cpu_seconds(stack) - used
     simulator.end()
 
-    driving = [scan for scan in scans if start + 0.5 < scan < end - 1]
+    driving = [scan for scan in scans if timed and start + 0.5 < scan < end - 1]
     return {
         "reached": goal.outcome().status == GoalStatus.STATUS_SUCCEEDED,
         "ready": start - began,
@@ -71,20 +73,25 @@ def measure(ros: Peer, path: Path) -> dict[str, Any]:
     }
 
 
+def spread(values: list[float], digits: int) -> str:
+    return f"{statistics.median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
+
+
 def main(path: str, count: str = "1") -> None:
     runs = []
-    for domain in range(1, int(count) + 1):
+    for run in range(2 * int(count)):
         with tempfile.TemporaryDirectory() as folder:
-            ros = Peer(domain, Path(folder))
+            ros = Peer(run + 1, Path(folder))
             try:
-                runs.append(measure(ros, Path(path)))
+                runs.append(measure(ros, Path(path), timed=run % 2 == 1))
             finally:
                 ros.close()
     of = {key: [run[key] for run in runs] for key in runs[0]}
     delays = [1000 * delay for run in of["delays"] for delay in run]
-    print(f"reached          {sum(of['reached'])} of {count}, in {statistics.mean(of['seconds']):.1f} s on average")
-    print(f"ready            {max(of['ready']):.2f} s at worst, from starting to an accepted goal and a driver with no fault")
-    print(f"CPU              {100 * sum(of['cpu']) / sum(of['seconds']):.1f}% of one core while driving")
+    print(f"reached          {sum(of['reached'])} of {len(runs)}, in {statistics.mean(of['seconds']):.1f} s on average")
+    print(f"ready            {spread(of['ready'], 2)} s from starting to an accepted goal and a driver with no fault")
+    loads = [100 * run["cpu"] / run["seconds"] for run in runs[::2]]
+    print(f"CPU              {spread(loads, 1)} % of one core while driving")
     print(
         f"PSS              {max(of['memory']):.1f} MiB; {max(of['memory alone']):.1f} MiB with no simulator to share pages with"
     )

@@ -55,15 +55,12 @@ func (b *Bus) Node(name string) (*Node, error) {
 func (b *Bus) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	if err := b.arrangeCrews(); err != nil {
+		return err
+	}
 	b.running = true
 	for _, t := range b.ordered {
 		t.subscribe()
-	}
-	if len(b.crews) == 2 && len(b.crews[0].nodes) == 0 {
-		b.crews = b.crews[1:] // a node that is alone holds nobody up
-	}
-	if waiter, ok := b.transport.(Waiter); ok {
-		b.crews[0].waiter = waiter
 	}
 	var running sync.WaitGroup
 	failures := make([]error, len(b.crews))

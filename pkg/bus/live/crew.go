@@ -11,9 +11,10 @@ import (
 // A crew is nodes that take turns on one goroutine. A tick then passes through them all in one waking of one thread,
 // and waking a thread costs more than most handlers do.
 type crew struct {
-	nodes  []*Node
-	waiter Waiter
-	state  atomic.Int32
+	nodes   []*Node
+	waiter  Waiter
+	receive func()
+	state   atomic.Int32
 
 	round        uint64
 	stirredRound uint64 // the latest that began with something other than a timer
@@ -25,7 +26,7 @@ const (
 	asleep
 )
 
-func newCrew() *crew { return &crew{waiter: newAlarm()} }
+func newCrew() *crew { return &crew{waiter: newAlarm(), receive: func() {}} }
 
 // Aside gives the node a goroutine of its own, before Run. That is for one whose handlers take long, or that must go on
 // when another hangs.
@@ -33,6 +34,28 @@ func (n *Node) Aside() {
 	n.crew.nodes = slices.DeleteFunc(n.crew.nodes, func(other *Node) bool { return other == n })
 	n.crew = newCrew()
 	n.crew.nodes, n.bus.crews = []*Node{n}, append(n.bus.crews, n.crew)
+}
+
+// arrangeCrews has the first crew receive and keep time for the others, so that one waking serves them all.
+func (b *Bus) arrangeCrews() (err error) {
+	if len(b.crews) == 2 && len(b.crews[0].nodes) == 0 {
+		b.crews = b.crews[1:] // a node that is alone holds nobody up
+	}
+	first, others := b.crews[0], b.crews[1:]
+	host, hosted := b.transport.(Host)
+	if !hosted {
+		return nil
+	}
+	first.waiter, first.receive = host, host.Receive
+	for _, c := range others {
+		if c.waiter, err = host.NewWaiter(); err != nil {
+			return err
+		}
+		if len(first.nodes) > 0 {
+			c.nodes[0].relayTimers(first.nodes[0])
+		}
+	}
+	return nil
 }
 
 func (c *crew) rouse() {
@@ -66,7 +89,7 @@ func (c *crew) run(ctx context.Context) error {
 			c.stirredRound = c.round + 1
 		}
 		c.state.Store(awake)
-		c.waiter.Receive()
+		c.receive()
 	}
 }
 
@@ -79,7 +102,7 @@ func (c *crew) shutDown() (err error) {
 	return err
 }
 
-// An alarm is the Waiter of a crew that others bring messages to.
+// An alarm is the Waiter on a transport that is no Host.
 type alarm struct {
 	timer *time.Timer
 	wake  chan struct{}
@@ -106,5 +129,3 @@ func (a *alarm) Wait(timeout time.Duration) (early bool) {
 		return false
 	}
 }
-
-func (*alarm) Receive() {}

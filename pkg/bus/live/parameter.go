@@ -3,13 +3,13 @@ package live
 import (
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"modnav/pkg/bus"
+	"modnav/pkg/geom"
 )
 
 // ParameterError is a value that Declare refused.
@@ -108,7 +108,7 @@ func Convert(value, variable any) error {
 	case *float64:
 		return convert(value, to, "a number", func(s string) (float64, error) {
 			x, err := strconv.ParseFloat(s, 64)
-			if math.IsNaN(x) || math.IsInf(x, 0) {
+			if !geom.Finite(x) {
 				err = strconv.ErrRange
 			}
 			return x, err

@@ -7,13 +7,14 @@ import (
 	"modnav/pkg/bus"
 )
 
-// leeway is how much longer than its period a timer may go between two ticks while messages flow. It slips by that much
-// until it falls on a message's waking, and then needs none of its own.
+// leeway is how much longer than its period an unhurried node's timer may go between two ticks while messages flow. It
+// slips by that much until it falls on a message's waking, and then needs none of its own.
 const leeway = 3 * time.Millisecond
 
 type timer struct {
 	period, due time.Duration
 	steady      bool
+	relayed     bool // another crew wakes this one for it
 	tick        func()
 
 	ran      time.Duration // by its own clock
@@ -41,6 +42,15 @@ func (n *Node) addTimer(t *timer, period float64, now time.Duration) {
 	n.timers = append(n.timers, t)
 }
 
+// relayTimers leaves it to another node to wake this one. A watchdog, which is steady, depends on nobody.
+func (n *Node) relayTimers(to *Node) {
+	for _, t := range n.timers {
+		if t.relayed = !t.steady; t.relayed {
+			to.Every(t.period.Seconds(), n.crew.rouse)
+		}
+	}
+}
+
 func (n *Node) fireTimers() {
 	if len(n.timers) == 0 {
 		return
@@ -63,11 +73,15 @@ func (n *Node) fireTimers() {
 }
 
 // latest is when the timer must wake its node, if nothing else has.
-func (t *timer) latest(c *crew) time.Duration {
-	if c.stirredRound < t.ranRound {
+func (t *timer) latest(n *Node) time.Duration {
+	switch {
+	case t.relayed:
+		return t.ran + 2*t.period
+	case len(n.unhurried) > 0 && n.crew.stirredRound >= t.ranRound:
+		return t.ran + t.period + leeway
+	default:
 		return t.due
 	}
-	return t.ran + t.period + leeway
 }
 
 // untilNextTimer is how long the node may sleep, unless /clock wakes it.
@@ -76,11 +90,11 @@ func (n *Node) untilNextTimer() time.Duration {
 	for _, t := range n.timers {
 		switch {
 		case t.steady:
-			sleep = min(sleep, t.latest(n.crew)-n.bus.clock.steady())
+			sleep = min(sleep, t.latest(n)-n.bus.clock.steady())
 		case n.simulated:
 			due = min(due, t.due)
 		default:
-			due = min(due, t.latest(n.crew))
+			due = min(due, t.latest(n))
 		}
 	}
 	if n.simulated {

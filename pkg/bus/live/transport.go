@@ -41,13 +41,21 @@ type Link interface {
 	Subscribers(topic string, message reflect.Type) int
 }
 
-// Waiter is a Transport that calls back only when asked to, which spares a handover between threads.
-type Waiter interface {
-	// Wait returns early for an arrival or an Interrupt, even one from before the call. It has one caller.
-	Wait(timeout time.Duration) (early bool)
-	Interrupt()
+// Host is a Transport that calls back only when asked to, which spares a handover between threads.
+type Host interface {
+	// Waiter is also interrupted by each arrival.
+	Waiter
 	// Receive calls back with all that has arrived.
 	Receive()
+	// NewWaiter returns one for another goroutine.
+	NewWaiter() (Waiter, error)
+}
+
+// Waiter is what one goroutine sleeps on.
+type Waiter interface {
+	// Wait returns early for an Interrupt, even one from before the call.
+	Wait(timeout time.Duration) (early bool)
+	Interrupt()
 }
 
 // Holder is a Link that can leave messages with the middleware, and so spare the process a waking.

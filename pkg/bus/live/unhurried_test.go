@@ -2,6 +2,7 @@ package live
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -36,5 +37,52 @@ func TestUnhurriedMessagesWaitForTheNextCauseAndComeBeforeIt(t *testing.T) {
 			send(topics.TF.Name, 2*topics.TF.QoS.Depth)
 			r.want("handled of twice the queue's depth", len(got), 2*topics.TF.QoS.Depth)
 		})
+	})
+}
+
+func TestAnUnhurriedMessageIsHandledAsOfItsArrival(t *testing.T) {
+	inBubble(t, nil, func(r rig) {
+		n, handled, ticked := r.node(), 0.0, 0.0
+		n.Unhurried(reflect.TypeFor[msgs.TFMessage]())
+		began := n.Now()
+		bus.Subscribe(n, topics.TF, func(*msgs.TFMessage) { handled = n.Now() - began })
+		n.EverySteady(1, func() { ticked = n.Now() - began })
+		r.mustRun(func() {
+			time.Sleep(250 * time.Millisecond)
+			r.publish(topics.TF.Name, &msgs.TFMessage{})
+			time.Sleep(time.Second)
+		})
+		r.want("the times of the message and of the timer after it", []float64{handled, ticked}, []float64{0.25, 1})
+	})
+}
+
+func TestAnUnhurriedTimerFallsInWithMessagesAndKeepsItsRate(t *testing.T) {
+	const period, messages = 25 * time.Millisecond, 40
+	inBubble(t, nil, func(r rig) {
+		n, topic := r.node(), numbered(bus.QoS{Depth: 1})
+		n.Unhurried(reflect.TypeFor[msgs.TFMessage]())
+		var ticks, arrivals []time.Time
+		bus.Subscribe(n, topic, func(*msgs.Time) { arrivals = append(arrivals, time.Now()) })
+		n.EverySteady(period.Seconds(), func() { ticks = append(ticks, time.Now()) })
+		r.mustRun(func() {
+			time.Sleep(17 * time.Millisecond)
+			for range messages {
+				r.publish(topic.Name, &msgs.Time{})
+				time.Sleep(period)
+			}
+			time.Sleep(messages * period)
+		})
+		shared := 0
+		for i, tick := range ticks {
+			if slices.Contains(arrivals, tick) {
+				shared++
+			}
+			if i > 0 && tick.Sub(ticks[i-1]) > period+leeway {
+				t.Errorf("tick %d came after %v", i, tick.Sub(ticks[i-1]))
+			}
+		}
+		if len(ticks) != 2*messages || shared < messages-8 {
+			t.Errorf("of %d ticks, %d shared a waking with one of %d messages", len(ticks), shared, messages)
+		}
 	})
 }

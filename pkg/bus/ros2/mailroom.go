@@ -35,11 +35,15 @@ import (
 	"sync/atomic"
 	"time"
 	"unsafe"
+
+	"modnav/pkg/bus/live"
 )
 
 // A mailroom takes what has arrived for its subscriptions and services. The middleware tells it by ringing a bell.
 type mailroom struct {
 	*bell
+	others []*bell
+
 	mutex sync.Mutex // held while it takes
 	boxes []mailbox
 
@@ -83,7 +87,17 @@ func (m *mailroom) addTo(boxes *[]mailbox, patience C.uint64_t, take taker) (*[0
 	return (*[0]byte)(C.modnav_announce), unsafe.Pointer(inbox)
 }
 
-// Receive implements live.Waiter.
+// NewWaiter implements live.Host.
+func (m *mailroom) NewWaiter() (live.Waiter, error) {
+	b, err := newBell()
+	if err != nil {
+		return nil, err
+	}
+	m.others = append(m.others, b)
+	return b, nil
+}
+
+// Receive implements live.Host.
 func (m *mailroom) Receive() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -125,8 +139,10 @@ func (m *mailroom) close(finish func() error) error {
 	defer m.mutex.Unlock()
 	m.heldMutex.Lock()
 	defer m.heldMutex.Unlock()
-	defer m.bell.close()
 	err := finish()
+	for _, b := range append(m.others, m.bell) {
+		b.close()
+	}
 	for _, box := range append(m.boxes, m.held...) {
 		C.free(unsafe.Pointer(box.inbox))
 	}

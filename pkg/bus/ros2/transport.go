@@ -25,7 +25,7 @@ import (
 	"modnav/pkg/wire"
 )
 
-var _ live.Waiter = (*transport)(nil)
+var _ live.Host = (*transport)(nil)
 
 type transport struct {
 	context   *rclgo.Context
