@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -51,22 +52,27 @@ func TestTheArchiveDoesTheMainJobAlone(t *testing.T) {
 	require.FileExists(t, filepath.Join(home, "licences/gonum.org/v1/gonum/LICENSE"))
 }
 
-// The emulator stands in for the processors, and refuses every instruction that they lack. Its times say nothing
-// about theirs.
+// The emulator stands in for the processors, and refuses every instruction that they lack. The times are logged for
+// docs/development.md, and say nothing exact about those processors.
 func TestFieldReport24ReleaseRunsOnBaselineProcessors(t *testing.T) {
-	for _, processor := range []struct{ arch, emulator, model string }{
-		{"amd64", "qemu-x86_64", "Opteron_G1"},  // SSE2, and neither SSE4 nor AVX
-		{"arm64", "qemu-aarch64", "cortex-a53"}, // ARMv8.0, as in a Raspberry Pi 3 or 4
+	for _, processor := range []struct{ name, arch, emulator string }{
+		{"native", runtime.GOARCH, ""},
+		{"x86-64", "amd64", "qemu-x86_64 -cpu Opteron_G1"},   // SSE2, and neither SSE4 nor AVX
+		{"ARMv8.0", "arm64", "qemu-aarch64 -cpu cortex-a53"}, // as in a Raspberry Pi 3 or 4
 	} {
-		t.Run(processor.arch, func(t *testing.T) {
+		t.Run(processor.name, func(t *testing.T) {
 			home := unpack(t, processor.arch)
-			emulated := func(args ...string) string {
-				return run(t, home, processor.emulator, append([]string{"-cpu", processor.model, "./modnav"}, args...)...)
-			}
 			for _, scenario := range []string{"demo", "offices/001"} { // lidar; then sonar, a map and the localizer
-				var result struct{ Outcome string }
-				require.NoError(t, json.Unmarshal([]byte(emulated("sim", scenario, "--json", "--plot", "run.png")), &result))
+				var result struct {
+					Outcome        string
+					Time, Commands float64
+				}
+				began := time.Now()
+				out := run(t, home, "env", strings.Fields("GOMAXPROCS=1 "+processor.emulator+" ./modnav sim --json --plot run.png "+scenario)...)
+				took := time.Since(began).Seconds()
+				require.NoError(t, json.Unmarshal([]byte(out), &result))
 				require.Equal(t, "reached", result.Outcome, scenario)
+				t.Logf("%s: %.1f ms of one core in each control period of %.0f ms", scenario, 1000*took/result.Commands, 1000*result.Time/result.Commands)
 			}
 		})
 	}

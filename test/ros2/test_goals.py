@@ -76,7 +76,9 @@ def test_waypoints_and_the_panels_services(ros, world):
     world.start("all")
     world.ready()
     corners = [(1, 3), (2, 3)]
-    world.arrives(ros.send(NavigateThroughPoses, "navigate_through_poses", poses=[pose(*c) for c in corners]), (2, 3))
+    poses, holder = [pose(*c) for c in corners], type(NavigateThroughPoses.Goal().poses)  # from Kilted on, nav_msgs/Goals
+    poses = poses if holder is list else holder(goals=poses)
+    world.arrives(ros.send(NavigateThroughPoses, "navigate_through_poses", poses=poses), (2, 3))
     assert min(math.dist(p[:2], (1, 3)) for p in world.path()) < 0.3
     goal = ros.send(FollowWaypoints, "follow_waypoints", poses=[pose(1, 3), pose(*START)])
     world.arrives(goal, START)

@@ -98,12 +98,17 @@ def filled(kind, counter):
     return kind(**{name: sample(slot, counter) for name, slot in zip(names, kind.SLOT_TYPES, strict=True)})
 
 
+# A field whose type differs by distribution has a Go field for each.
+RETYPED = {"poses": ["goals"], "missed_waypoints": ["missedindices", "missedstatuses"]}
+
+
 def same_fields(ours, theirs, path):
     """Bytes would survive two swapped fields of one type, so each value must also be under its own name in Go."""
     if hasattr(ours, "get_fields_and_field_types"):
         theirs = {name.lower(): value for name, value in theirs.items()}
         for name in ours.get_fields_and_field_types():
-            same_fields(getattr(ours, name), theirs[name.replace("_", "")], f"{path}.{name}")
+            held = (theirs.get(field) for field in [name.replace("_", ""), *RETYPED.get(name, [])])
+            same_fields(getattr(ours, name), next(value for value in held if value is not None), f"{path}.{name}")
     elif isinstance(ours, list | array.array) or getattr(ours, "ndim", 0):
         items = base64.b64decode(theirs) if isinstance(theirs, str) else theirs
         for mine, other in zip(ours, items, strict=True):
