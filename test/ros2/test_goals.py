@@ -1,6 +1,7 @@
 """Nav2's clients against modnav's processes."""
 
 import math
+import os
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -67,8 +68,9 @@ def test_cancel_and_preemption(ros, world):
 
     refused = ros.navigate(pose(1, 1, frame="nowhere")).outcome()
     assert refused.status == GoalStatus.STATUS_ABORTED
-    assert refused.result.error_code == 202
-    assert "nowhere" in refused.result.error_msg
+    if os.environ["ROS_DISTRO"] != "humble":  # whose result is empty
+        assert refused.result.error_code == 202
+        assert "nowhere" in refused.result.error_msg
 
 
 def test_waypoints_and_the_panels_services(ros, world):

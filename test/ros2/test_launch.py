@@ -6,8 +6,9 @@ import signal
 import time
 
 import pytest
-from geometry_msgs.msg import Twist
+from geometry_msgs.msg import TwistStamped
 from peer import pose, wait_until
+from rclpy.time import Time
 from test_base import STOP, Base
 from world import FAR, START
 
@@ -44,14 +45,17 @@ def test_the_simulator_in_a_namespace_obeys_the_command_line(ros, world, tmp_pat
 
 @pytest.mark.parametrize("composed", [True, False])
 def test_field_report_02_a_killed_driver_is_restarted_and_ctrl_c_ends_with_zero(ros, world, composed):
-    base = Base(ros)
+    base, timed = Base(ros, takes=None), []
+
+    def note(command):
+        base.commands.append(command.twist)
+        timed.append((Time.from_msg(command.header.stamp).nanoseconds, command.twist))
+
+    ros.node.create_subscription(TwistStamped, "cmd_vel", note, 100)
     launched = launch(ros, "navigation", robot=world.robot, use_composition=composed)
     world.ready()
     ros.navigate(pose(*FAR))
     base.is_driven()
-    timed = []
-    ros.node.create_subscription(Twist, "cmd_vel", lambda twist, info: timed.append((info["source_timestamp"], twist)), 100)
-    wait_until(lambda: timed, "a command")
     driver = int(re.findall(r"\d+", launched.says("[driver-1]", "pid"))[-1])
     os.kill(driver, signal.SIGKILL)
     wait_until(lambda: not os.path.exists(f"/proc/{driver}"), "the driver to die")
