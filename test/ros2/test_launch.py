@@ -3,13 +3,10 @@
 import os
 import re
 import signal
-import time
 
 import pytest
-from geometry_msgs.msg import TwistStamped
-from peer import pose, wait_until
-from rclpy.time import Time
-from test_base import STOP, Base
+from peer import answer, pose
+from test_base import Base
 from world import FAR, START
 
 pytest.importorskip("launch_ros", reason="this ROS 2 has no launch")
@@ -45,22 +42,15 @@ def test_the_simulator_in_a_namespace_obeys_the_command_line(ros, world, tmp_pat
 
 @pytest.mark.parametrize("composed", [True, False])
 def test_field_report_02_a_killed_driver_is_restarted_and_ctrl_c_ends_with_zero(ros, world, composed):
-    base, timed = Base(ros, takes=None), []
-
-    def note(command):
-        base.commands.append(command.twist)
-        timed.append((Time.from_msg(command.header.stamp).nanoseconds, command.twist))
-
-    ros.node.create_subscription(TwistStamped, "cmd_vel", note, 100)
+    base = Base(ros)
     launched = launch(ros, "navigation", robot=world.robot, use_composition=composed)
     world.ready()
-    ros.navigate(pose(*FAR))
+    goal = ros.navigate(pose(*FAR))
     base.is_driven()
-    driver = int(re.findall(r"\d+", launched.says("[driver-1]", "pid"))[-1])
-    os.kill(driver, signal.SIGKILL)
-    wait_until(lambda: not os.path.exists(f"/proc/{driver}"), "the driver to die")
-    died = time.time_ns()
-    assert wait_until(lambda: [twist for sent, twist in list(timed) if sent > died], "the new driver")[0] == STOP
+    os.kill(int(re.findall(r"\d+", launched.says("[driver-1]", "pid"))[-1]), signal.SIGKILL)
+    # The base keeps the dead driver's command, and with no goal left, only a new driver's first zero can stop it.
+    answer(goal.handle.cancel_goal_async(), "the cancel")
+    base.is_left_stopped()
     world.ready()
     ros.navigate(pose(*FAR))
     base.is_driven()
