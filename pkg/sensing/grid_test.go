@@ -88,7 +88,7 @@ func TestAWallThatIsSilentAtASlantIsDoubtedOnlyOnce(t *testing.T) {
 	if survivesDoubt() {
 		t.Error("the first doubt kept it")
 	}
-	g.Stand(geom.Pose{X: -2})
+	g.Stand(geom.Pose{X: -3.5})
 	if g.Stand(geom.Pose{}); !survivesDoubt() {
 		t.Error("it was heard again, and yet forgotten again")
 	}

@@ -16,7 +16,7 @@ const (
 	exactArc   = 0.12 // one on a shorter arc is too exact to shut a doorway by mistake
 	underfoot  = 0.04 // a mark this deep in the body cannot be real
 	visitRange = 4.0
-	revisit    = 3.5 // metres of driving after a doubt, in which it may be raised again
+	revisit    = 6.0 // metres of driving after a doubt, in which it may be raised again
 )
 
 // Stand notes the robot's pose: nothing is where its body is, and what it left long ago is forgotten.

@@ -77,8 +77,8 @@ func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 		// Sonar must go along the walls to be sure that there is no door, and again if they are silent at a slant.
 		"sonar":                          {robot: "nomad200", within: 40},
 		"wide, slow sonar":               {robot: "pioneer3", within: 60},
-		"sonar, smooth walls":            {robot: "nomad200", smooth: true, within: 70},
-		"wide, slow sonar, smooth walls": {robot: "pioneer3", smooth: true, within: 100},
+		"sonar, smooth walls":            {robot: "nomad200", smooth: true, within: 90},
+		"wide, slow sonar, smooth walls": {robot: "pioneer3", smooth: true, within: 110},
 	}, func(t *testing.T, c sealed) {
 		scenario := trip(rig.Robot(t, c.robot), vec(3, 0), room(-1.5, -1.5, 1.5, 1.5)...)
 		if c.smooth {
