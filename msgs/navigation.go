@@ -131,6 +131,7 @@ type MissionStatus struct {
 	State     uint8
 	Reason    string
 	Remaining float64
+	Warning   string // what an active goal is pursued despite
 }
 
 // LocalizerStatus says whether the pose on the map can be trusted. It is published when that changes.

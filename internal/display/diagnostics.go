@@ -53,6 +53,9 @@ func (n *node) diagnoseMission(m *msgs.MissionStatus) *msgs.DiagnosticArray {
 	switch m.State {
 	case msgs.MissionActive:
 		s.Message = fmt.Sprintf("driving, with %.1f m to go", m.Remaining)
+		if m.Warning != "" {
+			s.Level, s.Message = msgs.DiagnosticWarn, s.Message+", though "+m.Warning
+		}
 	case msgs.MissionReached:
 		s.Message = "reached the goal"
 	case msgs.MissionCancelled:

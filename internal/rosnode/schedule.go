@@ -24,7 +24,7 @@ func schedule(n *live.Node) {
 	case "driver": // which acts on a command, or on its watchdog's timer
 		n.Aside()
 		n.Unhurried(whereabouts...)
-		n.Unhurried(picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range](), reflect.TypeFor[msgs.Route]())
+		n.Unhurried(picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range]())
 	default: // the recorder notes when each message came, and a base answers at once
 		n.Aside()
 	}

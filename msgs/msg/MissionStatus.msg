@@ -9,3 +9,4 @@ uint32 goal_id
 uint8 state
 string reason
 float64 remaining
+string warning

@@ -69,7 +69,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		d.watchdog.stages.pictureAt = n.Now()
 	})
 	bus.Subscribe(n, topics.Command, d.onCommand)
-	n.EverySteady(watchPeriod, d.onTimer)
+	n.EverySteady(watchPeriod(d.period), d.onTimer)
 	n.OnTimeJump(func() {
 		d.forecast.Reset()
 		d.stop()

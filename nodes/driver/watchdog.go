@@ -14,7 +14,7 @@ import (
 
 // These leave a base with a tenth of a second's delay braking within 0.3 s of when a message was due.
 const (
-	watchPeriod  = 0.025
+	slowestWatch = 0.034
 	stageTimeout = 0.2  // a stage answers at 10 Hz or more
 	goalTimeout  = 0.35 // the mission repeats its goal at 5 Hz
 	clockTimeout = 0.15 // by the steady clock
@@ -25,12 +25,13 @@ const (
 	afterJump = 0.3
 	// missionLost is the silence, by the steady clock, after which nobody is left to end the goal but the driver.
 	missionLost = 5.0
-	// routeTimeout is only worth a warning: the planner repeats its route twice a second, but may be building a roadmap.
-	routeTimeout = 1.5
 
 	// Towards a failed sensor's view, or this near to it, the robot drives at no more than this share of its top speed.
 	blindSlack, blindShare = math.Pi / 8, 0.5
 )
+
+// watchPeriod divides the tick, so that the watchdog can share the commands' wakings.
+func watchPeriod(tick float64) float64 { return tick / math.Ceil(tick/slowestWatch) }
 
 // A watchdog follows everything that driving depends on. Ages are by the stamps' clock, so that a slow
 // simulation is no fault, and the steady clock watches that one.
@@ -39,11 +40,11 @@ type watchdog struct {
 	settings *nodes.Settings
 	suite    *sensors.Suite
 
-	active          bool // there is a goal
-	orphaned        bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
-	goalID          uint32
-	goalAt, routeAt float64
-	stages          stages
+	active   bool // there is a goal
+	orphaned bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
+	goalID   uint32
+	goalAt   float64
+	stages   stages
 
 	clock     float64 // the latest Now
 	located   float64 // the latest stamp of the map's transform
@@ -61,7 +62,6 @@ func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Suite) *watchdog 
 		w.forget()
 	})
 	bus.Subscribe(n, topics.Goal, w.onGoal)
-	bus.Subscribe(n, topics.Route, func(*msgs.Route) { w.routeAt = n.Now() })
 	bus.Subscribe(n, topics.Stall, func(m *msgs.Stall) { w.stages.stalled(n.Now(), m) })
 	return w
 }
@@ -70,15 +70,14 @@ func (w *watchdog) onGoal(m *msgs.Goal) {
 	if w.orphaned = w.orphaned && m.Active && m.ID == w.goalID; w.orphaned {
 		return
 	}
-	if m.Active && !w.active { // neither of these speaks without a goal
-		w.stages.commandAt, w.routeAt = w.node.Now(), w.node.Now()
+	if m.Active && !w.active { // the coordinator does not speak without a goal
+		w.stages.commandAt = w.node.Now()
 	}
 	w.active, w.goalID, w.goalAt, w.missionAt = m.Active, m.ID, w.node.Now(), w.node.Steady()
 }
 
 func (w *watchdog) forget() {
-	w.goalAt, w.routeAt, w.localiser = math.Inf(-1), w.node.Now(), sensors.Pulse{}
-	w.stages = unheardStages()
+	w.goalAt, w.localiser, w.stages = math.Inf(-1), sensors.Pulse{}, unheardStages()
 }
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
@@ -156,9 +155,6 @@ func (w *watchdog) warning() string {
 		if !sensor.Alive(now) {
 			return sensor.Trouble(now)
 		}
-	}
-	if w.active && w.settings.Plans() && now-w.routeAt > routeTimeout {
-		return "the planner is silent, so there is no route to follow"
 	}
 	return ""
 }

@@ -3,6 +3,8 @@
 package mission
 
 import (
+	"cmp"
+
 	"modnav/msgs"
 	"modnav/nodes"
 	"modnav/pkg/bus"
@@ -18,6 +20,8 @@ const (
 	reportTicks  = 4   // between signs of life
 	framesWait   = 3.0 // for tf and odometry, which may start after the goal is sent
 	longestFault = 5.0
+	// routeTimeout is only worth a warning: the planner repeats its route twice a second, but may be building a roadmap.
+	routeTimeout = 1.5
 )
 
 type mission struct {
@@ -146,6 +150,9 @@ func (m *mission) watch() {
 		m.endLeg(outcome{})
 		return
 	}
+	if l.held {
+		l.search.answered = now // nobody has asked
+	}
 	if l.held && !l.arrival.within(m.offset(), 1) {
 		l.held, l.arrival.announced = false, false
 		m.publishGoal()
@@ -154,6 +161,7 @@ func (m *mission) watch() {
 		m.end(outcome{cause: fault, reason: m.driverTrouble()})
 		return
 	}
+	m.noteSilentPlanner(m.settings.Plans() && now-l.search.answered > routeTimeout)
 	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, m.pose.Position())
 	switch {
 	case lost.giveUp != "":
@@ -163,6 +171,15 @@ func (m *mission) watch() {
 	case lost.lookAgain || stuck.lookAgain:
 		m.task.recoveries++
 		m.rechecks.Publish(&msgs.Recheck{Doubt: true})
+	}
+}
+
+func (m *mission) noteSilentPlanner(silent bool) {
+	if !silent {
+		m.status.Warning = ""
+	} else if m.status.Warning == "" {
+		m.status.Warning = "the planner is silent, so there is no route to follow"
+		m.node.Log().Warn("driving on, though " + m.status.Warning)
 	}
 }
 
@@ -182,8 +199,8 @@ func (m *mission) hindrance() string {
 		return ": it is at the goal but cannot settle on the final heading"
 	case m.driver.Blocked || m.leg.cramped:
 		return ": it has no room to move or turn safely"
-	case m.driver.Warning != "":
-		return ": " + m.driver.Warning
+	case m.driver.Warning != "" || m.status.Warning != "":
+		return ": " + cmp.Or(m.driver.Warning, m.status.Warning)
 	default:
 		return ""
 	}

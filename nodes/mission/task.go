@@ -191,7 +191,7 @@ func (m *mission) startLeg() {
 	m.leg = leg{
 		arrival:  arrival{passing: passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
 		progress: newProgress(now, m.pose.Position(), m.settings),
-		search:   search{nearest: away.distance},
+		search:   search{nearest: away.distance, answered: now},
 		healthy:  now, heard: now,
 	}
 	if m.leg.arrival.alreadyThere(away, m.base.Velocity) {
@@ -240,7 +240,7 @@ func (m *mission) end(o outcome) {
 }
 
 func (m *mission) conclude(t *task, o outcome) {
-	m.status.State, m.status.Reason = o.state(), o.reason
+	m.status.State, m.status.Reason, m.status.Warning = o.state(), o.reason, ""
 	switch o.cause {
 	case reached:
 		m.status.Remaining = 0

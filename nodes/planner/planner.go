@@ -63,10 +63,13 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		return
 	}
 	p := &node{
-		Node: n, settings: settings, frames: tf.Listen(n), world: newWorld(&settings.Robot), plannedAt: math.Inf(-1),
+		Node: n, settings: settings, frames: &tf.Buffer{}, world: newWorld(&settings.Robot), plannedAt: math.Inf(-1),
 		routes:   bus.Advertise(n, topics.Route),
 		roadmaps: bus.Advertise(n, topics.Roadmap),
 		rechecks: bus.Advertise(n, topics.Recheck),
+	}
+	if settings.MapFrame != settings.OdomFrame {
+		p.frames = tf.Listen(n)
 	}
 	p.publish = p.publishRoute
 	bus.Subscribe(n, topics.Map, p.onMap)

@@ -107,11 +107,12 @@ func Advertise[M any](n Node, t Topic[M]) Publisher[M] { return Publisher[M]{n.A
 // Subscribe calls handle with each message on a topic, except those that have a method Usable which reports false.
 // The log is told of the first of each run of those.
 func Subscribe[M any](n Node, t Topic[M], handle func(*M)) {
+	type checked interface{ Usable() bool }
+	_, checks := any((*M)(nil)).(checked)
 	refusing := false
 	n.Listen(t.Channel(), func(message any) {
-		checked, ok := message.(interface{ Usable() bool })
 		told := refusing
-		if refusing = ok && !checked.Usable(); !refusing {
+		if refusing = checks && !message.(checked).Usable(); !refusing {
 			handle(message.(*M))
 		} else if !told {
 			n.Log().Warn("ignoring messages on " + t.Name + " that hold NaN or infinity")

@@ -200,6 +200,9 @@ func (r *Report) onDriverStatus(m *msgs.DriverStatus) {
 }
 
 func (r *Report) onMissionStatus(m *msgs.MissionStatus) {
+	if m.Warning != "" && r.mission.Warning == "" {
+		r.Mark(r.Now(), m.Warning, true)
+	}
 	news := m.State != r.mission.State || m.GoalID != r.mission.GoalID
 	if r.mission = *m; news && m.State > msgs.MissionActive && !r.ended {
 		r.Mark(r.Now(), r.ending(), m.State == msgs.MissionGaveUp)

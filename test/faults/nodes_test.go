@@ -111,7 +111,11 @@ func TestWithThePlannerKilledTheNetworkCarriesOn(t *testing.T) {
 		c := course{rig.Start(t, &sim.Scenario{Robot: r, Goal: goal, TimeLimit: 60, Obstacles: []sim.Obstacle{post}}), t}
 		c.Send(goal)
 		c.Run(1)
+		if c.Mission.Warning != "" {
+			t.Errorf("with the planner alive, the mission warns %q", c.Mission.Warning)
+		}
 		c.Bus.Kill("planner")
+		c.Await(2, "a warning", func() bool { return strings.Contains(c.Mission.Warning, "planner") })
 		c.finish()
 		c.expectLogged("the planner is silent")
 	})

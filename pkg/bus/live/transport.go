@@ -69,7 +69,7 @@ type Holder interface {
 // Writer publishes on one topic.
 type Writer interface {
 	Write(message []byte) error
-	// Heard reports whether anyone in another process listens. It is asked for every message.
+	// Heard reports whether anyone in another process listens.
 	Heard() bool
 	Close() error
 }
