@@ -94,8 +94,8 @@ func locate(err error, overrides ros2.Overrides, fullNames ...string) error {
 
 func (p *process) run(ctx context.Context) error {
 	p.scenarios = nil
-	// More threads would only wake each other. These are for the tick, planning, localising and the watchdog.
-	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), len(p.nodes), 4))
+	// The tick, planning, localising and the watchdog need no more threads, and each has memory of its own.
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
 	debug.FreeOSMemory() // reading a map takes several times what keeping it does
 	return p.bus.Run(ctx)
 }

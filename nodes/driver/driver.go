@@ -72,6 +72,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	n.EverySteady(watchPeriod(d.period), d.onTimer)
 	n.OnTimeJump(func() {
 		d.forecast.Reset()
+		d.flank = sensors.NewFlank(s.Robot.Footprint)
 		d.stop()
 	})
 	n.OnShutdown(d.stop)
