@@ -107,6 +107,8 @@ type DriverStatus struct {
 	Blocked  bool   // the guard is refusing the commands
 	Commands uint32 // received so far
 	Guarded  uint32 // of those, how many the guard changed
+
+	LocatedFor float64 // seconds since the driver first knew where the robot is, or 0
 }
 
 // BaseStatus is what a base knows of itself.

@@ -58,7 +58,7 @@ func (b *binder) base(c *stack.Config) driver.Base {
 	return pioneer.Connect(b.node, port, &c.Robot, c.Sources)
 }
 
-func (b *binder) startLocalizer(c *stack.Config) (err error) {
+func (b *binder) startLocalizer(c *stack.Config) error {
 	n := b.node
 	b.setting(bus.Parameter{
 		Name: "initial_pose", Doc: "Where the robot starts on the map, as x, y, yaw. Without it, initialpose is awaited.",
@@ -79,12 +79,10 @@ func (b *binder) startLocalizer(c *stack.Config) (err error) {
 		bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), c.MapFrame), c.Map))
 		return nil
 	}
-	if err = stack.Start(n.Name(), n, c); err == nil && len(b.initialPose) > 0 {
-		start := msgs.PoseWithCovarianceStamped{Header: msgs.HeaderAt(n.Now(), c.MapFrame)}
-		start.Pose.Pose = msgs.PoseOf(geom.Pose{X: b.initialPose[0], Y: b.initialPose[1], Yaw: b.initialPose[2]})
-		bus.Advertise(n, topics.InitialPose).Publish(&start)
+	if len(b.initialPose) > 0 {
+		c.InitialPose = &geom.Pose{X: b.initialPose[0], Y: b.initialPose[1], Yaw: b.initialPose[2]}
 	}
-	return err
+	return stack.Start(n.Name(), n, c)
 }
 
 func (b *binder) startRecorder(c *stack.Config) error {

@@ -18,6 +18,7 @@ import (
 	"modnav/nodes/obstacle"
 	"modnav/nodes/planner"
 	"modnav/pkg/bus"
+	"modnav/pkg/geom"
 	"modnav/pkg/grid"
 )
 
@@ -26,6 +27,8 @@ type Config struct {
 	nodes.Settings
 	// Map is the saved map that the localizer serves. With none, the localizer does not run.
 	Map *grid.Map
+	// InitialPose is where on that map the robot is first taken to be. With none, a pose is awaited.
+	InitialPose *geom.Pose
 	// Base is what the driver moves. With none, it publishes cmd_vel.
 	Base driver.Base
 }
@@ -45,7 +48,7 @@ func Start(name string, n bus.Node, c *Config) error {
 
 	case "localizer":
 		if c.Map != nil {
-			return localizer.Start(n, &c.Settings, c.Map)
+			return localizer.Start(n, &c.Settings, c.Map, c.InitialPose)
 		}
 
 	case "planner":

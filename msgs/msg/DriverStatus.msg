@@ -6,3 +6,4 @@ string warning
 bool blocked
 uint32 commands
 uint32 guarded
+float64 located_for

@@ -184,7 +184,7 @@ func (d *driver) report(now float64) {
 		return
 	}
 	d.logChanges()
-	s.Header = msgs.HeaderAt(d.node.Now(), d.settings.BaseFrame)
+	s.Header, s.LocatedFor = msgs.HeaderAt(d.node.Now(), d.settings.BaseFrame), max(0, now-d.watchdog.firstLocatedAt)
 	d.reported, d.reportedAt = *s, now
 	d.out.Publish(s)
 }

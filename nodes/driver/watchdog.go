@@ -51,11 +51,11 @@ type watchdog struct {
 	localiser sensors.Pulse
 
 	// By the steady clock:
-	clockAt, jumpedAt, missionAt float64
+	clockAt, jumpedAt, missionAt, firstLocatedAt float64
 }
 
 func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Suite) *watchdog {
-	w := &watchdog{node: n, settings: s, suite: suite, clockAt: n.Steady(), jumpedAt: math.Inf(-1)}
+	w := &watchdog{node: n, settings: s, suite: suite, clockAt: n.Steady(), jumpedAt: math.Inf(-1), firstLocatedAt: math.Inf(1)}
 	w.forget()
 	n.OnTimeJump(func() {
 		w.jumpedAt = n.Steady()
@@ -122,6 +122,7 @@ func (w *watchdog) unlocated() string {
 	if !ok {
 		return "the robot is not located; give it an initial pose: " + w.suite.Frames.Missing(s.MapFrame, s.OdomFrame)
 	}
+	w.firstLocatedAt = min(w.firstLocatedAt, w.node.Steady())
 	// AMCL stamps its transform ahead of time, so only the rhythm of new ones is watched.
 	if known != w.located {
 		w.located = known

@@ -45,6 +45,7 @@ type localizer struct {
 
 	pending  *seed // waits for odometry
 	tracking bool
+	presumed bool // the pose goes back to the configured start, and nobody has given one since
 	// correction is the published pose of the odometry's frame, which follows the filter's.
 	correction geom.Pose
 
@@ -64,8 +65,8 @@ type seed struct {
 	ofOdom bool // the pose is that of the odometry's frame, not the robot's
 }
 
-// Start runs the node on a saved map.
-func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map) error {
+// Start runs the node on a saved map. Without a start, it awaits a pose on initialpose.
+func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Pose) error {
 	if settings.MapFrame == settings.OdomFrame {
 		return fmt.Errorf("the map's frame and the odometry's are both %q; with a saved map they must differ", settings.MapFrame)
 	}
@@ -85,6 +86,9 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map) error {
 	})
 	n.Every(period, l.tick)
 	n.OnTimeJump(l.onTimeJump)
+	if start != nil {
+		l.presume(*start)
+	}
 	return nil
 }
 
@@ -105,7 +109,7 @@ func (l *localizer) onInitialPose(m *msgs.PoseWithCovarianceStamped) {
 		log.Warn(fmt.Sprintf("ignored the initial pose (%.2f, %.2f), which is off the map; give the robot's true pose", pose.X, pose.Y))
 	default:
 		log.Info(fmt.Sprintf("starting from (%.2f, %.2f), heading %.2f", pose.X, pose.Y, pose.Yaw))
-		l.pending, l.tracking = &seed{pose: pose, spread: spread}, false
+		l.pending, l.tracking, l.presumed = &seed{pose: pose, spread: spread}, false, false
 		l.tick()
 	}
 }

@@ -81,6 +81,26 @@ func TestAKilledLocalizerEndsTheGoal(t *testing.T) {
 	c.expectStill(h.due())
 }
 
+func TestARestartedLocalizerDoesNotTrustTheConfiguredStart(t *testing.T) {
+	c := newCourse(t, "turtlebot3")
+	c.nearTheWall()
+	c.Bus.Kill("localizer")
+	c.Run(briefly)
+	c.Config.InitialPose = &geom.Pose{}
+	c.Restart("localizer")
+	restarted := c.Time()
+	c.GiveUp(0.2, "initial_pose")
+	c.expectStill(restarted + 0.1)
+
+	bus.Advertise(c.Bus.Node("user"), topics.InitialPose).Publish(&msgs.PoseWithCovarianceStamped{
+		Header: msgs.Header{FrameID: "map"}, Pose: msgs.PoseWithCovariance{Pose: msgs.PoseOf(c.Body.Pose())},
+	})
+	c.Run(1)
+	back := sim.Goal{Pose: geom.Pose{X: 0.5}, Tolerance: 0.3}
+	c.Send(back)
+	c.Arrive(30, back)
+}
+
 func TestAKilledMissionTakesItsGoalWithIt(t *testing.T) {
 	for _, restarted := range []bool{true, false} {
 		onEach(t, everyKind, func(t *testing.T, name string) {

@@ -32,7 +32,7 @@ def test_field_report_26_ros2_bag_plays_our_recording_into_live_nodes_lap_after_
     commands = ros.listen(Command, "command", qos_profile_sensor_data)
     world.start("all", use_sim_time=True, cmd_vel_type="twist")
     base = ros.listen(Twist, "cmd_vel")
-    ros.run("ros2", "bag", "play", recording, "--clock", "--loop", "--topics", *INPUTS)
+    ros.run("ros2", "bag", "play", recording, "--clock", "--loop", "--topics", "/ranges", *INPUTS)
     world.ready()
     ros.navigate(pose(*FAR))
 
