@@ -50,6 +50,10 @@ type Settings struct {
 	Unguarded bool
 }
 
+// PlannerPatience is how long the planner may be silent before the robot carries on without it, and warns of that.
+// It repeats its route twice a second, but may be building a roadmap.
+const PlannerPatience = 1.5
+
 // Plans reports whether the planner runs.
 func (s *Settings) Plans() bool { return s.Method != MNN && s.Without != WithoutPlanner }
 

@@ -20,8 +20,6 @@ const (
 	reportTicks  = 4   // between signs of life
 	framesWait   = 3.0 // for tf and odometry, which may start after the goal is sent
 	longestFault = 5.0
-	// routeTimeout is only worth a warning: the planner repeats its route twice a second, but may be building a roadmap.
-	routeTimeout = 1.5
 )
 
 type mission struct {
@@ -161,7 +159,7 @@ func (m *mission) watch() {
 		m.end(outcome{cause: fault, reason: m.driverTrouble()})
 		return
 	}
-	m.noteSilentPlanner(m.settings.Plans() && now-l.search.answered > routeTimeout)
+	m.noteSilentPlanner(m.settings.Plans() && now-l.search.answered > nodes.PlannerPatience)
 	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, m.pose.Position())
 	switch {
 	case lost.giveUp != "":

@@ -12,9 +12,6 @@ import (
 	"modnav/pkg/topics"
 )
 
-// plannerPatience is how long the planner may be silent before the robot carries on without it.
-const plannerPatience = 1.5
-
 type objective struct {
 	node     bus.Node
 	settings *nodes.Settings
@@ -33,10 +30,7 @@ type objective struct {
 
 // Start runs the node.
 func Start(n bus.Node, s *nodes.Settings) error {
-	o := &objective{node: n, settings: s, frames: &tf.Buffer{}, out: bus.Advertise(n, topics.Directions)}
-	if s.MapFrame != s.OdomFrame {
-		o.frames = tf.Listen(n)
-	}
+	o := &objective{node: n, settings: s, out: bus.Advertise(n, topics.Directions), frames: tf.ListenBetween(n, s.MapFrame, s.OdomFrame)}
 	bus.Subscribe(n, topics.Goal, o.onGoal)
 	bus.Subscribe(n, topics.Route, o.onRoute)
 	bus.Subscribe(n, topics.Surroundings, o.onPicture)
@@ -83,7 +77,7 @@ func (o *objective) direct(pose geom.Pose, velocity geom.Velocity) {
 	d.Goal = aimAt(o.goal.Pose.Position(), pose)
 	d.Follow, d.Target, d.Remaining, d.Pace = d.Goal, d.Goal, d.Goal.Distance, r.MaxSpeed
 	end := o.goal.Pose.Position()
-	switch planning := o.settings.Plans() && o.node.Now()-o.heardAt < plannerPatience; {
+	switch planning := o.settings.Plans() && o.node.Now()-o.heardAt < nodes.PlannerPatience; {
 	case !planning:
 	case o.route.Found && o.route.GoalID == o.goal.ID && o.settings.Method == nodes.FDES && len(o.route.Subgoals) > 0:
 		d.Follow, d.Target, d.Remaining = o.passing.aim(o.route.Subgoals, pose, o.settings.Papers.FDES.SubgoalReach)

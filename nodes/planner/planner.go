@@ -63,13 +63,11 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		return
 	}
 	p := &node{
-		Node: n, settings: settings, frames: &tf.Buffer{}, world: newWorld(&settings.Robot), plannedAt: math.Inf(-1),
+		Node: n, settings: settings, world: newWorld(&settings.Robot), plannedAt: math.Inf(-1),
 		routes:   bus.Advertise(n, topics.Route),
 		roadmaps: bus.Advertise(n, topics.Roadmap),
 		rechecks: bus.Advertise(n, topics.Recheck),
-	}
-	if settings.MapFrame != settings.OdomFrame {
-		p.frames = tf.Listen(n)
+		frames:   tf.ListenBetween(n, settings.MapFrame, settings.OdomFrame),
 	}
 	p.publish = p.publishRoute
 	bus.Subscribe(n, topics.Map, p.onMap)

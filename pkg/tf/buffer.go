@@ -62,6 +62,14 @@ func Listen(n bus.Node) *Buffer {
 	return b
 }
 
+// ListenBetween is Listen for a node that looks up only two frames. Where they are one, it needs no messages.
+func ListenBetween(n bus.Node, target, source string) *Buffer {
+	if target == source {
+		return &Buffer{}
+	}
+	return Listen(n)
+}
+
 // Frame returns a frame's name without the leading slash that ROS 1 allowed.
 func Frame(name string) string { return strings.TrimPrefix(name, "/") }
 

@@ -82,10 +82,7 @@ func (c *crew) run(ctx context.Context) error {
 		for _, n := range c.nodes {
 			sleep = min(sleep, n.idleFor())
 		}
-		if sleep <= 0 || !c.state.CompareAndSwap(awake, asleep) {
-			sleep = 0
-		}
-		if c.waiter.Wait(sleep) {
+		if sleep > 0 && c.state.CompareAndSwap(awake, asleep) && c.waiter.Wait(sleep) {
 			c.stirredRound = c.round + 1
 		}
 		c.state.Store(awake)
@@ -118,9 +115,6 @@ func (a *alarm) Interrupt() {
 }
 
 func (a *alarm) Wait(timeout time.Duration) (early bool) {
-	if timeout == 0 {
-		return false
-	}
 	a.timer.Reset(timeout)
 	select {
 	case <-a.wake:

@@ -20,7 +20,7 @@ type countingAlarm struct {
 
 func (a *countingAlarm) Wait(timeout time.Duration) bool {
 	early := a.alarm.Wait(timeout)
-	if !early && timeout > 0 {
+	if !early {
 		a.timeouts++
 	}
 	return early

@@ -49,9 +49,6 @@ func newBell() (*bell, error) {
 
 // Wait implements live.Waiter. Its calls fail only on a closed file, and the caller then merely looks again.
 func (b *bell) Wait(timeout time.Duration) (early bool) {
-	if timeout == 0 { // which would disarm the timer
-		return false
-	}
 	_ = unix.TimerfdSettime(b.timer, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(timeout))}, nil)
 	_ = b.poller.Read(b.look)
 	return b.count == len(b.events) || int(b.events[0].Fd) == b.rope
