@@ -14,6 +14,31 @@ func SectorOf(bearing float64) int {
 	return int(math.Round(bearing*SectorCount/(2*math.Pi))) & (SectorCount - 1)
 }
 
+// SectorTowards is SectorOf for a direction, with no arc tangent.
+func SectorTowards(direction geom.Vec) int {
+	ahead, aside, sector := math.Abs(direction.X), math.Abs(direction.Y), 0
+	for _, slope := range &sectorBorders {
+		if aside > slope*ahead {
+			sector++
+		}
+	}
+	if direction.X < 0 {
+		sector = SectorCount/2 - sector
+	}
+	if direction.Y < 0 {
+		sector = -sector
+	}
+	return sector & (SectorCount - 1)
+}
+
+// sectorBorders are the slopes of the lines between the sectors of one quadrant.
+var sectorBorders = func() (slopes [SectorCount / 4]float64) {
+	for i := range slopes {
+		slopes[i] = math.Tan((float64(i) + 0.5) * 2 * math.Pi / SectorCount)
+	}
+	return slopes
+}()
+
 // Surroundings is fusion's picture of one control tick. Everything is in the odometry frame.
 type Surroundings struct {
 	Header   Header

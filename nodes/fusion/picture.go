@@ -41,7 +41,7 @@ func (f *fusion) drawSectors() {
 	heading := geom.Unit(p.Pose.Yaw)
 	note := func(point geom.Vec, radius float64) {
 		local := point.Sub(p.Pose.Position()).Unrotate(heading)
-		sector := &p.Sectors[msgs.SectorOf(local.Angle())]
+		sector := &p.Sectors[msgs.SectorTowards(local)]
 		if local.Len()-body.Reach()-radius < *sector {
 			*sector = min(*sector, max(0, body.Distance(local)-radius))
 		}

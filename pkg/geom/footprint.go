@@ -9,8 +9,14 @@ import (
 // Footprint is a convex outline about the origin of its frame: a disc or a polygon.
 type Footprint struct {
 	corners []Vec // anticlockwise; none for a disc
-	normals []Vec // outward, of the edge that starts at each corner
+	edges   []edge
 	reach   float64
+}
+
+type edge struct {
+	from, along Vec
+	normal      Vec // outward
+	length2     float64
 }
 
 // Disc returns a round footprint.
@@ -35,12 +41,12 @@ func Polygon(corners []Vec) (Footprint, error) {
 	}
 	f := Footprint{corners: corners}
 	for i, corner := range corners {
-		edge := corners[(i+1)%len(corners)].Sub(corner)
-		normal := Vec{X: edge.Y, Y: -edge.X}.Scale(1 / edge.Len())
+		along := corners[(i+1)%len(corners)].Sub(corner)
+		normal := Vec{X: along.Y, Y: -along.X}.Scale(1 / along.Len())
 		if slices.ContainsFunc(corners, func(c Vec) bool { return c.Sub(corner).Dot(normal) > 1e-6 }) {
 			return Footprint{}, errors.New("is not convex: list the corners in order, with no dents")
 		}
-		f.normals = append(f.normals, normal)
+		f.edges = append(f.edges, edge{corner, along, normal, along.Dot(along)})
 		f.reach = max(f.reach, corner.Len())
 	}
 	return f, nil
@@ -82,9 +88,9 @@ func (f Footprint) HalfWidth() float64 { return max(f.Extent(Vec{Y: 1}), f.Exten
 // Rim is the distance from the origin, which must be inside, to the outline along a unit vector.
 func (f Footprint) Rim(direction Vec) float64 {
 	rim := f.reach
-	for i, normal := range f.normals {
-		if closing := direction.Dot(normal); closing > 0 {
-			rim = min(rim, f.corners[i].Dot(normal)/closing)
+	for _, e := range f.edges {
+		if closing := direction.Dot(e.normal); closing > 0 {
+			rim = min(rim, e.from.Dot(e.normal)/closing)
 		}
 	}
 	return rim
@@ -96,13 +102,15 @@ func (f Footprint) Distance(point Vec) float64 {
 		return point.Len() - f.reach
 	}
 	depth, outside2 := math.Inf(-1), math.Inf(1)
-	for i, normal := range f.normals {
-		height := point.Sub(f.corners[i]).Dot(normal)
+	for i := range f.edges {
+		e := &f.edges[i]
+		offset := point.Sub(e.from)
+		height := offset.Dot(e.normal)
 		if height > depth {
 			depth = height
 		}
 		if height > 0 {
-			gap := point.Sub(point.NearestOnSegment(f.corners[i], f.corners[(i+1)%len(f.corners)]))
+			gap := point.Sub(e.from.Add(e.along.Scale(Clamp(offset.Dot(e.along)/e.length2, 0, 1))))
 			if gap2 := gap.Dot(gap); gap2 < outside2 {
 				outside2 = gap2
 			}

@@ -91,9 +91,11 @@ func leastGap(points []nearPoint) float64 {
 
 // roomAt is the distance from a place, in the frame of the start, to the nearest of the points.
 func (s *Space) roomAt(points []nearPoint, place geom.Vec) float64 {
-	room := s.radius
+	squared := math.Inf(1)
 	for _, p := range points {
-		room = min(room, p.Dist(place))
+		if offset := p.Sub(place); offset.Dot(offset) < squared {
+			squared = offset.Dot(offset)
+		}
 	}
-	return room
+	return min(s.radius, math.Sqrt(squared))
 }
