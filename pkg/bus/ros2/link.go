@@ -33,7 +33,7 @@ func (t *transport) Connect(name string) (live.Link, error) {
 	defer keepThread()()
 	t.mutex.Lock()
 	if len(t.nodes) == 0 {
-		defer offerLeanProfiles()()
+		defer prepareFastDDS()()
 	}
 	node, err := t.context.NewNode(name, "")
 	if err == nil {
