@@ -41,6 +41,8 @@ func (n *node) Advertise(c bus.Channel) bus.Outlet {
 		o = mirror(n, o, topics.ObstaclesView, forEyes, drawObstacles)
 		o = mirror(n, o, topics.Footprint, forEyes, body{r}.drawFootprint)
 		return mirror(n, o, topics.Diagnostics, forTools, n.diagnoseSensors)
+	case topics.Goal.Channel():
+		return mirror(n, o, topics.GoalView, always, drawGoal)
 	case topics.Decision.Channel():
 		return mirror(n, o, topics.BehavioursView, forEyes, body{r}.drawBehaviours)
 	case topics.DriverStatus.Channel():

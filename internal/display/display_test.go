@@ -72,6 +72,17 @@ func TestArrowsShowWeights(t *testing.T) {
 	}
 }
 
+func TestTheGoalIsShownWhileItIsActive(t *testing.T) {
+	goal := msgs.Goal{Pose: geom.Pose{X: 3, Yaw: 1}, Tolerance: 0.2, HasYaw: true}
+	if markers := shown(topics.Goal, goal, topics.GoalView).Markers; len(markers) > 0 {
+		t.Errorf("an ended goal is drawn as %+v", markers)
+	}
+	goal.Active = true
+	if m := shown(topics.Goal, goal, topics.GoalView).Markers; m[0].Pose.Position.X != 3 || m[0].Scale.X != 0.4 || math.Abs(m[1].Pose.Planar().Yaw-1) > 1e-9 {
+		t.Errorf("got %+v", m)
+	}
+}
+
 func TestPlanFollowsTheRoute(t *testing.T) {
 	path := shown(topics.Route, msgs.Route{Points: []geom.Vec{{}, {Y: 1}}}, topics.Plan)
 	if len(path.Poses) != 2 || path.Poses[1].Pose != msgs.PoseOf(geom.Pose{Y: 1, Yaw: math.Pi / 2}) {

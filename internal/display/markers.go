@@ -10,11 +10,13 @@ import (
 )
 
 var (
-	grey   = msgs.ColorRGBA{R: 0.55, G: 0.55, B: 0.55, A: 1}
-	ink    = msgs.ColorRGBA{R: 0.1, G: 0.1, B: 0.1, A: 1}
-	red    = msgs.ColorRGBA{R: 0.84, G: 0.15, B: 0.16, A: 1}
-	orange = msgs.ColorRGBA{R: 0.9, G: 0.55, A: 1}
-	sky    = msgs.ColorRGBA{R: 0.34, G: 0.71, B: 0.91, A: 1}
+	grey      = msgs.ColorRGBA{R: 0.55, G: 0.55, B: 0.55, A: 1}
+	ink       = msgs.ColorRGBA{R: 0.1, G: 0.1, B: 0.1, A: 1}
+	red       = msgs.ColorRGBA{R: 0.84, G: 0.15, B: 0.16, A: 1}
+	orange    = msgs.ColorRGBA{R: 0.9, G: 0.55, A: 1}
+	brown     = msgs.ColorRGBA{R: 0.5, G: 0.3, B: 0.1, A: 1}
+	paleGreen = msgs.ColorRGBA{G: 0.62, B: 0.45, A: 0.4}
+	sky       = msgs.ColorRGBA{R: 0.34, G: 0.71, B: 0.91, A: 1}
 
 	behaviourColours = []msgs.ColorRGBA{
 		{G: 0.45, B: 0.7, A: 1}, {G: 0.62, B: 0.45, A: 1}, {R: 0.84, G: 0.37, A: 1}, {R: 0.7, G: 0.3, B: 0.65, A: 1}, orange,
@@ -77,13 +79,27 @@ func (c *canvas) text(namespace string, id int, colour msgs.ColorRGBA, at geom.V
 	return m
 }
 
-const textHeight = 0.18
+const textHeight = 0.26
 
 func lift(p geom.Vec, height float64) msgs.Point { return msgs.Point{X: p.X, Y: p.Y, Z: height} }
 
 func drawRoadmap(r *msgs.Roadmap) *msgs.MarkerArray {
 	c := canvas{header: r.Header}
 	c.lines("roadmap", sky, 0.02, r.Ends)
+	return &c.MarkerArray
+}
+
+// drawGoal shows how near the robot must come, and the heading that it must end on.
+func drawGoal(g *msgs.Goal) *msgs.MarkerArray {
+	c := canvas{header: g.Header, lifetime: fleeting}
+	if !g.Active {
+		return &c.MarkerArray
+	}
+	size := msgs.Vector3{X: 2 * g.Tolerance, Y: 2 * g.Tolerance, Z: floorHeight}
+	c.add("goal", 0, msgs.MarkerCylinder, paleGreen, size).Pose.Position = lift(g.Pose.Position(), floorHeight)
+	if g.HasYaw {
+		c.arrow("heading", 0, ink, g.Pose, g.Tolerance+0.25)
+	}
 	return &c.MarkerArray
 }
 
@@ -113,7 +129,8 @@ func (b body) drawFootprint(s *msgs.Surroundings) *msgs.PolygonStamped {
 	return outline
 }
 
-// drawSectors puts a bar across each sector at its nearest obstacle, and at the rim where no sensor looks.
+// drawSectors puts a bar across each sector at its nearest obstacle, and at the rim where no sensor looks. A line
+// shows which way a round robot faces.
 func (b body) drawSectors(s *msgs.Surroundings) *msgs.MarkerArray {
 	const width = 2 * math.Pi / msgs.SectorCount
 	var nearest, blind []geom.Vec
@@ -133,8 +150,9 @@ func (b body) drawSectors(s *msgs.Surroundings) *msgs.MarkerArray {
 		}
 	}
 	c := canvas{header: s.Header, lifetime: fleeting}
-	c.lines("nearest", orange, 0.02, nearest)
+	c.lines("nearest", brown, 0.02, nearest)
 	c.lines("blind", grey, 0.04, blind)
+	c.lines("ahead", ink, 0.03, []geom.Vec{s.Pose.Position(), s.Pose.Apply(geom.Vec{X: b.Footprint.Rim(geom.Vec{X: 1})})})
 	return &c.MarkerArray
 }
 

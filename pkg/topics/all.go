@@ -21,6 +21,7 @@ var All = []bus.Channel{
 	Diagnostics.Channel(),
 	Footprint.Channel(),
 	RoadmapView.Channel(),
+	GoalView.Channel(),
 	SectorsView.Channel(),
 	ObstaclesView.Channel(),
 	BehavioursView.Channel(),

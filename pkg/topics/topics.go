@@ -44,6 +44,7 @@ var (
 	Diagnostics    = bus.Topic[msgs.DiagnosticArray]{Name: "/diagnostics", QoS: every}
 	Footprint      = bus.Topic[msgs.PolygonStamped]{Name: "footprint", QoS: newest}
 	RoadmapView    = bus.Topic[msgs.MarkerArray]{Name: "view/roadmap", QoS: newest}
+	GoalView       = bus.Topic[msgs.MarkerArray]{Name: "view/goal", QoS: newest}
 	SectorsView    = bus.Topic[msgs.MarkerArray]{Name: "view/sectors", QoS: newest}
 	ObstaclesView  = bus.Topic[msgs.MarkerArray]{Name: "view/obstacles", QoS: newest}
 	BehavioursView = bus.Topic[msgs.MarkerArray]{Name: "view/behaviours", QoS: newest}
