@@ -7,13 +7,16 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from launch import Action, LaunchContext, LaunchDescription
+from launch import Action, Condition, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription, OpaqueFunction, Shutdown
 from launch.conditions import IfCondition, evaluate_condition_expression
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
+
+# A second shutdown is an error once a lifecycle node, such as slam_toolbox, has been started.
+RUNNING = Condition(predicate=lambda context: not context.is_shutdown)
 
 
 def write_world(context: LaunchContext) -> Path:
@@ -41,14 +44,14 @@ def gazebo(context: LaunchContext) -> list[Action]:
             cmd=["gz", "sim", "-s", "-r", "--headless-rendering", str(folder / "world.sdf")],
             name="gz_server",
             output="screen",
-            on_exit=Shutdown(reason="Gazebo has ended"),
+            on_exit=Shutdown(reason="Gazebo has ended", condition=RUNNING),
         ),
         ExecuteProcess(cmd=["gz", "sim", "-g"], name="gz_gui", condition=IfCondition(LaunchConfiguration("gui"))),
         Node(
             package="ros_gz_bridge",
             executable="parameter_bridge",
             parameters=[{"config_file": str(folder / "bridge.yaml")}],
-            on_exit=Shutdown(reason="the bridge has ended"),
+            on_exit=Shutdown(reason="the bridge has ended", condition=RUNNING),
             **scope,
         ),
         Node(
@@ -57,7 +60,7 @@ def gazebo(context: LaunchContext) -> list[Action]:
             exec_name="gazebo",
             arguments=["node", "gazebo"],
             parameters=[{"scenario": given["scenario"], "robot": given["robot"], "use_sim_time": True}],
-            on_exit=Shutdown(reason="the gazebo node has ended"),
+            on_exit=Shutdown(reason="the gazebo node has ended", condition=RUNNING),
             **scope,
         ),
     ]

@@ -3,16 +3,8 @@
 import re
 from pathlib import Path
 
-from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import (
-    DeclareLaunchArgument,
-    GroupAction,
-    IncludeLaunchDescription,
-    LogInfo,
-    OpaqueFunction,
-    Shutdown,
-)
+from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction, Shutdown
 from launch.conditions import evaluate_condition_expression
 from launch.events.process import ProcessExited
 from launch.launch_description_sources import PythonLaunchDescriptionSource
@@ -41,6 +33,7 @@ SWITCHES = {
     "namespace": ("", "The robot's namespace, which tf and tf_static are moved into as well"),
     "shared_tf": ("false", "Leave /tf and /tf_static outside the namespace, for robots that prefix their frames"),
     "slam": ("false", "Start slam_toolbox, and navigate on its growing map"),
+    "slam_params_file": ("", "slam_toolbox's parameters, in place of its own or those in params_file"),
     "use_localization": ("true", "false leaves map to odom to a localiser or SLAM that you start yourself"),
     "use_composition": ("true", "Run all nodes but the driver in one process"),
     "use_respawn": ("true", "Restart a process that dies"),
@@ -50,7 +43,7 @@ SWITCHES = {
     "use_namespace": ("true", "Taken for Nav2's sake: a namespace is used whenever it is given"),
 }
 
-MAP_KEY = re.compile(rb"^\s*(map|yaml_filename): +\S|localization: +.?external", re.MULTILINE)
+MAP_KEY = re.compile(rb"^\s*(map|yaml_filename): +\S|localization: +.?(external|slam)", re.MULTILINE)
 
 BAD_INPUT = 2  # modnav's exit status for what a restart cannot cure
 RESPAWN_DELAY = 0.1  # in which launch learns that status
@@ -75,15 +68,16 @@ def given_parameters(context: LaunchContext) -> dict[str, object]:
             given[name] = [topic.strip(" '\"") for topic in value.strip("[]").split(",")]
         else:
             given[name] = value
-    if flag(context, "slam") or not flag(context, "use_localization"):
-        given["localization"] = "external"
     if flag(context, "slam"):
-        given["map"] = ""
+        given |= {"localization": "slam", "map": ""}
+    elif not flag(context, "use_localization"):
+        given["localization"] = "external"
     return given
 
 
-def end_on_bad_input(event: ProcessExited, _: LaunchContext) -> list[Action]:
-    return [Shutdown(reason="modnav refused its configuration")] if event.returncode == BAD_INPUT else []
+def end_on_bad_input(event: ProcessExited, context: LaunchContext) -> list[Action]:
+    refused = event.returncode == BAD_INPUT and not context.is_shutdown
+    return [Shutdown(reason="modnav refused its configuration")] if refused else []
 
 
 def process(context: LaunchContext, nodes: list[str]) -> Action:
@@ -103,23 +97,13 @@ def process(context: LaunchContext, nodes: list[str]) -> Action:
     )
 
 
-def slam(context: LaunchContext) -> Action:
-    try:
-        share = get_package_share_directory("slam_toolbox")
-    except PackageNotFoundError:
-        return LogInfo(msg="slam_toolbox is not installed; the robot waits for another SLAM to publish map and its tf")
-    return IncludeLaunchDescription(
-        PythonLaunchDescriptionSource(f"{share}/launch/online_async_launch.py"),
-        launch_arguments=[("use_sim_time", text(context, "use_sim_time") or "false")],
-    )
-
-
 def rviz(context: LaunchContext) -> Action:
     given = given_parameters(context)
     return Node(
         package="rviz2",
         executable="rviz2",
         arguments=["-d", str(Path(__file__).with_name("modnav.rviz")), "-f", "map" if has_map(context) else "odom"],
+        ros_arguments=["--log-level", "warn"],  # until the robot is located, it tells of every message that it drops
         parameters=[{"use_sim_time": given.get("use_sim_time", False)}],
     )
 
@@ -138,8 +122,9 @@ def processes(context: LaunchContext) -> list[Action]:
     if text(context, "record"):
         groups.append(["recorder"])
     actions = [process(context, nodes) for nodes in groups]
-    if flag(context, "slam"):
-        actions.append(slam(context))
+    if flag(context, "slam") and flag(context, "use_localization"):
+        slam_toolbox = PythonLaunchDescriptionSource(str(Path(__file__).with_name("slam_toolbox.launch.py")))
+        actions.append(IncludeLaunchDescription(slam_toolbox))
     if flag(context, "rviz"):
         actions.append(rviz(context))
     return actions

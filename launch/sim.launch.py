@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
-from launch import Action, LaunchContext, LaunchDescription
+from launch import Action, Condition, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction, Shutdown
 from launch.conditions import evaluate_condition_expression
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
+
+# A second shutdown is an error once a lifecycle node, such as slam_toolbox, has been started.
+RUNNING = Condition(predicate=lambda context: not context.is_shutdown)
 
 
 def simulator(context: LaunchContext) -> list[Action]:
@@ -23,7 +26,7 @@ def simulator(context: LaunchContext) -> list[Action]:
             parameters=[{name: given[name] for name in ("scenario", "robot", "trace", "seed")}],
             remappings=[] if shared_tf else [("/tf", "tf"), ("/tf_static", "tf_static")],
             output="screen",
-            on_exit=Shutdown(reason="the simulator has ended"),
+            on_exit=Shutdown(reason="the simulator has ended", condition=RUNNING),
         )
     ]
 

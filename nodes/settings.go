@@ -40,6 +40,8 @@ type Settings struct {
 	sensors.Sources
 	// MapFrame is the frame that goals and routes are kept in. With no map it equals OdomFrame.
 	MapFrame string
+	// SLAM says that the map is still being made, so that what it does not show may be open.
+	SLAM bool
 
 	GoalTolerance, YawTolerance float64
 

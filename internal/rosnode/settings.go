@@ -22,6 +22,7 @@ import (
 const (
 	builtIn  = "builtin"  // our localizer, on a saved map
 	external = "external" // someone else publishes the transform from the map to the odometry
+	slam     = "slam"     // the same, on a map that grows
 	none     = "none"     // goals are kept in the odometry's frame
 )
 
@@ -213,15 +214,16 @@ func (b *binder) whereabouts(c *stack.Config) {
 	if b.localization = none; mapped {
 		b.localization = builtIn
 	}
-	b.choice("localization", "Who says where the robot is on the map.", &b.localization, builtIn, external, none)
+	b.choice("localization", "Who says where the robot is on the map.", &b.localization, builtIn, external, slam, none)
+	c.SLAM = b.localization == slam
 	c.MapFrame = "map"
 	b.frame("map_frame", "The frame of the map.", &c.MapFrame)
 	switch {
 	case b.err != nil:
 	case b.localization == builtIn && !mapped:
-		b.err = errors.New("parameter localization is builtin, which needs a saved map; set map, or choose external for SLAM")
-	case b.localization == none && b.mapFile != "":
-		b.err = errors.New("parameter localization is none, so the map cannot be used; choose builtin or external, or give no map")
+		b.err = errors.New("parameter localization is builtin, which needs a saved map; set map, or choose slam")
+	case (b.localization == none || c.SLAM) && b.mapFile != "":
+		b.err = fmt.Errorf("parameter localization is %s, so the map cannot be used; choose builtin or external, or give no map", b.localization)
 	case b.localization == none:
 		c.MapFrame = c.OdomFrame
 	}

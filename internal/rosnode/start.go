@@ -72,8 +72,17 @@ func (b *binder) startLocalizer(c *stack.Config) error {
 	if b.err == nil && b.mapFile != "" {
 		c.Map, b.err = mapfile.Load(b.mapFile)
 	}
-	if b.err != nil || c.Map == nil || b.localization == none {
+	if b.err != nil || b.localization == slam {
 		return b.err
+	}
+	if b.localization == none {
+		bus.Subscribe(n, topics.InitialPose, func(*msgs.PoseWithCovarianceStamped) {
+			n.Log().Warn("ignored an initial pose: with no map, the robot goes by its odometry")
+		})
+		return nil
+	}
+	if c.Map == nil {
+		return nil
 	}
 	if b.localization == external { // which needs the map, but must be alone in publishing the transform
 		bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), c.MapFrame), c.Map))
@@ -101,6 +110,7 @@ func (b *binder) summary(c *stack.Config) string {
 	where := map[string]string{
 		builtIn:  "on a saved map",
 		external: "on someone else's transform from " + c.MapFrame + " to " + c.OdomFrame,
+		slam:     "on a map that SLAM is making, in " + c.MapFrame,
 		none:     "with no map, in " + c.OdomFrame,
 	}[b.localization]
 	return fmt.Sprintf("ready for a goal: %s at up to %g m/s, %s", c.Robot.Name, c.Robot.MaxSpeed, where)

@@ -120,7 +120,11 @@ func (w *watchdog) unlocated() string {
 	s, now := w.settings, w.node.Now()
 	_, known, ok := w.suite.Frames.Lookup(s.MapFrame, s.OdomFrame, tf.Latest)
 	if !ok {
-		return "the robot is not located; give it an initial pose: " + w.suite.Frames.Missing(s.MapFrame, s.OdomFrame)
+		advice := "give it an initial pose"
+		if s.SLAM {
+			advice = "check that SLAM runs"
+		}
+		return "the robot is not located; " + advice + ": " + w.suite.Frames.Missing(s.MapFrame, s.OdomFrame)
 	}
 	w.firstLocatedAt = min(w.firstLocatedAt, w.node.Steady())
 	// AMCL stamps its transform ahead of time, so only the rhythm of new ones is watched.

@@ -81,9 +81,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 	l.suite = sensors.Listen(n, settings.Sources, l.onReading)
 	bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), settings.MapFrame), saved))
 	bus.Subscribe(n, topics.InitialPose, l.onInitialPose)
-	bus.Serve(n, "amcl/get_state", func(_ *msgs.GetStateRequest, reply func(*msgs.GetStateResponse)) {
-		reply(&msgs.GetStateResponse{CurrentState: msgs.LifecycleActive})
-	})
+	serveNav2(n)
 	n.Every(period, l.tick)
 	n.OnTimeJump(l.onTimeJump)
 	if start != nil {

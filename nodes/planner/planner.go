@@ -27,6 +27,10 @@ const (
 	offRoute = 0.15
 	// poseGrace is how long a new goal waits for the robot's pose before the planner says that it has none.
 	poseGrace = 2.0
+	// mapGrace is how long a goal is planned for before the planner says that it has no map. SLAM may take this long.
+	mapGrace = 6.0
+	// beyondTheMap is how many cells past the edge of a growing map a route may lead.
+	beyondTheMap = 400
 
 	roadmapPeriod = 1.0
 	// roadmapClearance keeps edges that run off into empty space out of the picture.
@@ -42,6 +46,7 @@ type node struct {
 	odomPose geom.Pose
 	hasPose  bool
 	sequence uint32 // of the latest sensed cells
+	mapless  bool   // the log has been told
 
 	goal      msgs.Goal
 	goalSince float64
@@ -93,6 +98,9 @@ func (p *node) onMap(message *msgs.OccupancyGrid) {
 	}
 	m, err := message.Map()
 	if err == nil {
+		if p.settings.SLAM {
+			m = m.Opened(beyondTheMap)
+		}
 		err = p.world.setMap(m)
 	}
 	if err != nil {
@@ -199,9 +207,14 @@ func (p *node) routeAhead(position geom.Vec) (ahead []geom.Vec, strayed bool) {
 }
 
 func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
+	p.missMap()
 	route, err := p.world.plan(voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead})
 	if errors.Is(err, voronoi.ErrStartBlocked) {
 		p.refuse("the robot seems to be inside an obstacle, in unknown space or off the map: check its pose")
+		return
+	}
+	if errors.Is(err, voronoi.ErrNoWay) && p.world.overlapsWall(pose.Position()) {
+		p.refuse(err.Error() + ", which by its pose overlaps a wall of the map: check its localisation")
 		return
 	}
 	if err != nil {
@@ -213,6 +226,14 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 	p.route.Points = append(p.route.Points[:0], route.Points...)
 	p.route.Clearance = append(p.route.Clearance[:0], route.Clearance...)
 	p.route.Subgoals = subgoals(p.route.Subgoals[:0], p.vertices, pose.Position(), route.Points[len(route.Points)-1])
+}
+
+// missMap warns, once, if there is a frame for a map but no map.
+func (p *node) missMap() {
+	if s := p.settings; !p.mapless && p.world.walls == nil && s.MapFrame != s.OdomFrame && p.Now()-p.goalSince > mapGrace {
+		p.mapless = true
+		p.Log().Warn("no map has arrived, so routes go by the sensors alone; check the map server or SLAM")
+	}
 }
 
 func (p *node) refuse(reason string) {

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"log/slog"
 	"math"
 	"slices"
 	"strings"
@@ -32,12 +33,16 @@ type rig struct {
 	route    msgs.Route
 	routes   int
 	rechecks int
+
+	settings *nodes.Settings
+	log      strings.Builder
 }
 
 func newRig(t *testing.T, method nodes.Method, mapFrame string) *rig {
 	settings := nodes.Defaults(robot.Robot{Footprint: geom.Disc(radius), MaxSpeed: 0.5, MaxTurnRate: 1.5, MaxAcceleration: 1})
 	settings.Method, settings.MapFrame = method, mapFrame
-	r := &rig{t: t, bus: inproc.New(1, nil), odomInMap: &geom.Pose{}}
+	r := &rig{t: t, settings: &settings, odomInMap: &geom.Pose{}}
+	r.bus = inproc.New(1, slog.NewTextHandler(&r.log, nil))
 	r.node = r.bus.Node("rig")
 	Start(r.bus.Node("planner"), &settings)
 	bus.Subscribe(r.node, topics.Route, func(route *msgs.Route) {
@@ -130,6 +135,59 @@ func TestFieldReport04ASealedRoomHasNoRoute(t *testing.T) {
 	r.sense(msgs.SensedCells{Occupied: cells})
 	r.giveGoal(vec(7, 1))
 	r.wantNone("behind a door that is sensed to be shut", "no passage")
+}
+
+func TestUnderSLAMOnlyTheMapsLikelyWallsAreSolid(t *testing.T) {
+	origin := geom.Pose{X: 5, Y: -3, Yaw: 1}
+	m := room(origin, 0)
+	for i, cell := range m.Cells {
+		if cell != grid.Occupied {
+			m.Cells[i] = []grid.Occupancy{grid.Unknown, 49}[i%2] // Cartographer gives probabilities
+		}
+	}
+	for _, slam := range []bool{false, true} {
+		r := newRig(t, nodes.Full, "map")
+		r.settings.SLAM, r.pose = slam, origin.Compose(geom.Pose{X: 1, Y: 2})
+		r.giveMap(m)
+		if r.giveGoal(origin.Apply(vec(12, 2))); !slam {
+			r.wantNone("on a saved map", "unknown space")
+			continue
+		}
+		r.wantRoute("to beyond the edge")
+		for _, point := range r.route.Points {
+			if p := origin.Local(point); p.Dist(p.NearestOnSegment(vec(4, 0), vec(4, 4))) < radius {
+				t.Fatalf("the route meets the mapped wall at %.2f", p)
+			}
+		}
+		cells, _ := wall(0, origin.Apply(vec(12, 1.5)), origin.Apply(vec(12, 2.5)))
+		r.sense(msgs.SensedCells{Occupied: cells})
+		if end := r.route.Points; r.route.Found && end[len(end)-1].Dist(origin.Apply(vec(12, 2))) < radius {
+			t.Error("what is sensed beyond the map's edge does not count")
+		}
+	}
+}
+
+func TestNoRouteFromInsideAMappedWallBlamesTheLocalisation(t *testing.T) {
+	for x, blamed := range map[float64]bool{4 - radius - 0.02: false, 4 - radius + 0.05: true} {
+		r := newRig(t, nodes.Full, "map")
+		r.pose = geom.Pose{X: x, Y: 1}
+		r.giveMap(room(geom.Pose{}, 0))
+		r.giveGoal(vec(7, 1))
+		if r.wantNone("behind the wall", "no passage"); strings.Contains(r.route.Reason, "check its localisation") != blamed {
+			t.Errorf("from x = %v the reason is %q", x, r.route.Reason)
+		}
+	}
+}
+
+func TestAMapThatNeverComesIsMissedOnce(t *testing.T) {
+	for frame, want := range map[string]int{"map": 1, "odom": 0} {
+		r := newRig(t, nodes.Full, frame)
+		r.giveGoal(vec(7, 1))
+		r.bus.Run(20)
+		if r.wantRoute("by the sensors"); strings.Count(r.log.String(), "no map has arrived") != want {
+			t.Errorf("planning in %s, the log is %q", frame, r.log.String())
+		}
+	}
 }
 
 func TestFieldReport11RoutesFollowARotatedMap(t *testing.T) {

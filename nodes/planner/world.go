@@ -182,6 +182,12 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
 // inSight is the distance within which the route must agree with the sensors, in time to stop.
 func (w *world) inSight() float64 { return 1 + motion.Horizon(w.robot) }
 
+// overlapsWall reports whether the robot's body would lie in the map's walls at a place, whichever way it faced.
+func (w *world) overlapsWall(place geom.Vec) bool {
+	body := w.robot.Footprint.HalfWidth()
+	return w.walls != nil && w.walls.Clearance(place, body) < body
+}
+
 // addSite puts a cell in the diagram, unless it only repeats a mapped wall and would narrow its doorways.
 func (w *world) addSite(c *cell) {
 	if tolerance := wallTolerance(w.robot, c.Vague); w.walls == nil || c.insisted || w.walls.Clearance(c.at, tolerance) == tolerance {

@@ -60,3 +60,16 @@ func (m *Map) Cell(point geom.Vec) (col, row int) {
 func (m *Map) Centre(col, row int) geom.Vec {
 	return m.Origin.Apply(geom.Vec{X: float64(col) + 0.5, Y: float64(row) + 0.5}.Scale(m.Resolution))
 }
+
+// Opened returns a map that holds only this one's likely walls, with a margin of free cells on every side.
+func (m *Map) Opened(margin int) *Map {
+	const likely Occupancy = 65 // from which ROS's map saver writes a cell as occupied
+	origin := geom.At(m.Origin.Apply(geom.Vec{X: 1, Y: 1}.Scale(-float64(margin)*m.Resolution)), m.Origin.Yaw)
+	open := New(m.Width+2*margin, m.Height+2*margin, m.Resolution, origin)
+	for i, cell := range m.Cells {
+		if cell >= likely {
+			open.Cells[(i/m.Width+margin)*open.Width+i%m.Width+margin] = Occupied
+		}
+	}
+	return open
+}

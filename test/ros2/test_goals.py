@@ -122,10 +122,10 @@ def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world)
 def test_field_report_22_the_commanders_wait_ends_with_slam_whose_map_grows(ros, world):
     """The docs have such scripts pass localizer='bt_navigator'."""
     maps = ros.node.create_publisher(OccupancyGrid, "map", LATCHED)
-    maps.publish(hall(60))
+    maps.publish(hall(30))  # which ends short of the goal
     locate(ros, x=0.5)
     world.simulate()
-    world.start("all", localization="external")
+    world.start("all", localization="slam")
     assert ros.call(GetState, "bt_navigator/get_state").current_state.label == "active"
     world.ready()
     goal = ros.navigate(pose(4.5, 2, frame="map"))
