@@ -83,6 +83,13 @@ func TestTheGoalIsShownWhileItIsActive(t *testing.T) {
 	}
 }
 
+func TestMarkersAskForTheLatestTransform(t *testing.T) {
+	picture := msgs.Surroundings{Header: msgs.HeaderAt(7, "odom")}
+	if header := shown(topics.Surroundings, picture, topics.ObstaclesView).Markers[0].Header; header != (msgs.Header{FrameID: "odom"}) {
+		t.Errorf("the header is %+v", header)
+	}
+}
+
 func TestPlanFollowsTheRoute(t *testing.T) {
 	path := shown(topics.Route, msgs.Route{Points: []geom.Vec{{}, {Y: 1}}}, topics.Plan)
 	if len(path.Poses) != 2 || path.Poses[1].Pose != msgs.PoseOf(geom.Pose{Y: 1, Yaw: math.Pi / 2}) {

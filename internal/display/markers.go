@@ -35,14 +35,14 @@ const (
 // A canvas collects markers with one header. Each has a namespace, so that rviz can hide it.
 type canvas struct {
 	msgs.MarkerArray
-	header   msgs.Header
+	frame    string // with no stamp, since rviz drops a marker that is newer than a slow localiser's tf
 	lifetime float64
 }
 
 // add returns the new marker, valid until the next is added.
 func (c *canvas) add(namespace string, id int, kind int32, colour msgs.ColorRGBA, size msgs.Vector3) *msgs.Marker {
 	c.Markers = append(c.Markers, msgs.Marker{
-		Header: c.header, Ns: namespace, ID: int32(id), Type: kind, Color: colour, Scale: size,
+		Header: msgs.Header{FrameID: c.frame}, Ns: namespace, ID: int32(id), Type: kind, Color: colour, Scale: size,
 		Pose: msgs.PoseOf(geom.Pose{}), Lifetime: msgs.DurationOf(c.lifetime),
 	})
 	return &c.Markers[len(c.Markers)-1]
@@ -84,14 +84,14 @@ const textHeight = 0.26
 func lift(p geom.Vec, height float64) msgs.Point { return msgs.Point{X: p.X, Y: p.Y, Z: height} }
 
 func drawRoadmap(r *msgs.Roadmap) *msgs.MarkerArray {
-	c := canvas{header: r.Header}
+	c := canvas{frame: r.Header.FrameID}
 	c.lines("roadmap", sky, 0.02, r.Ends)
 	return &c.MarkerArray
 }
 
 // drawGoal shows how near the robot must come, and the heading that it must end on.
 func drawGoal(g *msgs.Goal) *msgs.MarkerArray {
-	c := canvas{header: g.Header, lifetime: fleeting}
+	c := canvas{frame: g.Header.FrameID, lifetime: fleeting}
 	if !g.Active {
 		return &c.MarkerArray
 	}
@@ -104,7 +104,7 @@ func drawGoal(g *msgs.Goal) *msgs.MarkerArray {
 }
 
 func drawObstacles(s *msgs.Surroundings) *msgs.MarkerArray {
-	c := canvas{header: s.Header, lifetime: fleeting}
+	c := canvas{frame: s.Header.FrameID, lifetime: fleeting}
 	c.dots("static", red, 0.06, s.Points)
 	c.dots("unseen", grey, 0.04, s.Unseen)
 	var motion []geom.Vec // one second of it
@@ -149,7 +149,7 @@ func (b body) drawSectors(s *msgs.Surroundings) *msgs.MarkerArray {
 			blind = append(blind, bar(0.05)...)
 		}
 	}
-	c := canvas{header: s.Header, lifetime: fleeting}
+	c := canvas{frame: s.Header.FrameID, lifetime: fleeting}
 	c.lines("nearest", brown, 0.02, nearest)
 	c.lines("blind", grey, 0.04, blind)
 	c.lines("ahead", ink, 0.03, []geom.Vec{s.Pose.Position(), s.Pose.Apply(geom.Vec{X: b.Footprint.Rim(geom.Vec{X: 1})})})
@@ -160,7 +160,7 @@ func (b body) drawSectors(s *msgs.Surroundings) *msgs.MarkerArray {
 // colour. Labels at the tips would overlap, as behaviours mostly agree.
 func (b body) drawBehaviours(d *msgs.Decision) *msgs.MarkerArray {
 	const fullLength = 1.2
-	c := canvas{header: d.Header, lifetime: fleeting}
+	c := canvas{frame: d.Header.FrameID, lifetime: fleeting}
 	reach, centre := b.Footprint.Reach(), d.Pose.Position()
 	for i, behaviour := range d.Behaviours {
 		colour := behaviourColours[i%len(behaviourColours)]

@@ -14,8 +14,8 @@ func prepareFastDDS() (done func()) {
 	}
 }
 
-// avoidSharedMemory chooses UDP, unless the user has chosen. Over shared memory, a write blocks for a second when some
-// other program has been killed or paused, and the driver could not stop the base meanwhile.
+// avoidSharedMemory chooses UDP, unless the user has chosen. Over shared memory, a write can block for a second when
+// some other program is paused or killed, and the driver could not stop the base meanwhile.
 func avoidSharedMemory() {
 	const variable = "FASTDDS_BUILTIN_TRANSPORTS"
 	if os.Getenv(variable) == "" {
