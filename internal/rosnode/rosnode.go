@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -96,6 +97,9 @@ func (p *process) run(ctx context.Context) error {
 	p.scenarios = nil
 	// The tick, planning, localising and the watchdog need no more threads, and each has memory of its own.
 	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25) // driving allocates so little that collecting sooner costs next to nothing
+	}
 	debug.FreeOSMemory() // reading a map takes several times what keeping it does
 	return p.bus.Run(ctx)
 }
