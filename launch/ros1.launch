@@ -3,7 +3,7 @@
   <arg name="robot" default="" doc="A robot file, or a built-in robot such as pioneer3 or turtlebot3"/>
   <arg name="map" default="" doc="A saved map's YAML file. With none, goals are kept in odom"/>
   <arg name="port" default="" doc="A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel"/>
-  <arg name="localization" default="" doc="external leaves map to odom to amcl, gmapping or the like"/>
+  <arg name="localization" default="" doc="external leaves map to odom to amcl or the like, and slam to gmapping or the like"/>
   <arg name="scenario" default="" doc="A scenario file. The built-in simulator is then the robot"/>
   <arg name="params_file" default="" doc="A YAML file of further parameters, as NAME: VALUE"/>
   <arg name="rviz" default="false" doc="Open rviz with modnav's layout"/>
@@ -24,6 +24,6 @@
         args="node fusion localizer planner objective obstacle coordinator mission --ros1"/>
   <node if="$(eval scenario != '')" pkg="modnav" type="modnav" name="modnav_sim" args="node sim --ros1" output="screen" required="true"/>
 
-  <arg name="frame" value="$(eval 'map' if arg('map') != '' or localization == 'external' else 'odom')"/>
+  <arg name="frame" value="$(eval 'map' if arg('map') != '' or localization in ('external', 'slam') else 'odom')"/>
   <node if="$(arg rviz)" pkg="rviz" type="rviz" name="rviz" args="-d $(dirname)/ros1.rviz -f $(arg frame)"/>
 </launch>

@@ -28,7 +28,10 @@ def section(file: str, node: str) -> dict[str, Any]:
                 found |= value
         return found
 
-    return search(yaml.safe_load(Path(file).expanduser().read_bytes()), "") if file else {}
+    if not file:
+        return {}
+    with Path(file).expanduser().open("rb") as stream:
+        return search(yaml.safe_load(stream), "")
 
 
 def slam_toolbox(context: LaunchContext) -> list[Action]:

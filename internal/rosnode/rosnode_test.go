@@ -133,6 +133,7 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 		{"[]\n", "[]\ndrivr: {ros__parameters: {max_speed: 0.1}}", "did you mean driver"},
 		{"[]\n", "[]\n    radius: 0.3", "keep one"},
 		{"[]\n", "[]\n    localization: builtin", "needs a saved map"},
+		{"[]\n", "[]\n    localization: slam\n    map: lab.yaml", "the map cannot be used"},
 		{"[]", "&loop [*loop]", "p.yaml:7"},
 	} {
 		if _, err := setUp(t, "driver", strings.Replace(clean, c.old, c.mistake, 1)); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -110,6 +110,7 @@ def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world)
     world.start("all", map=world.map)
     world.driver_says("not located")
     assert ros.call(GetState, "amcl/get_state").current_state.label == "active"
+    assert ros.call(Trigger, "lifecycle_manager_localization/is_active").success  # which the rviz panel asks
     located = ros.listen(PoseWithCovarianceStamped, "amcl_pose", LATCHED)
     start = PoseWithCovarianceStamped(header=pose(*START, frame="map").header)
     start.pose.pose = pose(*START, 0).pose

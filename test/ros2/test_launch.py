@@ -5,7 +5,10 @@ import re
 import signal
 
 import pytest
-from peer import answer, pose
+from action_msgs.msg import GoalStatus
+from ament_index_python import get_packages_with_prefixes
+from nav_msgs.msg import OccupancyGrid
+from peer import LATCHED, answer, pose, wait_until
 from test_base import Base
 from world import FAR, START
 
@@ -63,6 +66,19 @@ def test_bad_input_ends_the_launch(ros, world):
     launched.says("modnav: absent.yaml")
     launched.status()
     assert launched.output().count("process started") == 2
+
+
+def test_slam_toolbox_maps_the_way_to_a_goal_in_a_namespace(ros, world):
+    if "slam_toolbox" not in get_packages_with_prefixes():
+        pytest.skip("slam_toolbox is not installed")
+    launched = launch(ros, "sim", scenario=world.unmapped, trace=world.trace(), namespace="lab", slam=True)
+    maps = ros.listen(OccupancyGrid, "/lab/map", LATCHED)
+    wait_until(lambda: maps, "a map")
+    world.ready()
+    assert ros.navigate(pose(12, 2, frame="map"), "/lab").outcome().status == GoalStatus.STATUS_SUCCEEDED
+    assert world.distance((12, 2)) < 1  # SLAM cannot tell how far it has come along a bare hall
+    wait_until(lambda: maps[-1].info.width > maps[0].info.width, "the map to grow")
+    assert launched.end() == 0
 
 
 COMMANDER = """
