@@ -183,6 +183,9 @@ func (n *Node) Subscribers(name string, message reflect.Type) int {
 	return outside + len(t.receivers)
 }
 
+// MaxKeptBuffer is the most bytes that are kept for a topic's next message. One that is larger, such as a map, is rare.
+const MaxKeptBuffer = 1 << 16
+
 type outlet struct {
 	owner   *Node
 	topic   *topic
@@ -236,7 +239,9 @@ func (o *outlet) Send(message any) {
 	if err != nil && !o.failing {
 		o.owner.log.Error("cannot publish " + o.topic.name + ": " + err.Error())
 	}
-	o.failing = err != nil
+	if o.failing = err != nil; len(o.encoded) > MaxKeptBuffer {
+		o.encoded = nil
+	}
 }
 
 // wanted reports whether to write a message. Asking costs a good part of writing, so an answer is kept for a while,

@@ -179,6 +179,10 @@ func (l *link) subscribe(c bus.Channel, receive func([]byte, time.Duration), add
 		if taken {
 			receive(unsafe.Slice((*byte)(buffer.buffer), buffer.buffer_length), waited)
 		}
+		if buffer.buffer_capacity > live.MaxKeptBuffer {
+			C.free(unsafe.Pointer(buffer.buffer))
+			buffer.buffer, buffer.buffer_length, buffer.buffer_capacity = nil, 0, 0
+		}
 		return taken
 	})
 	return failure(C.rcl_subscription_set_on_new_message_callback(rcl, announce, inbox))
