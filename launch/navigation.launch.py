@@ -1,5 +1,6 @@
 """Navigation for a robot whose base and sensors are already running. The arguments keep Nav2's names."""
 
+import json
 import re
 from pathlib import Path
 
@@ -124,7 +125,8 @@ def processes(context: LaunchContext) -> list[Action]:
     actions = [process(context, nodes) for nodes in groups]
     if flag(context, "slam") and flag(context, "use_localization"):
         slam_toolbox = PythonLaunchDescriptionSource(str(Path(__file__).with_name("slam_toolbox.launch.py")))
-        actions.append(IncludeLaunchDescription(slam_toolbox))
+        rules = [f"{name}:={json.dumps(value, ensure_ascii=False)}" for name, value in given_parameters(context).items()]
+        actions.append(IncludeLaunchDescription(slam_toolbox, launch_arguments=[("modnav_rules", json.dumps(rules))]))
     if flag(context, "rviz"):
         actions.append(rviz(context))
     return actions

@@ -1,9 +1,10 @@
-"""Part of navigation.launch.py: slam_toolbox, on the frames and topics that modnav uses."""
+"""Part of navigation.launch.py: slam_toolbox, on the frames, scan topic and clock that modnav uses."""
 
 import atexit
+import json
 import os
+import subprocess
 import tempfile
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -12,26 +13,30 @@ from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import GroupAction, IncludeLaunchDescription, LogInfo, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import SetRemap
+from launch_ros.substitutions import ExecutableInPackage
 
-FRAMES = {"map_frame": "map", "odom_frame": "odom", "base_frame": "base_link"}
+
+def parameters_of(context: LaunchContext, node: str, files: list[str], rules: list[str]) -> dict[str, Any]:
+    """modnav reads the files, so that they mean the same here as they do to it."""
+    name = f"{context.launch_configurations['namespace']}/{node}"
+    command = [ExecutableInPackage("modnav", "modnav").perform(context), "node", name, "--show-parameters", "--ros-args"]
+    command += [word for file in files if file for word in ("--params-file", file)]
+    command += [word for rule in rules for word in ("-p", rule)]
+    if (shown := subprocess.run(command, capture_output=True, text=True)).returncode:
+        raise RuntimeError(shown.stderr.strip())
+    return dict(json.loads(shown.stdout))
 
 
-def section(file: str, node: str) -> dict[str, Any]:
-    """What a parameter file holds for a node, in whichever namespace."""
-
-    def search(tree: object, name: str) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in tree.items() if isinstance(tree, dict) else ():
-            if key != "ros__parameters":
-                found |= search(value, str(key).split("/")[-1])
-            elif name == node and isinstance(value, dict):
-                found |= value
-        return found
-
-    if not file:
-        return {}
-    with Path(file).expanduser().open("rb") as stream:
-        return search(yaml.safe_load(stream), "")
+def typed(text: str | list[Any], whole: bool) -> Any:
+    """slam_toolbox ends if it is given 12 for 12.0."""
+    if isinstance(text, list):
+        return [typed(item, False) for item in text]
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    try:
+        return int(text) if whole else float(text)
+    except ValueError:
+        return text
 
 
 def slam_toolbox(context: LaunchContext) -> list[Action]:
@@ -40,24 +45,24 @@ def slam_toolbox(context: LaunchContext) -> list[Action]:
     except PackageNotFoundError:
         return [LogInfo(msg="slam_toolbox is not installed; the robot waits for another SLAM to publish map and its tf")]
     given = context.launch_configurations
-    ours, own_file = section(given["params_file"], "**"), given["slam_params_file"]
-    scans = given["scan_topics"] or ours.get("scan_topics") or "scan"
-    scan = str(scans).split(",")[0].strip("[] '\"")
-
-    # Its stock file names base_footprint, which a robot may lack, and applies in no namespace.
+    ours = parameters_of(context, "driver", [given["params_file"]], json.loads(given["modnav_rules"]))
+    stock = parameters_of(context, "slam_toolbox", [f"{share}/config/mapper_params_online_async.yaml"], [])
+    texts = stock | parameters_of(context, "slam_toolbox", [given["params_file"], given["slam_params_file"]], [])
     parameters = {
-        **section(f"{share}/config/mapper_params_online_async.yaml", "slam_toolbox"),
-        **{name: ours.get(name, default) for name, default in FRAMES.items()},
-        **section(own_file, "**"),
-        **section(own_file or given["params_file"], "slam_toolbox"),
+        name: typed(text, whole=str(stock.get(name, text)).lstrip("-").isdigit())
+        for name, text in texts.items()
+        if name not in ours and text != []
     }
+    # The stock file, and so most copies of it, names base_footprint, which a robot may lack.
+    parameters |= {name: ours[name] for name in ("map_frame", "odom_frame", "base_frame")}
     with tempfile.NamedTemporaryFile("w", prefix="modnav_slam_", suffix=".yaml", delete=False) as merged:
         atexit.register(os.remove, merged.name)
         yaml.safe_dump({"/**": {"ros__parameters": parameters}}, merged)
     start = IncludeLaunchDescription(
         PythonLaunchDescriptionSource(f"{share}/launch/online_async_launch.py"),
-        launch_arguments=[("use_sim_time", given["use_sim_time"] or "false"), ("slam_params_file", merged.name)],
+        launch_arguments=[("use_sim_time", str(ours["use_sim_time"]).lower()), ("slam_params_file", merged.name)],
     )
+    scan = (ours["scan_topics"] or ["scan"])[0]
     return [GroupAction([SetRemap("/scan", scan), SetRemap("/map", "map"), SetRemap("/map_metadata", "map_metadata"), start])]
 
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"os/signal"
@@ -16,7 +17,7 @@ import (
 )
 
 func nodeCommand() *cobra.Command {
-	var onROS1 bool
+	var onROS1, show bool
 	command := &cobra.Command{
 		Use:   "node NAME...|all [--ros1] [--ros-args ...]",
 		Short: "Run nodes on ROS, in one process",
@@ -51,6 +52,9 @@ func nodeCommand() *cobra.Command {
 			if err := arguments(1, len(own))(cmd, names); err != nil {
 				return err
 			}
+			if show {
+				return showParameters(cmd, names, forROS, onROS1)
+			}
 			// A closed terminal must stop the robot too.
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 			defer stop()
@@ -65,7 +69,19 @@ func nodeCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&onROS1, "ros1", false, "join a ROS 1 graph; see docs/ros1.md")
+	command.Flags().BoolVar(&show, "show-parameters", false, "run nothing, and print as JSON what one node, such as /robot2/driver, would be given")
 	return command
+}
+
+func showParameters(cmd *cobra.Command, names, forROS []string, onROS1 bool) error {
+	if len(names) > 1 || names[0] == rosnode.All || onROS1 {
+		return errors.New("--show-parameters takes the name of one ROS 2 node")
+	}
+	values, err := rosnode.Parameters(names[0], forROS)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(values)
 }
 
 // splitROS1 picks out ROS 1's arguments, which may stand anywhere.

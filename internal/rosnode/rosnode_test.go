@@ -1,57 +1,17 @@
 package rosnode
 
 import (
-	"errors"
+	"encoding/json"
 	"fmt"
-	"log/slog"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
 	"modnav/internal/testkit"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/live"
 	"modnav/pkg/bus/ros2"
-	"modnav/pkg/wire"
 )
-
-// lonely is a ROS 2 graph with nobody else in it. All its nodes are in /lab.
-type lonely struct {
-	overrides ros2.Overrides
-	nodes     []string
-	log       strings.Builder
-}
-
-type lonelyLink struct {
-	*lonely
-	name string
-}
-
-func (l *lonely) Distro() wire.Distro { return wire.Jazzy }
-func (l *lonely) Nodes() []string     { return l.nodes }
-func (l *lonely) Close() error        { return nil }
-
-func (l *lonely) Connect(name string) (live.Link, error) {
-	l.nodes = append(l.nodes, "/lab/"+name)
-	return lonelyLink{l, "/lab/" + name}, nil
-}
-
-func (l lonelyLink) Parameter(name string) (any, bool) {
-	o, given := l.overrides.Find(l.name, name)
-	return o.Value, given
-}
-
-func (lonelyLink) Resolve(topic string) string                { return topic }
-func (lonelyLink) Logs(slog.Level) bool                       { return true }
-func (l lonelyLink) Log(_ slog.Level, text string)            { l.log.WriteString(text + "\n") }
-func (lonelyLink) Advertise(bus.Channel) (live.Writer, error) { return nil, errors.ErrUnsupported }
-func (lonelyLink) Subscribe(bus.Channel, func([]byte)) error  { return nil }
-func (lonelyLink) Subscribers(string, reflect.Type) int       { return 0 }
-
-func (lonelyLink) Serve(string, reflect.Type, reflect.Type, func([]byte, func([]byte))) error {
-	return nil
-}
 
 // setUp starts some nodes on a file named p.yaml, and returns their log and their parameters, one a line.
 func setUp(t *testing.T, names, file string, arguments ...string) (string, error) {
@@ -60,16 +20,16 @@ func setUp(t *testing.T, names, file string, arguments ...string) (string, error
 		t.Fatal(err)
 	}
 	overrides, _, err := ros2.ReadParameters(append([]string{"--params-file", "p.yaml"}, arguments...))
-	graph, p := &lonely{overrides: overrides}, &process{}
+	graph, p := &offline{overrides: overrides, namespace: "/lab"}, &process{}
 	if err == nil {
 		err = p.startROS2(graph, strings.Fields(names), overrides)
 	}
 	for _, n := range p.nodes {
 		for _, parameter := range n.Parameters() {
-			fmt.Fprintf(&graph.log, "%s %s=%v\n", n.Name(), parameter.Name, reflect.ValueOf(parameter.Value).Elem())
+			graph.log = append(graph.log, fmt.Sprintf("%s %s=%v", n.Name(), parameter.Name, reflect.ValueOf(parameter.Value).Elem()))
 		}
 	}
-	return graph.log.String(), err
+	return strings.Join(graph.log, "\n") + "\n", err
 }
 
 func expect(t *testing.T, text string, err error, phrases ...string) {
@@ -190,4 +150,27 @@ func TestOnlyASimulatedRobotNeedsSensorsInItsFile(t *testing.T) {
 	}
 	text, err := setUp(t, "driver", file)
 	expect(t, text, err, "max_speed=1\n")
+}
+
+func TestParametersAreShownForOneNamespace(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "p.yaml")
+	const text = `/one/**: {ros__parameters: {base_frame: chassis}}
+/two/**: {ros__parameters: {base_frame: other}}
+amcl: {ros__parameters: {scan_topic: lidar/scan}}
+slam_toolbox: {ros__parameters: {resolution: 0.1}}`
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	show := func(node string, arguments ...string) (string, error) {
+		values, err := Parameters(node, append(arguments, "--params-file", file))
+		shown, _ := json.Marshal(values)
+		return string(shown), err
+	}
+	ours, err := show("one/driver", "-p", "robot:=jackal")
+	expect(t, ours, err, `"base_frame":"chassis"`, `"scan_topics":["lidar/scan"]`, `"odom_frame":"odom"`, `"max_speed":2,`)
+	theirs, err := show("/two/slam_toolbox")
+	expect(t, theirs, err, `{"base_frame":"other","resolution":"0.1"}`)
+	if _, err := show("driver"); err == nil || !strings.Contains(err.Error(), "robot is not set") {
+		t.Errorf("with no robot, got %v", err)
+	}
 }

@@ -213,6 +213,10 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 		p.refuse("the robot seems to be inside an obstacle, in unknown space or off the map: check its pose")
 		return
 	}
+	if errors.Is(err, voronoi.ErrGoalBlocked) && p.settings.SLAM {
+		p.refuse("the goal is inside an obstacle, too near one, or too far beyond the map's edge")
+		return
+	}
 	if errors.Is(err, voronoi.ErrNoWay) && p.world.overlapsWall(pose.Position()) {
 		p.refuse(err.Error() + ", which by its pose overlaps a wall of the map: check its localisation")
 		return

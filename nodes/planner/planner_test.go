@@ -164,6 +164,8 @@ func TestUnderSLAMOnlyTheMapsLikelyWallsAreSolid(t *testing.T) {
 		if end := r.route.Points; r.route.Found && end[len(end)-1].Dist(origin.Apply(vec(12, 2))) < radius {
 			t.Error("what is sensed beyond the map's edge does not count")
 		}
+		r.giveGoal(origin.Apply(vec(30, 2)))
+		r.wantNone("22 m beyond the edge", "too far beyond")
 	}
 }
 

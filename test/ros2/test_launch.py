@@ -68,12 +68,15 @@ def test_bad_input_ends_the_launch(ros, world):
     assert launched.output().count("process started") == 2
 
 
-def test_slam_toolbox_maps_the_way_to_a_goal_in_a_namespace(ros, world):
+def test_slam_toolbox_maps_the_way_to_a_goal_in_a_namespace(ros, world, tmp_path):
     if "slam_toolbox" not in get_packages_with_prefixes():
         pytest.skip("slam_toolbox is not installed")
-    launched = launch(ros, "sim", scenario=world.unmapped, trace=world.trace(), namespace="lab", slam=True)
+    tuned = tmp_path / "slam.yaml"
+    tuned.write_text("slam_toolbox: {ros__parameters: {base_frame: base_footprint, resolution: 0.1, max_laser_range: 7}}")
+    arguments = {"namespace": "lab", "slam": True, "slam_params_file": tuned}
+    launched = launch(ros, "sim", scenario=world.unmapped, trace=world.trace(), **arguments)
     maps = ros.listen(OccupancyGrid, "/lab/map", LATCHED)
-    wait_until(lambda: maps, "a map")
+    assert wait_until(lambda: maps, "a map")[0].info.resolution == pytest.approx(0.1)
     world.ready()
     assert ros.navigate(pose(12, 2, frame="map"), "/lab").outcome().status == GoalStatus.STATUS_SUCCEEDED
     assert world.distance((12, 2)) < 1  # SLAM cannot tell how far it has come along a bare hall
