@@ -34,7 +34,7 @@ SWITCHES = {
     "namespace": ("", "The robot's namespace, which tf and tf_static are moved into as well"),
     "shared_tf": ("false", "Leave /tf and /tf_static outside the namespace, for robots that prefix their frames"),
     "slam": ("false", "Start slam_toolbox, and navigate on its growing map"),
-    "slam_params_file": ("", "slam_toolbox's parameters, in place of its own or those in params_file"),
+    "slam_params_file": ("", "Parameters for slam_toolbox, which win over those in params_file"),
     "use_localization": ("true", "false leaves map to odom to a localiser or SLAM that you start yourself"),
     "use_composition": ("true", "Run all nodes but the driver in one process"),
     "use_respawn": ("true", "Restart a process that dies"),
