@@ -3,20 +3,20 @@
 import atexit
 import os
 import shutil
-import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from launch import Action, Condition, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription, OpaqueFunction, Shutdown
-from launch.conditions import IfCondition, evaluate_condition_expression
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription, OpaqueFunction
+from launch.conditions import IfCondition
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
 
-# A second shutdown is an error once a lifecycle node, such as slam_toolbox, has been started.
-RUNNING = Condition(predicate=lambda context: not context.is_shutdown)
+sys.path.append(str(Path(__file__).parent))
+from modnav_launch import end_launch, run_modnav, tf_remappings
 
 
 def write_world(context: LaunchContext) -> Path:
@@ -24,34 +24,27 @@ def write_world(context: LaunchContext) -> Path:
     folder = tempfile.mkdtemp(prefix="modnav_gazebo_")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     scenario, robot = (os.path.expanduser(given[name]) for name in ("scenario", "robot"))
-    command = [ExecutableInPackage("modnav", "modnav").perform(context), "gazebo", "write", scenario, folder]
-    command += [f"--robot={robot}", f"--real-time-factor={given['real_time_factor']}", f"--wheels={given['wheels']}"]
-    if (written := subprocess.run(command, capture_output=True, text=True)).returncode:
-        raise RuntimeError(written.stderr.strip())
+    options = f"--robot={robot}", f"--real-time-factor={given['real_time_factor']}", f"--wheels={given['wheels']}"
+    run_modnav(context, "gazebo", "write", scenario, folder, *options)
     return Path(folder)
 
 
 def gazebo(context: LaunchContext) -> list[Action]:
     given, folder = context.launch_configurations, write_world(context)
-    shared_tf = evaluate_condition_expression(context, [LaunchConfiguration("shared_tf")])
-    scope = {
-        "namespace": given["namespace"] or None,
-        "remappings": [] if shared_tf else [("/tf", "tf"), ("/tf_static", "tf_static")],
-        "output": "screen",
-    }
+    scope = {"namespace": given["namespace"] or None, "remappings": tf_remappings(context), "output": "screen"}
     return [
         ExecuteProcess(
             cmd=["gz", "sim", "-s", "-r", "--headless-rendering", str(folder / "world.sdf")],
             name="gz_server",
             output="screen",
-            on_exit=Shutdown(reason="Gazebo has ended", condition=RUNNING),
+            on_exit=end_launch("Gazebo has ended"),
         ),
         ExecuteProcess(cmd=["gz", "sim", "-g"], name="gz_gui", condition=IfCondition(LaunchConfiguration("gui"))),
         Node(
             package="ros_gz_bridge",
             executable="parameter_bridge",
             parameters=[{"config_file": str(folder / "bridge.yaml")}],
-            on_exit=Shutdown(reason="the bridge has ended", condition=RUNNING),
+            on_exit=end_launch("the bridge has ended"),
             **scope,
         ),
         Node(
@@ -60,7 +53,7 @@ def gazebo(context: LaunchContext) -> list[Action]:
             exec_name="gazebo",
             arguments=["node", "gazebo"],
             parameters=[{"scenario": given["scenario"], "robot": given["robot"], "use_sim_time": True}],
-            on_exit=Shutdown(reason="the gazebo node has ended", condition=RUNNING),
+            on_exit=end_launch("the gazebo node has ended"),
             **scope,
         ),
     ]

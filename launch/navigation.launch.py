@@ -1,16 +1,17 @@
 """Navigation for a robot whose base and sensors are already running. The arguments keep Nav2's names."""
 
 import json
-import re
+import sys
 from pathlib import Path
 
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction, Shutdown
-from launch.conditions import evaluate_condition_expression
-from launch.events.process import ProcessExited
+from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node, PushRosNamespace, SetRemap
+
+sys.path.append(str(Path(__file__).parent))
+from modnav_launch import end_launch, flag, parameters_of, tf_remappings
 
 NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
 
@@ -44,18 +45,12 @@ SWITCHES = {
     "use_namespace": ("true", "Taken for Nav2's sake: a namespace is used whenever it is given"),
 }
 
-MAP_KEY = re.compile(rb"^\s*(map|yaml_filename): +\S|localization: +.?(external|slam)", re.MULTILINE)
-
 BAD_INPUT = 2  # modnav's exit status for what a restart cannot cure
 RESPAWN_DELAY = 0.1  # in which launch learns that status
 
 
 def text(context: LaunchContext, name: str) -> str:
     return str(LaunchConfiguration(name).perform(context))
-
-
-def flag(context: LaunchContext, name: str) -> bool:
-    return bool(evaluate_condition_expression(context, [LaunchConfiguration(name)]))
 
 
 def given_parameters(context: LaunchContext) -> dict[str, object]:
@@ -76,9 +71,8 @@ def given_parameters(context: LaunchContext) -> dict[str, object]:
     return given
 
 
-def end_on_bad_input(event: ProcessExited, context: LaunchContext) -> list[Action]:
-    refused = event.returncode == BAD_INPUT and not context.is_shutdown
-    return [Shutdown(reason="modnav refused its configuration")] if refused else []
+def given_rules(context: LaunchContext) -> list[str]:
+    return [f"{name}:={json.dumps(value, ensure_ascii=False)}" for name, value in given_parameters(context).items()]
 
 
 def process(context: LaunchContext, nodes: list[str]) -> Action:
@@ -92,28 +86,20 @@ def process(context: LaunchContext, nodes: list[str]) -> Action:
         ros_arguments=["--log-level", text(context, "log_level"), *(["--params-file", file] if file else [])],
         parameters=[given] if (given := given_parameters(context)) else [],
         output="screen",
-        on_exit=end_on_bad_input,
+        on_exit=end_launch("modnav refused its configuration", only_status=BAD_INPUT),
         respawn=flag(context, "use_respawn"),
         respawn_delay=RESPAWN_DELAY,
     )
 
 
 def rviz(context: LaunchContext) -> Action:
-    given = given_parameters(context)
+    ours = parameters_of(context, "driver", [text(context, "params_file")], given_rules(context))
     return Node(
         package="rviz2",
         executable="rviz2",
-        arguments=["-d", str(Path(__file__).with_name("modnav.rviz")), "-f", "map" if has_map(context) else "odom"],
+        arguments=["-d", str(Path(__file__).with_name("modnav.rviz")), "-f", ours["map_frame"]],
         ros_arguments=["--log-level", "warn"],  # until the robot is located, it tells of every message that it drops
-        parameters=[{"use_sim_time": given.get("use_sim_time", False)}],
-    )
-
-
-def has_map(context: LaunchContext) -> bool:
-    given = given_parameters(context)
-    files = [Path(file).expanduser() for name in ("scenario", "params_file") if (file := text(context, name))]
-    return bool({"map", "localization"} & given.keys()) or any(
-        MAP_KEY.search(file.read_bytes()) for file in files if file.is_file()
+        parameters=[{"use_sim_time": ours["use_sim_time"]}],
     )
 
 
@@ -125,8 +111,8 @@ def processes(context: LaunchContext) -> list[Action]:
     actions = [process(context, nodes) for nodes in groups]
     if flag(context, "slam") and flag(context, "use_localization"):
         slam_toolbox = PythonLaunchDescriptionSource(str(Path(__file__).with_name("slam_toolbox.launch.py")))
-        rules = [f"{name}:={json.dumps(value, ensure_ascii=False)}" for name, value in given_parameters(context).items()]
-        actions.append(IncludeLaunchDescription(slam_toolbox, launch_arguments=[("modnav_rules", json.dumps(rules))]))
+        rules = json.dumps(given_rules(context))
+        actions.append(IncludeLaunchDescription(slam_toolbox, launch_arguments=[("modnav_rules", rules)]))
     if flag(context, "rviz"):
         actions.append(rviz(context))
     return actions
@@ -135,9 +121,7 @@ def processes(context: LaunchContext) -> list[Action]:
 def in_namespace(context: LaunchContext) -> list[Action]:
     scope: list[Action] = []
     if namespace := text(context, "namespace"):
-        scope.append(PushRosNamespace(namespace))
-        if not flag(context, "shared_tf"):
-            scope += [SetRemap("/tf", "tf"), SetRemap("/tf_static", "tf_static")]
+        scope = [PushRosNamespace(namespace), *(SetRemap(*names) for names in tf_remappings(context))]
     return [GroupAction([*scope, OpaqueFunction(function=processes)])]
 
 

@@ -1,21 +1,19 @@
 """The built-in simulator as a robot, and navigation.launch.py to drive it. It waits for a goal."""
 
+import sys
 from pathlib import Path
 
-from launch import Action, Condition, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction, Shutdown
-from launch.conditions import evaluate_condition_expression
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
-from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 
-# A second shutdown is an error once a lifecycle node, such as slam_toolbox, has been started.
-RUNNING = Condition(predicate=lambda context: not context.is_shutdown)
+sys.path.append(str(Path(__file__).parent))
+from modnav_launch import end_launch, tf_remappings
 
 
 def simulator(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
-    shared_tf = evaluate_condition_expression(context, [LaunchConfiguration("shared_tf")])
     return [
         Node(
             package="modnav",
@@ -24,9 +22,9 @@ def simulator(context: LaunchContext) -> list[Action]:
             namespace=given["namespace"] or None,
             arguments=["node", "sim"],
             parameters=[{name: given[name] for name in ("scenario", "robot", "trace", "seed")}],
-            remappings=[] if shared_tf else [("/tf", "tf"), ("/tf_static", "tf_static")],
+            remappings=tf_remappings(context),
             output="screen",
-            on_exit=Shutdown(reason="the simulator has ended", condition=RUNNING),
+            on_exit=end_launch("the simulator has ended"),
         )
     ]
 

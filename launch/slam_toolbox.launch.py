@@ -3,8 +3,9 @@
 import atexit
 import json
 import os
-import subprocess
+import sys
 import tempfile
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -13,18 +14,9 @@ from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import GroupAction, IncludeLaunchDescription, LogInfo, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import SetRemap
-from launch_ros.substitutions import ExecutableInPackage
 
-
-def parameters_of(context: LaunchContext, node: str, files: list[str], rules: list[str]) -> dict[str, Any]:
-    """modnav reads the files, so that they mean the same here as they do to it."""
-    name = f"{context.launch_configurations['namespace']}/{node}"
-    command = [ExecutableInPackage("modnav", "modnav").perform(context), "node", name, "--show-parameters", "--ros-args"]
-    command += [word for file in files if file for word in ("--params-file", file)]
-    command += [word for rule in rules for word in ("-p", rule)]
-    if (shown := subprocess.run(command, capture_output=True, text=True)).returncode:
-        raise RuntimeError(shown.stderr.strip())
-    return dict(json.loads(shown.stdout))
+sys.path.append(str(Path(__file__).parent))
+from modnav_launch import parameters_of
 
 
 def typed(text: str | list[Any], whole: bool) -> Any:

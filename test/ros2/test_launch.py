@@ -14,6 +14,8 @@ from world import FAR, START
 
 pytest.importorskip("launch_ros", reason="this ROS 2 has no launch")
 
+RVIZ_STAND_IN = '#!/bin/sh\necho "$@" >"$SAID"\n'
+
 
 def launch(ros, file, **arguments):
     words = [f"{name}:={value}" for name, value in arguments.items()]
@@ -61,11 +63,38 @@ def test_field_report_02_a_killed_driver_is_restarted_and_ctrl_c_ends_with_zero(
     base.is_left_stopped()
 
 
-def test_bad_input_ends_the_launch(ros, world):
+def test_bad_input_fails_the_launch(ros, world):
     launched = launch(ros, "navigation", robot=world.robot, params_file="absent.yaml")
     launched.says("modnav: absent.yaml")
-    launched.status()
+    assert launched.status() == 1
     assert launched.output().count("process started") == 2
+
+
+def test_a_simulator_that_fails_fails_the_launch(ros, world, tmp_path):
+    launched = launch(ros, "sim", scenario=world.unmapped, trace=tmp_path / "absent" / "trace.csv")
+    launched.says("modnav: parameter trace")
+    assert launched.status() == 1
+
+
+@pytest.mark.parametrize(
+    ("parameters", "frame"),
+    [
+        ("/lab/**: {ros__parameters: {odom_frame: lab/odom}}", "lab/odom"),
+        ("/**: {ros__parameters: {localization: external, map_frame: world}}", "world"),
+        ("/other/**:\n  ros__parameters:\n    localization: external", "odom"),
+    ],
+)
+def test_rviz_is_fixed_in_the_frame_that_goals_are_kept_in(ros, world, tmp_path, parameters, frame):
+    prefix, file = tmp_path / "prefix", tmp_path / "parameters.yaml"
+    for name, text in {"share/ament_index/resource_index/packages/rviz2": "", "lib/rviz2/rviz2": RVIZ_STAND_IN}.items():
+        (prefix / name).parent.mkdir(parents=True)
+        (prefix / name).write_text(text)
+        (prefix / name).chmod(0o755)
+    ros.environment |= {"AMENT_PREFIX_PATH": f"{prefix}:{ros.environment['AMENT_PREFIX_PATH']}", "SAID": str(tmp_path / "said")}
+    file.write_text(parameters)
+    launched = launch(ros, "navigation", robot=world.robot, params_file=file, namespace="lab", rviz=True)
+    launched.says("rviz2", "finished cleanly")
+    assert f" -f {frame} " in (tmp_path / "said").read_text()
 
 
 def test_slam_toolbox_maps_the_way_to_a_goal_in_a_namespace(ros, world, tmp_path):
