@@ -68,10 +68,11 @@ func (b *Base) send(v geom.Velocity) {
 
 // Status reports whether anyone is there to be driven.
 func (b *Base) Status() msgs.BaseStatus {
-	if b.out == nil || !b.out.Heard() || b.node.Steady() >= b.reviewAt {
-		b.review()
-	}
 	heard := b.out != nil && b.out.Heard()
+	if !heard || b.node.Steady() >= b.reviewAt {
+		b.review()
+		heard = b.out != nil && b.out.Heard()
+	}
 	if heard && !b.heard {
 		// What was sent before the base was found is lost, and it may still hold a dead driver's last command.
 		b.send(geom.Velocity{})

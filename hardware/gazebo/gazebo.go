@@ -48,12 +48,14 @@ func (o Options) Validate() error {
 //go:embed *.tmpl
 var templateFiles embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"n":      func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) },
-	"unseen": func() int { return unseen },
-	"half":   func(x float64) float64 { return x / 2 },
-	"neg":    func(x float64) float64 { return 0 - x },
-}).ParseFS(templateFiles, "*.tmpl"))
+func parseTemplates() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"n":      func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) },
+		"unseen": func() int { return unseen },
+		"half":   func(x float64) float64 { return x / 2 },
+		"neg":    func(x float64) float64 { return 0 - x },
+	}).ParseFS(templateFiles, "*.tmpl"))
+}
 
 // Write makes the folder if need be, and puts the scenario's files in it. They name each other by relative paths.
 func Write(dir string, s *sim.Scenario, o Options) error {
@@ -68,6 +70,7 @@ func Write(dir string, s *sim.Scenario, o Options) error {
 	for _, piece := range w.pieces() {
 		files[piece.File()] = piece.mesh.stl()
 	}
+	templates := parseTemplates()
 	for name, content := range map[string]any{WorldFile: w, RobotFile: w.Model, BridgeFile: bridgeFor(w)} {
 		var text bytes.Buffer
 		if err := templates.ExecuteTemplate(&text, name+".tmpl", content); err != nil {

@@ -3,12 +3,19 @@ package rosnode
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"weak"
 
+	"github.com/stretchr/testify/require"
+
+	"modnav/internal/stack"
 	"modnav/internal/testkit"
 	"modnav/pkg/bus/ros2"
 )
@@ -150,6 +157,27 @@ func TestOnlyASimulatedRobotNeedsSensorsInItsFile(t *testing.T) {
 	}
 	text, err := setUp(t, "driver", file)
 	expect(t, text, err, "max_speed=1\n")
+}
+
+func TestOnlyTheLocalizerKeepsAScenariosMap(t *testing.T) {
+	overrides, _, err := ros2.ReadParameters([]string{"-p", "scenario:=" + mappedScenario(t)})
+	require.NoError(t, err)
+	for _, name := range stack.Names {
+		p := &process{}
+		require.NoError(t, p.startROS2(&offline{overrides: overrides}, []string{name}, overrides))
+		saved := weak.Make(slices.Collect(maps.Values(p.scenarios))[0].Map)
+		p.scenarios = nil
+		runtime.GC()
+		require.Equal(t, name == "localizer", saved.Value() != nil, name)
+		runtime.KeepAlive(p)
+	}
+}
+
+func mappedScenario(t *testing.T) string {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "room.pgm", "P5 40 40 255\n"+strings.Repeat("\xfe", 40*40))
+	testkit.Write(t, dir, "room.yaml", "{image: room.pgm, resolution: 0.1, origin: [0, 0, 0]}")
+	return testkit.Write(t, dir, "cross.yaml", "{robot: turtlebot3, map: room.yaml, start: [1, 1, 0], goal: [3, 3], goal_tolerance: 0.3, time_limit: 9}")
 }
 
 func TestParametersAreShownForOneNamespace(t *testing.T) {

@@ -134,7 +134,7 @@ func (b *binder) chooseScenario() {
 	}
 	if b.err == nil {
 		b.scenario = b.scenarios[key]
-		b.robot = &b.scenario.Robot
+		b.robot = new(b.scenario.Robot) // a pointer into the scenario would keep its map in memory
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"image/png"
 	"os"
 	"slices"
+	"sync"
 
 	"modnav/pkg/grid"
 )
@@ -21,7 +22,7 @@ import (
 //go:embed page
 var files embed.FS
 
-var templates = template.Must(template.ParseFS(files, "page/*.html"))
+var templates = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(files, "page/*.html")) })
 
 // Heading is what stands at the top of a page.
 type Heading struct {
@@ -142,7 +143,7 @@ func SaveIndex(path string, h Heading, columns []string, rows []Row) error {
 func save(path, name string, values map[string]any) error {
 	values["Style"] = template.CSS(join("page/style.css")) //nolint:gosec // our own file
 	var page bytes.Buffer
-	if err := templates.ExecuteTemplate(&page, name, values); err != nil {
+	if err := templates().ExecuteTemplate(&page, name, values); err != nil {
 		return err
 	}
 	return os.WriteFile(path, page.Bytes(), 0o666)

@@ -20,6 +20,7 @@ import (
 
 const (
 	history   = 256 // samples of each link: over 2 s at 100 Hz
+	surplus   = 32  // older ones, which are dropped together
 	maxDepth  = 64  // ends a walk round a loop of frames
 	maxFrames = 4096
 
@@ -99,8 +100,8 @@ func (b *Buffer) Add(m *msgs.TransformStamped, static bool) {
 			return
 		}
 		l.samples = l.samples[:0]
-	case kept == 2*history:
-		l.samples = slices.Delete(l.samples, 0, history)
+	case kept == history+surplus:
+		l.samples = slices.Delete(l.samples, 0, surplus)
 	}
 	l.samples, l.behind = append(l.samples, sample{time: time, Transform: transform}), 0
 }

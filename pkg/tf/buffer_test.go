@@ -68,3 +68,14 @@ func TestATimeJumpKeepsOnlyStaticTransforms(t *testing.T) {
 		t.Errorf("the known frames are not named: %s", why)
 	}
 }
+
+func TestTheWholeHistoryIsAlwaysKeptAndLittleMore(t *testing.T) {
+	b := &Buffer{}
+	for i := range 4 * history {
+		add(b, "odom", "base", float64(i), geom.Pose{X: float64(i)}, false)
+		oldest, _ := b.Pose("odom", "base", 0)
+		if kept := i + 1 - int(oldest.X); kept < min(i+1, history) || kept > history+surplus {
+			t.Fatalf("%d of %d samples are kept", kept, i+1)
+		}
+	}
+}
