@@ -120,6 +120,13 @@ def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world)
     world.arrives(ros.navigate(pose(1.5, 3, frame="map")), (1.5, 3))
 
 
+def test_an_initial_pose_with_no_map_is_said_to_be_ignored(ros, world):
+    localizer = world.start("localizer")
+    publisher = ros.publisher(PoseWithCovarianceStamped, "initialpose")
+    warning = "ignored an initial pose: with no map"
+    wait_until(lambda: warning in localizer.output() or publisher.publish(PoseWithCovarianceStamped()), "the warning")
+
+
 def test_field_report_22_the_commanders_wait_ends_with_slam_whose_map_grows(ros, world):
     """The docs have such scripts pass localizer='bt_navigator'."""
     maps = ros.node.create_publisher(OccupancyGrid, "map", LATCHED)
