@@ -64,6 +64,7 @@ func (b *binder) startSimulator() error {
 	sim.Start(s, s.body)
 	goal := b.scenario.Goal
 	n.Log().Info(fmt.Sprintf("simulating %s in %s, whose goal is (%g, %g)", b.scenario.Robot.Name, b.scenario.Name, goal.X, goal.Y))
+	n.Log().Info("it obeys cmd_vel of type " + commands + " only; listens_for changes that")
 	return nil
 }
 

@@ -1,12 +1,15 @@
 """Measures what navigation costs on ROS 2, in real time, laid out as navigation.launch.py lays it out.
 
-Usage: test/ros2/loopback python3 test/ros2/measure.py SCENARIO.yaml [RUNS]
+Usage: test/ros2/loopback python3 test/ros2/measure.py SCENARIO.yaml [RUNS [COMMAND...]]
 
-The simulator is a process of its own, and is not counted.
+The simulator is a process of its own, and is not counted. Each COMMAND becomes some other stack, as one process that
+serves navigate_to_pose. It takes turns with modnav, so that both meet the same load.
 """
 
 import bisect
+import itertools
 import os
+import shlex
 import statistics
 import sys
 import tempfile
@@ -17,10 +20,12 @@ from typing import Any
 import yaml
 from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray
-from geometry_msgs.msg import Twist
-from peer import Peer, Process, pose, spin, wait_until
+from geometry_msgs.msg import PoseStamped, Twist
+from peer import Goal, Peer, Process, pose, spin, wait_until
 from sensor_msgs.msg import LaserScan
 from world import BRAIN
+
+DOMAINS = itertools.cycle(range(1, 101))
 
 
 def cpu_seconds(processes: list[Process]) -> float:
@@ -40,7 +45,13 @@ def sending_times(ros: Peer, kind: type, topic: str) -> list[float]:
     return times
 
 
-def measure(ros: Peer, path: Path, timed: bool) -> dict[str, Any]:
+def accepted(ros: Peer, to: PoseStamped) -> Goal | None:
+    """Nav2 serves the action before it takes goals."""
+    goal = ros.navigate(to)
+    return goal if goal.handle.accepted else None
+
+
+def measure(ros: Peer, path: Path, timed: bool = False, other: str = "") -> dict[str, Any]:
     """Timing the commands takes a second subscriber, which the nodes would be charged for, so it has runs of its own."""
     scenario = yaml.safe_load(path.read_text())
     x, y, *yaw = scenario["goal"]
@@ -51,9 +62,11 @@ def measure(ros: Peer, path: Path, timed: bool) -> dict[str, Any]:
     wait_until(lambda: scans, "the simulator")
 
     began = time.time()
-    stack = [ros.start(nodes, scenario=path) for nodes in ("driver", BRAIN)]
-    goal = ros.navigate(pose(x, y, yaw[0] if yaw else None, "map" if "map" in scenario else "odom"))
-    wait_until(lambda: any(s.message == "ready to drive" for a in diagnostics for s in a.status), "the driver")
+    stack = [ros.run(*shlex.split(other))] if other else [ros.start(nodes, scenario=path) for nodes in ("driver", BRAIN)]
+    to = pose(x, y, yaw[0] if yaw else None, "map" if "map" in scenario else "odom")
+    goal = wait_until(lambda: accepted(ros, to), "the goal to be accepted")
+    if not other:
+        wait_until(lambda: any(s.message == "ready to drive" for a in diagnostics for s in a.status), "the driver")
     start, used, memory = time.time(), cpu_seconds(stack), 0.0
     while not goal.ending.done():
         memory = max(memory, pss_mib(stack))
@@ -66,7 +79,7 @@ def measure(ros: Peer, path: Path, timed: bool) -> dict[str, Any]:
         "reached": goal.outcome().status == GoalStatus.STATUS_SUCCEEDED,
         "ready": start - began,
         "seconds": end - start,
-        "cpu": used,
+        "cpu": 100 * used / (end - start),
         "memory": memory,
         "memory alone": pss_mib(stack),
         "delays": [commands[min(bisect.bisect(commands, scan), len(commands) - 1)] - scan for scan in driving],
@@ -77,20 +90,35 @@ def spread(values: list[float], digits: int) -> str:
     return f"{statistics.median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
 
 
-def main(path: str, count: str = "1") -> None:
-    runs = []
-    for run in range(2 * int(count)):
-        with tempfile.TemporaryDirectory() as folder:
-            ros = Peer(run + 1, Path(folder))
-            try:
-                runs.append(measure(ros, Path(path), timed=run % 2 == 1))
-            finally:
-                ros.close()
+def in_a_new_domain(path: str, **how: Any) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        ros = Peer(next(DOMAINS), Path(folder))
+        try:
+            return measure(ros, Path(path), **how)
+        finally:
+            ros.close()
+
+
+def compare(command: str, theirs: list[dict[str, Any]], loads: list[float]) -> None:
+    shares = [load / run["cpu"] for load, run in zip(loads, theirs, strict=True)]
+    print(f"\n{command}")
+    print(f"reached          {sum(run['reached'] for run in theirs)} of {len(theirs)}")
+    print(f"CPU              {spread([run['cpu'] for run in theirs], 1)} %; modnav takes {spread(shares, 2)} times that")
+    print(f"PSS              {max(run['memory'] for run in theirs):.1f} MiB")
+
+
+def main(path: str, count: str = "1", *commands: str) -> None:
+    runs: list[dict[str, Any]] = []
+    others: dict[str, list[dict[str, Any]]] = {command: [] for command in commands}
+    for _ in range(int(count)):
+        runs += [in_a_new_domain(path), in_a_new_domain(path, timed=True)]
+        for command, theirs in others.items():
+            theirs.append(in_a_new_domain(path, other=command))
     of = {key: [run[key] for run in runs] for key in runs[0]}
     delays = [1000 * delay for run in of["delays"] for delay in run]
     print(f"reached          {sum(of['reached'])} of {len(runs)}, in {statistics.mean(of['seconds']):.1f} s on average")
     print(f"ready            {spread(of['ready'], 2)} s from starting to an accepted goal and a driver with no fault")
-    loads = [100 * run["cpu"] / run["seconds"] for run in runs[::2]]
+    loads = of["cpu"][::2]
     print(f"CPU              {spread(loads, 1)} % of one core while driving")
     print(
         f"PSS              {max(of['memory']):.1f} MiB; {max(of['memory alone']):.1f} MiB with no simulator to share pages with"
@@ -100,6 +128,8 @@ def main(path: str, count: str = "1") -> None:
         f"scan to cmd_vel  {statistics.median(delays):.2f} ms, and {slow:.2f} ms at the 99th percentile, of {len(delays)} scans"
     )
     print(f"load average     {os.getloadavg()[0]:.1f}")
+    for command, theirs in others.items():
+        compare(command, theirs, loads)
 
 
 if __name__ == "__main__":
