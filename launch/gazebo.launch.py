@@ -16,21 +16,21 @@ from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import end_launch, run_modnav, tf_remappings
+from modnav_launch import end_launch, run_modnav, simulated_robot, tf_remappings
 
 
-def write_world(context: LaunchContext) -> Path:
+def write_world(context: LaunchContext, robot: str) -> Path:
     given = context.launch_configurations
     folder = tempfile.mkdtemp(prefix="modnav_gazebo_")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    scenario, robot = (os.path.expanduser(given[name]) for name in ("scenario", "robot"))
     options = f"--robot={robot}", f"--real-time-factor={given['real_time_factor']}", f"--wheels={given['wheels']}"
-    run_modnav(context, "gazebo", "write", scenario, folder, *options)
+    run_modnav(context, "gazebo", "write", os.path.expanduser(given["scenario"]), folder, *options)
     return Path(folder)
 
 
 def gazebo(context: LaunchContext) -> list[Action]:
-    given, folder = context.launch_configurations, write_world(context)
+    given, robot = context.launch_configurations, simulated_robot(context)
+    folder = write_world(context, robot)
     scope = {"namespace": given["namespace"] or None, "remappings": tf_remappings(context), "output": "screen"}
     return [
         ExecuteProcess(
@@ -52,7 +52,7 @@ def gazebo(context: LaunchContext) -> list[Action]:
             executable="modnav",
             exec_name="gazebo",
             arguments=["node", "gazebo"],
-            parameters=[{"scenario": given["scenario"], "robot": given["robot"], "use_sim_time": True}],
+            parameters=[{"scenario": given["scenario"], "robot": robot, "use_sim_time": True}],
             on_exit=end_launch("the gazebo node has ended"),
             **scope,
         ),

@@ -1,6 +1,7 @@
 """What modnav's launch files share."""
 
 import json
+import posixpath
 import subprocess
 from collections.abc import Callable
 from typing import Any
@@ -14,9 +15,46 @@ from launch_ros.substitutions import ExecutableInPackage
 
 ExitHandler = Callable[[ProcessExited, LaunchContext], list[Action]]
 
+# These become parameters. One that is left empty gives way to params_file, and that to modnav's default.
+PARAMETERS = {
+    "robot": "A robot file, or a built-in robot: jackal, nomad200, pioneer3, turtlebot3",
+    "map": "A saved map's YAML file. With no map and no SLAM, goals are kept in odom",
+    "scenario": "A scenario file, which gives the robot, its map and its start",
+    "use_sim_time": "Take the time from /clock",
+    "method": "full, mnn or fdes",
+    "cmd_vel_type": "auto, twist or twist_stamped",
+    "odom_topic": "Where odometry arrives",
+    "scan_topics": "Where scans arrive, separated by commas",
+    "range_topics": "Where sonar and infrared ranges arrive, separated by commas",
+    "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
+    "record": "An MCAP file to record the run in, for modnav replay",
+}
+
+
+def text(context: LaunchContext, name: str) -> str:
+    return str(LaunchConfiguration(name).perform(context))
+
 
 def flag(context: LaunchContext, name: str) -> bool:
     return bool(evaluate_condition_expression(context, [LaunchConfiguration(name)]))
+
+
+def given_parameters(context: LaunchContext) -> dict[str, object]:
+    given: dict[str, object] = {}
+    for name in PARAMETERS:
+        if not (value := text(context, name)):
+            continue
+        if name == "use_sim_time":
+            given[name] = flag(context, name)
+        elif name.endswith("_topics"):
+            given[name] = [topic.strip(" '\"") for topic in value.strip("[]").split(",")]
+        else:
+            given[name] = value
+    if flag(context, "slam"):
+        given |= {"localization": "slam", "map": ""}
+    elif not flag(context, "use_localization"):
+        given["localization"] = "external"
+    return given
 
 
 def tf_remappings(context: LaunchContext) -> list[tuple[str, str]]:
@@ -30,12 +68,29 @@ def run_modnav(context: LaunchContext, *arguments: str) -> str:
     return ran.stdout
 
 
-def parameters_of(context: LaunchContext, node: str, files: list[str], rules: list[str]) -> dict[str, Any]:
+def file_arguments(*files: str) -> list[str]:
+    return [word for file in files if file for word in ("--params-file", file)]
+
+
+def parameters_of(context: LaunchContext, node: str, ros_arguments: list[str]) -> dict[str, Any]:
     """modnav reads the files, so that they mean the same here as they do to it."""
-    name = f"{context.launch_configurations.get('ros_namespace', '')}/{node}"
-    words = [word for file in files if file for word in ("--params-file", file)]
-    words += [word for rule in rules for word in ("-p", rule)]
-    return dict(json.loads(run_modnav(context, "node", name, "--show-parameters", "--ros-args", *words)))
+    name = posixpath.join(context.launch_configurations.get("ros_namespace", ""), node)
+    return dict(json.loads(run_modnav(context, "node", name, "--show-parameters", "--ros-args", *ros_arguments)))
+
+
+def driver_parameters(context: LaunchContext, namespace: str = "") -> dict[str, Any]:
+    """The sources are in the order in which launch gives them to a node. Name the namespace if it is not yet pushed."""
+    words = file_arguments(text(context, "params_file"))
+    for source in context.launch_configurations.get("global_params", []):  # SetParameter's, and SetParametersFromFile's
+        words += ["-p", f"{source[0]}:={source[1]}"] if isinstance(source, tuple) else file_arguments(source)
+    for name, value in given_parameters(context).items():
+        words += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
+    return parameters_of(context, posixpath.join(namespace, "driver"), words)
+
+
+def simulated_robot(context: LaunchContext) -> str:
+    """The robot that the nodes take themselves to be driving, or nothing for the scenario's own."""
+    return str(driver_parameters(context, text(context, "namespace"))["robot"])
 
 
 def end_launch(reason: str, only_status: int | None = None) -> ExitHandler:

@@ -3,32 +3,17 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
-from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node, PushRosNamespace, SetRemap
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import end_launch, flag, parameters_of, tf_remappings
+from modnav_launch import PARAMETERS, driver_parameters, end_launch, flag, given_parameters, text, tf_remappings
 
 NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
-
-# These become parameters. One that is left empty gives way to params_file, and that to modnav's default.
-PARAMETERS = {
-    "robot": "A robot file, or a built-in robot: jackal, nomad200, pioneer3, turtlebot3",
-    "map": "A saved map's YAML file. With no map and no SLAM, goals are kept in odom",
-    "scenario": "A scenario file, which gives the robot, its map and its start",
-    "use_sim_time": "Take the time from /clock",
-    "method": "full, mnn or fdes",
-    "cmd_vel_type": "auto, twist or twist_stamped",
-    "odom_topic": "Where odometry arrives",
-    "scan_topics": "Where scans arrive, separated by commas",
-    "range_topics": "Where sonar and infrared ranges arrive, separated by commas",
-    "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
-    "record": "An MCAP file to record the run in, for modnav replay",
-}
 
 SWITCHES = {
     "params_file": ("", "A parameter file, modnav's or Nav2's"),
@@ -49,32 +34,6 @@ BAD_INPUT = 2  # modnav's exit status for what a restart cannot cure
 RESPAWN_DELAY = 0.1  # in which launch learns that status
 
 
-def text(context: LaunchContext, name: str) -> str:
-    return str(LaunchConfiguration(name).perform(context))
-
-
-def given_parameters(context: LaunchContext) -> dict[str, object]:
-    given: dict[str, object] = {}
-    for name in PARAMETERS:
-        if not (value := text(context, name)):
-            continue
-        if name == "use_sim_time":
-            given[name] = flag(context, name)
-        elif name.endswith("_topics"):
-            given[name] = [topic.strip(" '\"") for topic in value.strip("[]").split(",")]
-        else:
-            given[name] = value
-    if flag(context, "slam"):
-        given |= {"localization": "slam", "map": ""}
-    elif not flag(context, "use_localization"):
-        given["localization"] = "external"
-    return given
-
-
-def given_rules(context: LaunchContext) -> list[str]:
-    return [f"{name}:={json.dumps(value, ensure_ascii=False)}" for name, value in given_parameters(context).items()]
-
-
 def process(context: LaunchContext, nodes: list[str]) -> Action:
     # Given a file that is missing, launch_ros would only warn, and the robot would drive without its limits.
     file = text(context, "params_file")
@@ -92,8 +51,7 @@ def process(context: LaunchContext, nodes: list[str]) -> Action:
     )
 
 
-def rviz(context: LaunchContext) -> Action:
-    ours = parameters_of(context, "driver", [text(context, "params_file")], given_rules(context))
+def rviz(ours: dict[str, Any]) -> Action:
     return Node(
         package="rviz2",
         executable="rviz2",
@@ -111,10 +69,10 @@ def processes(context: LaunchContext) -> list[Action]:
     actions = [process(context, nodes) for nodes in groups]
     if flag(context, "slam") and flag(context, "use_localization"):
         slam_toolbox = PythonLaunchDescriptionSource(str(Path(__file__).with_name("slam_toolbox.launch.py")))
-        rules = json.dumps(given_rules(context))
-        actions.append(IncludeLaunchDescription(slam_toolbox, launch_arguments=[("modnav_rules", rules)]))
+        ours = json.dumps(driver_parameters(context))
+        actions.append(IncludeLaunchDescription(slam_toolbox, launch_arguments=[("modnav_parameters", ours)]))
     if flag(context, "rviz"):
-        actions.append(rviz(context))
+        actions.append(rviz(driver_parameters(context)))
     return actions
 
 

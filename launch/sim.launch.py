@@ -9,7 +9,7 @@ from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import Node
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import end_launch, tf_remappings
+from modnav_launch import end_launch, simulated_robot, tf_remappings
 
 
 def simulator(context: LaunchContext) -> list[Action]:
@@ -21,7 +21,7 @@ def simulator(context: LaunchContext) -> list[Action]:
             exec_name="sim",
             namespace=given["namespace"] or None,
             arguments=["node", "sim"],
-            parameters=[{name: given[name] for name in ("scenario", "robot", "trace", "seed")}],
+            parameters=[{name: given[name] for name in ("scenario", "trace", "seed")} | {"robot": simulated_robot(context)}],
             remappings=tf_remappings(context),
             output="screen",
             on_exit=end_launch("the simulator has ended"),

@@ -16,7 +16,7 @@ from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import SetRemap
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import parameters_of
+from modnav_launch import file_arguments, parameters_of
 
 
 def typed(text: str | list[Any], whole: bool) -> Any:
@@ -37,9 +37,9 @@ def slam_toolbox(context: LaunchContext) -> list[Action]:
     except PackageNotFoundError:
         return [LogInfo(msg="slam_toolbox is not installed; the robot waits for another SLAM to publish map and its tf")]
     given = context.launch_configurations
-    ours = parameters_of(context, "driver", [given["params_file"]], json.loads(given["modnav_rules"]))
-    stock = parameters_of(context, "slam_toolbox", [f"{share}/config/mapper_params_online_async.yaml"], [])
-    texts = stock | parameters_of(context, "slam_toolbox", [given["params_file"], given["slam_params_file"]], [])
+    ours = json.loads(given["modnav_parameters"])
+    stock = parameters_of(context, "slam_toolbox", file_arguments(f"{share}/config/mapper_params_online_async.yaml"))
+    texts = stock | parameters_of(context, "slam_toolbox", file_arguments(given["params_file"], given["slam_params_file"]))
     parameters = {
         name: typed(text, whole=str(stock.get(name, text)).lstrip("-").isdigit())
         for name, text in texts.items()

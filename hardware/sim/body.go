@@ -71,6 +71,9 @@ func (b *Body) Clearance(limit float64) float64 {
 	return b.World.Clearance(b.Robot.Footprint, b.pose, b.now, limit)
 }
 
+// Halt takes away the body's velocity, as an impact does.
+func (b *Body) Halt() { b.velocity = geom.Velocity{} }
+
 // Odometry is the pose and the velocity that the wheels report.
 func (b *Body) Odometry() (geom.Pose, geom.Velocity) { return b.odometry, b.measure(b.velocity) }
 

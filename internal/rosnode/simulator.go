@@ -79,6 +79,7 @@ func (s *simulator) Steady() float64 {
 		s.record()
 		if s.body.Clearance(step) <= 0 {
 			s.running, s.ended = false, true
+			s.body.Halt()
 			s.Log().Error(fmt.Sprintf("the robot touched something after %.2f s; the run is over", s.body.Time()))
 		}
 	}

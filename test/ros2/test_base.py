@@ -199,3 +199,12 @@ def test_field_report_26_each_lap_of_a_looping_recording_starts_afresh(ros, worl
         wait_until(lambda s=start: s < pictures[-1].header.stamp.sec < s + 99, "pictures of the new lap")
         assert not pictures[-1].points
         world.ready()
+
+
+def test_the_simulator_reports_no_speed_after_a_contact(ros, world):
+    simulator, odometry = world.simulate(), ros.listen(Odometry, "odom")
+    commands, ahead = ros.publisher(Twist, "cmd_vel"), Twist()
+    ahead.linear.x = 1.0
+    wait_until(lambda: "touched something" in simulator.output() or commands.publish(ahead), "the robot to hit the post")
+    assert max(message.twist.twist.linear.x for message in odometry) > 0.5
+    wait_until(lambda: odometry[-1].twist.twist.linear.x == 0, "odometry that stands still")

@@ -14,7 +14,18 @@ from world import FAR, START
 
 pytest.importorskip("launch_ros", reason="this ROS 2 has no launch")
 
-RVIZ_STAND_IN = '#!/bin/sh\necho "$@" >"$SAID"\n'
+
+@pytest.fixture
+def rviz_arguments(ros, tmp_path):
+    """Installs a stand-in for rviz2 that notes its arguments."""
+    prefix, said = tmp_path / "prefix", tmp_path / "said"
+    files = {"share/ament_index/resource_index/packages/rviz2": "", "lib/rviz2/rviz2": f'#!/bin/sh\necho "$@" >{said}\n'}
+    for name, text in files.items():
+        (prefix / name).parent.mkdir(parents=True)
+        (prefix / name).write_text(text)
+        (prefix / name).chmod(0o755)
+    ros.environment["AMENT_PREFIX_PATH"] = f"{prefix}:{ros.environment['AMENT_PREFIX_PATH']}"
+    return lambda launched: launched.says("rviz2", "finished cleanly") and said.read_text()
 
 
 def launch(ros, file, **arguments):
@@ -84,17 +95,39 @@ def test_a_simulator_that_fails_fails_the_launch(ros, world, tmp_path):
         ("/other/**:\n  ros__parameters:\n    localization: external", "odom"),
     ],
 )
-def test_rviz_is_fixed_in_the_frame_that_goals_are_kept_in(ros, world, tmp_path, parameters, frame):
-    prefix, file = tmp_path / "prefix", tmp_path / "parameters.yaml"
-    for name, text in {"share/ament_index/resource_index/packages/rviz2": "", "lib/rviz2/rviz2": RVIZ_STAND_IN}.items():
-        (prefix / name).parent.mkdir(parents=True)
-        (prefix / name).write_text(text)
-        (prefix / name).chmod(0o755)
-    ros.environment |= {"AMENT_PREFIX_PATH": f"{prefix}:{ros.environment['AMENT_PREFIX_PATH']}", "SAID": str(tmp_path / "said")}
+def test_rviz_is_fixed_in_the_frame_that_goals_are_kept_in(ros, world, tmp_path, rviz_arguments, parameters, frame):
+    file = tmp_path / "parameters.yaml"
     file.write_text(parameters)
     launched = launch(ros, "navigation", robot=world.robot, params_file=file, namespace="lab", rviz=True)
-    launched.says("rviz2", "finished cleanly")
-    assert f" -f {frame} " in (tmp_path / "said").read_text()
+    assert f" -f {frame} " in rviz_arguments(launched)
+
+
+INCLUDING = """
+from ament_index_python import get_package_share_directory
+from launch import LaunchDescription
+from launch.actions import IncludeLaunchDescription
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch_ros.actions import PushRosNamespace, SetParameter, SetParametersFromFile
+
+def generate_launch_description():
+    ours = PythonLaunchDescriptionSource(get_package_share_directory("modnav") + "/launch/navigation.launch.py")
+    scope = [PushRosNamespace("lab"), SetParameter("robot", "jackal"), SetParametersFromFile(__file__ + ".yaml")]
+    return LaunchDescription([*scope, IncludeLaunchDescription(ours)])
+"""
+
+
+def test_rviz_heeds_what_an_including_launch_file_sets(ros, tmp_path, rviz_arguments):
+    (tmp_path / "lab.launch.py").write_text(INCLUDING)
+    (tmp_path / "lab.launch.py.yaml").write_text("/lab/**: {ros__parameters: {odom_frame: wheels}}")
+    launched = ros.run("ros2", "launch", tmp_path / "lab.launch.py", "rviz:=true", PYTHONUNBUFFERED="1")
+    launched.says("ready for a goal: jackal", "in wheels")
+    assert " -f wheels " in rviz_arguments(launched)
+
+
+def test_the_simulator_is_the_robot_that_the_parameter_file_names(ros, tmp_path):
+    file = tmp_path / "parameters.yaml"
+    file.write_text("/lab/**: {ros__parameters: {robot: turtlebot3}}")
+    assert "turtlebot3" in launch(ros, "sim", params_file=file, namespace="lab").says("simulating")
 
 
 def test_slam_toolbox_maps_the_way_to_a_goal_in_a_namespace(ros, world, tmp_path):
