@@ -1,9 +1,7 @@
 """Navigation for a robot whose base and sensors are already running. The arguments keep Nav2's names."""
 
-import json
 import sys
 from pathlib import Path
-from typing import Any
 
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction
@@ -11,7 +9,7 @@ from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import Node, PushRosNamespace, SetRemap
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import PARAMETERS, driver_parameters, end_launch, flag, given_parameters, text, tf_remappings
+from modnav_launch import PARAMETERS, driver_parameters, end_launch, file_arguments, flag, given_parameters, text, tf_remappings
 
 NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
 
@@ -36,13 +34,13 @@ RESPAWN_DELAY = 0.1  # in which launch learns that status
 
 def process(context: LaunchContext, nodes: list[str]) -> Action:
     # Given a file that is missing, launch_ros would only warn, and the robot would drive without its limits.
-    file = text(context, "params_file")
+    files = file_arguments(text(context, "params_file"))
     return Node(
         package="modnav",
         executable="modnav",
         exec_name=nodes[0] if len(nodes) == 1 else "modnav",
         arguments=["node", *nodes],
-        ros_arguments=["--log-level", text(context, "log_level"), *(["--params-file", file] if file else [])],
+        ros_arguments=["--log-level", text(context, "log_level"), *files],
         parameters=[given] if (given := given_parameters(context)) else [],
         output="screen",
         on_exit=end_launch("modnav refused its configuration", only_status=BAD_INPUT),
@@ -51,7 +49,8 @@ def process(context: LaunchContext, nodes: list[str]) -> Action:
     )
 
 
-def rviz(ours: dict[str, Any]) -> Action:
+def rviz(context: LaunchContext) -> Action:
+    ours = driver_parameters(context)
     return Node(
         package="rviz2",
         executable="rviz2",
@@ -69,10 +68,9 @@ def processes(context: LaunchContext) -> list[Action]:
     actions = [process(context, nodes) for nodes in groups]
     if flag(context, "slam") and flag(context, "use_localization"):
         slam_toolbox = PythonLaunchDescriptionSource(str(Path(__file__).with_name("slam_toolbox.launch.py")))
-        ours = json.dumps(driver_parameters(context))
-        actions.append(IncludeLaunchDescription(slam_toolbox, launch_arguments=[("modnav_parameters", ours)]))
+        actions.append(IncludeLaunchDescription(slam_toolbox))
     if flag(context, "rviz"):
-        actions.append(rviz(driver_parameters(context)))
+        actions.append(rviz(context))
     return actions
 
 

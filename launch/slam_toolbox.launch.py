@@ -1,7 +1,6 @@
 """Part of navigation.launch.py: slam_toolbox, on the frames, scan topic and clock that modnav uses."""
 
 import atexit
-import json
 import os
 import sys
 import tempfile
@@ -16,7 +15,7 @@ from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import SetRemap
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import file_arguments, parameters_of
+from modnav_launch import driver_parameters, file_arguments, parameters_of
 
 
 def typed(text: str | list[Any], whole: bool) -> Any:
@@ -37,7 +36,7 @@ def slam_toolbox(context: LaunchContext) -> list[Action]:
     except PackageNotFoundError:
         return [LogInfo(msg="slam_toolbox is not installed; the robot waits for another SLAM to publish map and its tf")]
     given = context.launch_configurations
-    ours = json.loads(given["modnav_parameters"])
+    ours = driver_parameters(context)
     stock = parameters_of(context, "slam_toolbox", file_arguments(f"{share}/config/mapper_params_online_async.yaml"))
     texts = stock | parameters_of(context, "slam_toolbox", file_arguments(given["params_file"], given["slam_params_file"]))
     parameters = {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -181,14 +180,11 @@ func mappedScenario(t *testing.T) string {
 }
 
 func TestParametersAreShownForOneNamespace(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "p.yaml")
 	const text = `/one/**: {ros__parameters: {base_frame: chassis}}
 /two/**: {ros__parameters: {base_frame: other}}
 amcl: {ros__parameters: {scan_topic: lidar/scan}}
 slam_toolbox: {ros__parameters: {resolution: 0.1}}`
-	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file := testkit.Write(t, t.TempDir(), "p.yaml", text)
 	show := func(node string, arguments ...string) (string, error) {
 		values, err := Parameters(node, append(arguments, "--params-file", file))
 		shown, _ := json.Marshal(values)
