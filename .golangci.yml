@@ -35,7 +35,7 @@ linters:
         - name: unused-parameter
     staticcheck:
       checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022] # QF are editors' refactorings; revive has the rest
-    # Imports run one way: cmd, internal, nodes and hardware, pkg and msgs. A test may put any parts together.
+    # Imports run one way: cmd, internal, nodes and hardware, pkg/ros, msgs, the algorithms. A test may put any parts together.
     depguard:
       rules:
         nodes:
@@ -55,6 +55,10 @@ linters:
             - {pkg: modnav/nodes, desc: pkg and msgs are the lowest layer}
             - {pkg: modnav/hardware, desc: pkg and msgs are the lowest layer}
             - {pkg: modnav/internal, desc: pkg and msgs are the lowest layer}
+        messages:
+          files: ["${config-path}/msgs/**", "!$test"]
+          deny:
+            - {pkg: modnav/pkg/ros, desc: pkg/ros is above the messages}
   exclusions:
     presets: [std-error-handling]
 

@@ -28,7 +28,7 @@ endif()
 # rclgo knows only where Humble keeps its files. Each of these packages may have a prefix of its own.
 set(c_flags -O2 -Wno-deprecated-declarations)
 if(rcl_VERSION VERSION_GREATER_EQUAL 10)
-  list(APPEND c_flags "-I${PROJECT_SOURCE_DIR}/pkg/bus/ros2/compat")
+  list(APPEND c_flags "-I${PROJECT_SOURCE_DIR}/pkg/ros/bus/ros2/compat")
 endif()
 # rclgo also links the library that chooses a middleware, which a ROS 2 built with only one does not have.
 set(link_flags)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 // Odometry is nav_msgs/Odometry.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"modnav/msgs"
-	"modnav/pkg/wire"
+	"modnav/pkg/ros/wire"
 )
 
 // The expected fields were read from each distribution's branch of navigation2.

@@ -67,6 +67,7 @@ type Mover struct {
 type SensorHealth struct {
 	Frame string
 	Valid float64
+	Lidar bool // and not a range sensor with one cone
 }
 
 // SensedCells is what changed in fusion's grid, in the odometry frame. Cleared applies before Occupied.

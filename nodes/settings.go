@@ -3,11 +3,11 @@
 package nodes
 
 import (
+	"modnav/msgs/topics"
 	"modnav/pkg/fdes"
 	"modnav/pkg/mnn"
 	"modnav/pkg/robot"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/sensors"
 )
 
 // Method is a way of navigating.

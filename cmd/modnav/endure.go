@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"modnav/internal/endure"
+	"modnav/internal/mapfile"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
-	"modnav/pkg/mapfile"
 )
 
 func endureCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"modnav/internal/rosnode"
-	"modnav/pkg/bus/live"
+	"modnav/pkg/ros/bus/live"
 )
 
 func nodeCommand() *cobra.Command {

@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"modnav/hardware/robots"
+	"modnav/internal/mapfile"
 	"modnav/internal/replay"
+	"modnav/internal/robotfile"
 	"modnav/pkg/geom"
-	"modnav/pkg/mapfile"
-	"modnav/pkg/robot"
 )
 
 func replayCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func replayCommand() *cobra.Command {
 		Args: arguments(1, 1),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&robotName, "robot", "", "the `robot`: a file, or one of "+strings.Join(robots.Names(), ", ")+" (default a recording's own, else "+replay.DefaultRobot+")")
+	flags.StringVar(&robotName, "robot", "", "the `robot`: a file, or one of "+strings.Join(robotfile.Names(), ", ")+" (default a recording's own, else "+replay.DefaultRobot+")")
 	flags.StringVar(&mapFile, "map", "", "localise on the map in this YAML `file`")
 	flags.Float64SliceVar(&start, "start", nil, "where on the map the robot begins, as `X,Y,YAW`")
 	flags.Float64SliceVar(&goal, "goal", nil, "show what would be commanded to reach `X,Y`")
@@ -50,8 +50,8 @@ func replayCommand() *cobra.Command {
 			*o.Goal, err = position("goal", goal)
 		}
 		if err == nil && robotName != "" {
-			o.Robot = &robot.Robot{}
-			*o.Robot, err = robots.Load(robotName)
+			o.Robot = &robots.Spec{}
+			*o.Robot, err = robotfile.Find(robotName)
 		}
 		if err == nil && mapFile != "" {
 			o.Map, err = mapfile.Load(mapFile)

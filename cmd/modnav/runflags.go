@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"modnav/hardware/robots"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/nodes"
@@ -16,7 +16,7 @@ import (
 // gives the finder that they ask for.
 func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.Finder, error)) {
 	flags := cmd.Flags()
-	name := flags.String("robot", "", "drive this `robot`: a file, or one of "+strings.Join(robots.Names(), ", "))
+	name := flags.String("robot", "", "drive this `robot`: a file, or one of "+strings.Join(robotfile.Names(), ", "))
 	flags.StringVar((*string)(&job.Method), "method", string(nodes.Full), "navigate by this `method`: full, mnn or fdes")
 	flags.StringVar(&job.Coordinator, "coordinator", string(fdes.Fuzzy), "blend behaviours in this `mode`: fdes, des, arbitration or unmodulated")
 	flags.StringVar((*string)(&job.Without), "without", "", "leave a `part` out of full: network, avoidance or planner")
@@ -27,7 +27,7 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 	flags.Float64Var(&job.MaxIncidence, "max-incidence", 0, "sonars get no echo from a surface slanted more than this, in `radians`")
 	addJSONFlag(cmd)
 	for flag, words := range map[string][]string{
-		"robot": robots.Names(), "method": names(nodes.Full, nodes.MNN, nodes.FDES), "coordinator": names(fdes.Modes()...),
+		"robot": robotfile.Names(), "method": names(nodes.Full, nodes.MNN, nodes.FDES), "coordinator": names(fdes.Modes()...),
 		"without": names(nodes.WithoutNetwork, nodes.WithoutAvoidance, nodes.WithoutPlanner),
 	} {
 		_ = cmd.RegisterFlagCompletionFunc(flag, offer(words...)) // fails only for a flag that is not there
@@ -36,7 +36,7 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 		if err := job.Validate(); err != nil || *name == "" {
 			return scenarios.Finder{Seed: job.Seed}, err
 		}
-		r, err := robots.Load(*name)
+		r, err := robotfile.Find(*name)
 		return scenarios.Finder{Seed: job.Seed, Robot: &r}, err
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 func TestFieldReport18ABaseOfEitherTypeIsFoundAndFirstStopped(t *testing.T) {

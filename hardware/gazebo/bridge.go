@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
 )
 
 var (
@@ -15,15 +14,15 @@ var (
 	// rviz expect a lidar.
 	RangerScans = topics.Scan.Named("ranger_scans")
 	// Truth is the robot's true pose in the scenario's coordinates, which no navigation node may read.
-	Truth = bus.Topic[msgs.Odometry]{Name: "gazebo/truth", QoS: lossless}
+	Truth = topics.Topic[msgs.Odometry]{Name: "gazebo/truth", QoS: lossless}
 	// Touched is sent at each step in which Gazebo's physics has the robot's body in contact with an obstacle.
-	Touched = bus.Topic[msgs.Empty]{Name: "gazebo/touched", QoS: lossless}
+	Touched = topics.Topic[msgs.Empty]{Name: "gazebo/touched", QoS: lossless}
 
-	moverPoses = bus.Topic[msgs.Odometry]{Name: "gazebo/movers", QoS: lossless}
-	lossless   = bus.QoS{Depth: 1000}
+	moverPoses = topics.Topic[msgs.Odometry]{Name: "gazebo/movers", QoS: lossless}
+	lossless   = topics.QoS{Depth: 1000}
 )
 
-func (m mover) commands() bus.Topic[msgs.Twist] {
+func (m mover) commands() topics.Topic[msgs.Twist] {
 	return topics.CmdVel.Named("gazebo/" + m.Name + "/cmd_vel")
 }
 
@@ -35,7 +34,7 @@ const (
 
 // A link is one topic that ros_gz_bridge carries. Its name in Gazebo is its name in ROS, taken from the root.
 type link struct {
-	bus.Channel
+	topics.Channel
 	GazeboType, Direction string
 }
 
@@ -53,14 +52,14 @@ var gazeboTypes = map[reflect.Type]string{
 }
 
 func bridgeFor(w *world) (links []link) {
-	add := func(direction string, channels ...bus.Channel) {
+	add := func(direction string, channels ...topics.Channel) {
 		for _, c := range channels {
 			links = append(links, link{Channel: c, GazeboType: "gz.msgs." + gazeboTypes[c.Type], Direction: direction})
 		}
 	}
 	add(toGazebo, topics.CmdVel.Channel())
 	add(toROS, topics.Clock.Channel(), topics.Odom.Channel(), topics.TF.Channel(), Truth.Channel(), Touched.Channel())
-	for _, scans := range []bus.Channel{topics.Scan.Channel(), RangerScans.Channel()} {
+	for _, scans := range []topics.Channel{topics.Scan.Channel(), RangerScans.Channel()} {
 		if slices.ContainsFunc(w.Model.Sensors, func(s sensor) bool { return s.Topic == scans.Name }) {
 			add(toROS, scans)
 		}

@@ -18,9 +18,9 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/robot"
+	"modnav/pkg/planning/grid"
 )
 
 // element is any XML.
@@ -50,9 +50,9 @@ func (e element) texts(names ...string) (texts []string) {
 	return texts
 }
 
-func builtIn(t *testing.T, name string) robot.Robot {
+func builtIn(t *testing.T, name string) robots.Spec {
 	t.Helper()
-	r, err := robots.BuiltIn(name)
+	r, err := robotfile.BuiltIn(name)
 	require.NoError(t, err)
 	return r
 }
@@ -127,7 +127,7 @@ func TestMeshesStandWhereTheSimulatorsObstaclesDo(t *testing.T) {
 }
 
 func TestTheHullIsTheFootprint(t *testing.T) {
-	for _, name := range robots.Names() {
+	for _, name := range robotfile.Names() {
 		r := builtIn(t, name)
 		dir, _ := write(t, &sim.Scenario{Robot: r}, 0)
 		feet := feetIn(t, dir, "meshes/hull.stl")
@@ -158,7 +158,7 @@ func TestTheJackalHasClearpathsDimensions(t *testing.T) {
 }
 
 func TestNoSensorIsBlindBeyondTheBody(t *testing.T) {
-	for _, name := range robots.Names() {
+	for _, name := range robotfile.Names() {
 		r := builtIn(t, name)
 		for _, s := range sensorsOf(&r) {
 			assert.LessOrEqual(t, r.Footprint.Distance(s.Pose.Position())+s.MinRange, nearestRange+0.001, "%s %s", name, s.Frame)
@@ -176,7 +176,7 @@ func TestOnlySonarSeesGlass(t *testing.T) {
 	w := newWorld(s, Options{})
 	require.Len(t, w.Tiles, 2)
 	for _, sensor := range w.Model.Sensors {
-		assert.Equal(t, sensor.Frame[:5] == robot.Sonar, sensor.Sees&w.Tiles[0].Visibility() != 0, sensor.Frame)
+		assert.Equal(t, sensor.Frame[:5] == robots.Sonar, sensor.Sees&w.Tiles[0].Visibility() != 0, sensor.Frame)
 		assert.NotZero(t, sensor.Sees&w.Tiles[1].Visibility(), sensor.Frame)
 		assert.Zero(t, sensor.Sees&unseen, sensor.Frame)
 	}

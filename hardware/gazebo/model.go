@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
 )
 
 // A robot file gives no build, so every robot has a Clearpath Jackal's proportions, from its jackal_description.
@@ -24,7 +24,7 @@ const (
 )
 
 type model struct {
-	*robot.Robot
+	*robots.Spec
 	Chassis, Wheel          solid
 	WheelRadius, WheelWidth float64
 	Wheels                  []wheel
@@ -49,12 +49,12 @@ type wheel struct {
 	geom.Vec
 }
 
-func newModel(r *robot.Robot, wheels int) *model {
+func newModel(r *robots.Spec, wheels int) *model {
 	ahead, behind := r.Footprint.Rim(geom.Vec{X: 1}), r.Footprint.Rim(geom.Vec{X: -1})
 	length, width := 2*min(ahead, behind), 2*min(r.Footprint.Rim(geom.Vec{Y: 1}), r.Footprint.Rim(geom.Vec{Y: -1}))
 	mass, track := massPerArea*length*width, trackPerWidth*width
 	m := &model{
-		Robot: r, Chassis: disc(mass, math.Sqrt(length*width)/2), Separation: track,
+		Spec: r, Chassis: disc(mass, math.Sqrt(length*width)/2), Separation: track,
 		WheelRadius: min(largestWheel, length/5), WheelWidth: width / 10, Sensors: sensorsOf(r),
 	}
 	m.Wheel = disc(wheelMassShare*mass, m.WheelRadius)

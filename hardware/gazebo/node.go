@@ -5,8 +5,8 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 )
 
 const (

@@ -9,12 +9,12 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
+	"modnav/pkg/ros/tf"
 )
 
 func TestMountsAreThoseOfTheBuiltInSimulator(t *testing.T) {

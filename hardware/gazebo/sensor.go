@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"math"
 
+	"modnav/hardware/robots"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/sensors"
 )
 
 const (
@@ -20,13 +20,13 @@ const (
 
 // A sensor is one gpu_lidar, which stands for a lidar or a ranger.
 type sensor struct {
-	robot.Lidar
+	robots.Lidar
 	Frame, Topic string
 	Sees         int
 }
 
 // sensorsOf names the frames as the built-in simulator does.
-func sensorsOf(r *robot.Robot) (all []sensor) {
+func sensorsOf(r *robots.Spec) (all []sensor) {
 	counts := map[string]int{}
 	add := func(kind string, s sensor) {
 		s.Frame = fmt.Sprintf("%s_%d", kind, counts[kind])
@@ -39,12 +39,12 @@ func sensorsOf(r *robot.Robot) (all []sensor) {
 		add("lidar", sensor{Lidar: lidar, Topic: topics.Scan.Name, Sees: opaque})
 	}
 	for _, group := range r.Rangers {
-		s := sensor{Topic: RangerScans.Name, Sees: opaque, Lidar: robot.Lidar{
+		s := sensor{Topic: RangerScans.Name, Sees: opaque, Lidar: robots.Lidar{
 			MinRange: group.MinRange, MaxRange: group.MaxRange, Rate: group.Rate, Noise: group.Noise,
 			FOV: geom.Clamp(group.Cone, 0.001, sensors.RangerCone-0.001),
 		}}
 		s.Beams = int(geom.Clamp(1+2*math.Round(s.FOV/2/rangerBeamStep), 5, sensors.RangerBeams-1))
-		if group.Kind == robot.Sonar {
+		if group.Kind == robots.Sonar {
 			s.Sees |= glass
 		}
 		for _, s.Pose = range group.Poses {

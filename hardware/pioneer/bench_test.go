@@ -14,15 +14,15 @@ import (
 	"modnav/hardware/pioneer"
 	"modnav/hardware/pioneer/emulator"
 	"modnav/hardware/pioneer/protocol"
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/internal/stack"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 // A bench is the base and the emulator, with a bus that keeps up with the time package's clock.
@@ -47,7 +47,7 @@ type bench struct {
 }
 
 func newBench(t *testing.T, subtype string, obstacles ...sim.Obstacle) *bench {
-	r, err := robots.BuiltIn(protocol.Models[subtype].Robot)
+	r, err := robotfile.BuiltIn(protocol.Models[subtype].Robot)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func newBench(t *testing.T, subtype string, obstacles ...sim.Obstacle) *bench {
 }
 
 func benchIn(t *testing.T, s *sim.Scenario, subtype string) *bench {
-	b := &bench{T: t, bus: inproc.New(1, nil), began: time.Now(), settle: func() {}, config: stack.Config{Settings: nodes.Defaults(s.Robot)}}
+	b := &bench{T: t, bus: inproc.New(1, nil), began: time.Now(), settle: func() {}, config: stack.Config{Settings: nodes.Defaults(s.Robot.Robot)}}
 	b.robot = emulator.New(sim.NewBody(s, 1), subtype)
 	b.cable = &cable{robot: b.robot, baud: 9600}
 	b.port = pioneer.Port{Name: "the cable", Open: b.cable.open}
@@ -94,7 +94,7 @@ func virtuallyOn(t *testing.T, build func(*testing.T) *bench, test func(*bench))
 }
 
 func (b *bench) startBase() {
-	b.base = pioneer.Connect(b.bus.Node("base"), b.port, &b.config.Robot, b.config.Sources)
+	b.base = pioneer.Connect(b.bus.Node("base"), b.port, &b.config.Robot, b.config.Sources, robotfile.BuiltIn)
 }
 
 func (b *bench) connect() {

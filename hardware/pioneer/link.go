@@ -20,9 +20,10 @@ const (
 
 // A link keeps the robot connected, on a goroutine of its own, so that it stops the robot even if the node hangs.
 type link struct {
-	port     Port
-	robot    robot.Robot
-	commands chan command // holds the newest
+	port      Port
+	robot     robot.Robot
+	catalogue Catalogue
+	commands  chan command // holds the newest
 
 	// These are called on the link's goroutine.
 	connected func(greeting)
@@ -86,7 +87,7 @@ func (l *link) converse(ctx context.Context, s *session, g *greeting) error {
 		return err
 	}
 	defer s.leave()
-	if err := suits(&l.robot, g); err != nil {
+	if err := l.suits(g); err != nil {
 		return err
 	}
 	l.connected(*g)
@@ -182,9 +183,9 @@ func limitCommands(r *robot.Robot) [][]byte {
 }
 
 // suits refuses a description that would have the guard protect a smaller or nimbler robot than the real one.
-func suits(r *robot.Robot, g *greeting) error {
+func (l *link) suits(g *greeting) error {
 	const slack = 0.02
-	actual := stock(g.model)
+	r, actual := &l.robot, l.catalogue.stock(g.model)
 	for _, side := range []geom.Vec{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}} {
 		if r.Footprint.Rim(side) < actual.Footprint.Rim(side)-slack {
 			return fmt.Errorf("it is a %s, which is larger than the robot %s; set robot to %s", g.config.Subtype, r.Name, g.model.Robot)

@@ -15,11 +15,11 @@ import (
 	"modnav/hardware/pioneer/protocol"
 	"modnav/hardware/robots"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
 )
 
 // handOver is how long after the driver's last command cmd_vel is obeyed.
@@ -34,7 +34,7 @@ type Base struct {
 
 	health   health
 	odometer odometer
-	ring     robot.RangerGroup
+	ring     robots.RangerGroup
 	frames   map[uint8]string // of the sonars that are fitted
 	model    protocol.Model
 
@@ -44,7 +44,7 @@ type Base struct {
 }
 
 // Connect returns at once. Until the robot answers, the base's status says why it does not.
-func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources) *Base {
+func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources, catalogue Catalogue) *Base {
 	b := &Base{
 		node: n, sources: sources, drivenAt: math.Inf(-1),
 		health: health{port: port.Name, unreachable: "still connecting"},
@@ -53,7 +53,7 @@ func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources) *Ba
 		ranges: bus.Advertise(n, topics.Ranges),
 	}
 	b.link = &link{
-		port: port, robot: *r, commands: make(chan command, 1),
+		port: port, robot: *r, catalogue: catalogue, commands: make(chan command, 1),
 		connected: func(g greeting) { n.Post(func() { b.onConnected(&g) }) },
 		reported:  func(r report) { n.Post(func() { b.onReport(&r) }) },
 		failed:    func(err error) { n.Post(func() { b.health.lose(n.Steady(), err) }) },
@@ -103,7 +103,7 @@ func (b *Base) onTeleoperation(m *msgs.Twist) {
 }
 
 func (b *Base) onConnected(g *greeting) {
-	b.model, b.ring, b.frames = g.model, stock(g.model).Rangers[0], map[uint8]string{}
+	b.model, b.ring, b.frames = g.model, b.link.catalogue.stock(g.model).Rangers[0], map[uint8]string{}
 	b.odometer.reconnect(g)
 	b.health.connect(b.node.Steady(), g)
 
@@ -164,9 +164,12 @@ func (b *Base) publishRange(header msgs.Header, millimetres uint16) {
 	})
 }
 
+// A Catalogue returns the built-in robot of a name.
+type Catalogue func(name string) (robots.Spec, error)
+
 // stock is a model as it left the factory.
-func stock(m protocol.Model) robot.Robot {
-	r, err := robots.BuiltIn(m.Robot)
+func (c Catalogue) stock(m protocol.Model) robots.Spec {
+	r, err := c(m.Robot)
 	if err != nil {
 		panic(err) // a fault in the table of models, which no input can cause
 	}

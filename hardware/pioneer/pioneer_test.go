@@ -16,9 +16,9 @@ import (
 	"modnav/hardware/pioneer/protocol"
 	"modnav/hardware/sim"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 var cruise = geom.Velocity{Speed: 0.6}

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"modnav/hardware/sim"
+	"modnav/internal/scenariofile"
 	"modnav/internal/stack"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 )
 
 var scenarios = flag.String("scenarios", "", "a pattern for scenario files with a map and a 3-DX, to drive through the emulator")
@@ -22,7 +22,7 @@ func TestScenariosThroughTheProtocol(t *testing.T) {
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			s, err := sim.Load(path, nil)
+			s, err := scenariofile.Load(path, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -1,43 +1,53 @@
-// Package robots holds the built-in robot files, and finds a robot by its name or its path.
+// Package robots describes whole robots, sensors included, for the bodies that stand under the driver. It also holds the
+// files of the built-in ones.
 package robots
 
 import (
 	"embed"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
+	"modnav/pkg/geom"
 	"modnav/pkg/robot"
 )
 
+// Files holds a robot file for each built-in robot.
+//
 //go:embed *.yaml
-var files embed.FS
+var Files embed.FS
 
-// Names lists the built-in robots.
-func Names() []string {
-	entries, _ := files.ReadDir(".") // the root of an embedded tree always exists
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = strings.TrimSuffix(entry.Name(), ".yaml")
-	}
-	return names
+// Spec is the content of a robot file. The nodes are given its Robot, and none of the rest.
+type Spec struct {
+	robot.Robot
+	CommandTimeout float64 // the silence after which the base stops by itself; 0 if it never does
+	Lidars         []Lidar
+	Rangers        []RangerGroup
 }
 
-// BuiltIn returns the built-in robot of that name.
-func BuiltIn(name string) (robot.Robot, error) {
-	file := strings.ToLower(name) + ".yaml"
-	data, err := files.ReadFile(file)
-	if err != nil {
-		return robot.Robot{}, fmt.Errorf("%q is neither a robot file nor a built-in robot (%s)", name, strings.Join(Names(), ", "))
-	}
-	return robot.Parse(file, data)
+// Lidar is a planar scanner whose first and last beams lie on the edges of FOV.
+type Lidar struct {
+	Pose               geom.Pose
+	FOV                float64
+	Beams              int
+	MinRange, MaxRange float64
+	Rate               float64
+	Noise              float64
+	UpsideDown         bool // rolled by π about its x axis
+	Clockwise          bool // reports its beams with a negative increment
 }
 
-// Load returns the robot in the given file or, if there is no such file, the built-in one of that name.
-func Load(nameOrPath string) (robot.Robot, error) {
-	if info, err := os.Stat(nameOrPath); err == nil && !info.IsDir() || filepath.Ext(nameOrPath) != "" {
-		return robot.Load(nameOrPath)
-	}
-	return BuiltIn(nameOrPath)
+// The values of RangerGroup.Kind.
+const (
+	Sonar    = "sonar"
+	Infrared = "infrared"
+)
+
+// RangerGroup is a set of like sensors, each of which reads the nearest solid point in its cone.
+type RangerGroup struct {
+	Kind               string
+	Poses              []geom.Pose
+	Cone               float64 // the full angle
+	MinRange, MaxRange float64
+	Rate               float64 // of each sensor
+	Noise              float64
+	Dropout            float64
+	MaxIncidence       float64 // a surface turned further than this from facing the sensor gives no echo; 0 if all do
 }

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
 )
 
 // longestStep bounds the time over which the base's velocity is taken to change linearly.
@@ -15,7 +15,7 @@ const longestStep = 0.005
 // Body is a robot in a world, on a clock of its own that starts at zero. It is not stopped by what it touches:
 // whoever runs it asks for Clearance. It is not safe for concurrent use.
 type Body struct {
-	Robot robot.Robot
+	Robot robots.Spec
 	World *World
 
 	now      float64

@@ -7,15 +7,16 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
 )
 
 // plain returns a perfect round robot at the origin of an empty world.
 func plain(obstacles ...Obstacle) *Scenario {
-	return &Scenario{Obstacles: obstacles, Robot: robot.Robot{
+	return &Scenario{Obstacles: obstacles, Robot: robots.Spec{Robot: robot.Robot{
 		Footprint: geom.Disc(0.2), MaxSpeed: 1, MaxReverseSpeed: 0.5, MaxTurnRate: 2, MaxAcceleration: 2, MaxTurnAcceleration: 4,
-	}}
+	}}}
 }
 
 func drive(b *Body, speed, turnRate, seconds float64) geom.Velocity {

@@ -3,10 +3,10 @@ package sim
 import (
 	"fmt"
 
+	"modnav/hardware/robots"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // The frames that the simulated base publishes. Its sensors are lidar_0, sonar_0, infrared_0 and so on.
@@ -102,7 +102,7 @@ func (s *node) startRangers(index, first int) {
 		RadiationType: msgs.Ultrasound, FieldOfView: float32(group.Cone),
 		MinRange: float32(group.MinRange), MaxRange: float32(group.MaxRange),
 	}
-	if group.Kind == robot.Infrared {
+	if group.Kind == robots.Infrared {
 		reading.RadiationType = msgs.Infrared
 	}
 	frames := make([]string, len(group.Poses))

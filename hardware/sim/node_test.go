@@ -6,22 +6,22 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"modnav/hardware/robots"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 func TestTheNodeOffersWhatARealBaseWouldAndNoMore(t *testing.T) {
 	s := plain(wallAt(4))
 	s.Robot.OdometryDrift = 0.2
-	s.Robot.Lidars = []robot.Lidar{{Pose: geom.Pose{X: 0.1}, FOV: 2, Beams: 5, MaxRange: 9, Rate: 8}}
-	s.Robot.Rangers = []robot.RangerGroup{{Kind: robot.Sonar, Poses: []geom.Pose{{}, {Yaw: math.Pi}}, Cone: 0.3, MaxRange: 5, Rate: 2}}
+	s.Robot.Lidars = []robots.Lidar{{Pose: geom.Pose{X: 0.1}, FOV: 2, Beams: 5, MaxRange: 9, Rate: 8}}
+	s.Robot.Rangers = []robots.RangerGroup{{Kind: robots.Sonar, Poses: []geom.Pose{{}, {Yaw: math.Pi}}, Cone: 0.3, MaxRange: 5, Rate: 2}}
 	b, body := inproc.New(1, nil), NewBody(s, 1)
 	sent := map[string]int{}
-	b.AddFilter(func(_ string, c bus.Channel, _ any) bool { sent[c.Name]++; return true })
+	b.AddFilter(func(_ string, c topics.Channel, _ any) bool { sent[c.Name]++; return true })
 
 	probe, firings := b.Node("probe"), map[string][]float64{}
 	var odometry, mounts = new(msgs.Odometry), map[string]geom.Pose{}

@@ -7,19 +7,20 @@ package sim
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/fnv"
 	"math"
 	"slices"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/robot"
+	"modnav/pkg/planning/grid"
 )
 
 // Scenario is the content of a scenario file.
 type Scenario struct {
 	Name       string
-	Robot      robot.Robot
+	Robot      robots.Spec
 	Start      geom.Pose
 	StartError geom.Pose // added to Start, field by field, in what the robot is told
 	Goal       Goal
@@ -82,4 +83,13 @@ func (s *Scenario) fingerprint() uint64 {
 		add(o.Shape.Corners()...)
 	}
 	return hash.Sum64()
+}
+
+// CheckSensors refuses a robot that a simulation would leave blind. Its file is still good for a real robot, whose
+// sensors describe themselves.
+func (s *Scenario) CheckSensors() error {
+	if len(s.Robot.Lidars)+len(s.Robot.Rangers) == 0 {
+		return fmt.Errorf("the robot %s has no sensors to simulate: add `lidars` or `rangers` to its file, as in docs/formats.md", s.Robot.Name)
+	}
+	return nil
 }

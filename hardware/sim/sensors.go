@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
 )
 
 // Scan fills ranges, which has room for every beam, with what one of the robot's lidars reports now, in the order
@@ -26,7 +26,7 @@ func (b *Body) Range(group, sensor int) float64 {
 	if b.noise.Float64() < g.Dropout {
 		return math.Inf(1)
 	}
-	b.cone.cast(b.World, b.pose.Compose(g.Poses[sensor]), g.Cone, b.now, beyond(g.MaxRange), g.Kind == robot.Sonar)
+	b.cone.cast(b.World, b.pose.Compose(g.Poses[sensor]), g.Cone, b.now, beyond(g.MaxRange), g.Kind == robots.Sonar)
 	if g.MaxIncidence > 0 && b.cone.facing < math.Cos(g.MaxIncidence) {
 		return math.Inf(1)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/stat"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
 )
 
 var noEcho, tooNear = math.Inf(1), math.Inf(-1)
@@ -16,8 +16,8 @@ var noEcho, tooNear = math.Inf(1), math.Inf(-1)
 // wallAt returns a long wall whose near face is at x.
 func wallAt(x float64) Obstacle { return Box(geom.Pose{X: x + 0.5}, 1, 100) }
 
-func scanOf(s *Scenario, lidar robot.Lidar) []float64 {
-	s.Robot.Lidars = []robot.Lidar{lidar}
+func scanOf(s *Scenario, lidar robots.Lidar) []float64 {
+	s.Robot.Lidars = []robots.Lidar{lidar}
 	ranges, wide := make([]float32, lidar.Beams), make([]float64, lidar.Beams)
 	NewBody(s, 1).Scan(0, ranges)
 	for i, r := range ranges {
@@ -26,8 +26,8 @@ func scanOf(s *Scenario, lidar robot.Lidar) []float64 {
 	return wide
 }
 
-func rangerIn(s *Scenario, yaw float64, change func(*robot.RangerGroup)) *Body {
-	s.Robot.Rangers = []robot.RangerGroup{{Kind: robot.Sonar, Poses: []geom.Pose{{Yaw: yaw}}, Cone: 0.4, MinRange: 0.3, MaxRange: 5}}
+func rangerIn(s *Scenario, yaw float64, change func(*robots.RangerGroup)) *Body {
+	s.Robot.Rangers = []robots.RangerGroup{{Kind: robots.Sonar, Poses: []geom.Pose{{Yaw: yaw}}, Cone: 0.4, MinRange: 0.3, MaxRange: 5}}
 	if change != nil {
 		change(&s.Robot.Rangers[0])
 	}
@@ -35,7 +35,7 @@ func rangerIn(s *Scenario, yaw float64, change func(*robot.RangerGroup)) *Body {
 }
 
 func TestALidarsFirstAndLastBeamsLieOnItsEdges(t *testing.T) {
-	lidar := robot.Lidar{Pose: geom.Pose{X: 0.5, Yaw: 0.2}, FOV: 1, Beams: 3, MaxRange: 9}
+	lidar := robots.Lidar{Pose: geom.Pose{X: 0.5, Yaw: 0.2}, FOV: 1, Beams: 3, MaxRange: 9}
 	want := []float64{2 / math.Cos(0.3), 2 / math.Cos(0.2), 2 / math.Cos(0.7)}
 	require.InDeltaSlice(t, want, scanOf(plain(wallAt(2.5)), lidar), 1e-6)
 
@@ -47,7 +47,7 @@ func TestALidarsFirstAndLastBeamsLieOnItsEdges(t *testing.T) {
 }
 
 func TestReadingsOutOfRangeAreInfinite(t *testing.T) {
-	lidar := robot.Lidar{FOV: 2, Beams: 3, MinRange: 1.5, MaxRange: 1.8}
+	lidar := robots.Lidar{FOV: 2, Beams: 3, MinRange: 1.5, MaxRange: 1.8}
 	require.Equal(t, []float64{noEcho, tooNear, noEcho}, scanOf(plain(wallAt(1)), lidar))
 	require.Equal(t, tooNear, rangerIn(plain(wallAt(0.29)), 0, nil).Range(0, 0))
 	require.Equal(t, noEcho, rangerIn(plain(wallAt(5.01)), 0, nil).Range(0, 0))
@@ -62,7 +62,7 @@ func TestARangerReadsTheNearestPointInItsCone(t *testing.T) {
 }
 
 func TestASlantedWallGivesNoEchoBeyondTheGreatestIncidence(t *testing.T) {
-	smooth := func(g *robot.RangerGroup) { g.MaxIncidence = 0.7 }
+	smooth := func(g *robots.RangerGroup) { g.MaxIncidence = 0.7 }
 	require.InDelta(t, 2/math.Cos(0.45), rangerIn(plain(wallAt(2)), 0.65, smooth).Range(0, 0), 1e-9)
 	require.Equal(t, noEcho, rangerIn(plain(wallAt(2)), 0.75, smooth).Range(0, 0))
 	corner := Box(geom.Pose{X: 2, Yaw: math.Pi / 4}, 1, 1)
@@ -73,14 +73,14 @@ func TestOnlySonarSeesGlassAndItIsSolid(t *testing.T) {
 	pane := wallAt(1)
 	pane.Glass = true
 	require.InDelta(t, 1, rangerIn(plain(pane, wallAt(3)), 0, nil).Range(0, 0), 1e-9)
-	require.InDelta(t, 3, rangerIn(plain(pane, wallAt(3)), 0, func(g *robot.RangerGroup) { g.Kind = robot.Infrared }).Range(0, 0), 1e-9)
-	require.InDelta(t, 3, scanOf(plain(pane, wallAt(3)), robot.Lidar{FOV: 1, Beams: 3, MaxRange: 9})[1], 1e-6)
+	require.InDelta(t, 3, rangerIn(plain(pane, wallAt(3)), 0, func(g *robots.RangerGroup) { g.Kind = robots.Infrared }).Range(0, 0), 1e-9)
+	require.InDelta(t, 3, scanOf(plain(pane, wallAt(3)), robots.Lidar{FOV: 1, Beams: 3, MaxRange: 9})[1], 1e-6)
 	require.InDelta(t, 0.8, NewBody(plain(pane), 1).Clearance(9), 1e-9)
 }
 
 func TestNoiseAndDropoutAreAsStated(t *testing.T) {
 	const readings = 5000
-	b := rangerIn(plain(wallAt(2)), 0, func(g *robot.RangerGroup) { g.Noise, g.Dropout = 0.02, 0.1 })
+	b := rangerIn(plain(wallAt(2)), 0, func(g *robots.RangerGroup) { g.Noise, g.Dropout = 0.02, 0.1 })
 	var echoes []float64
 	for range readings {
 		if r := b.Range(0, 0); r != noEcho {
@@ -88,7 +88,7 @@ func TestNoiseAndDropoutAreAsStated(t *testing.T) {
 		}
 	}
 	require.InEpsilon(t, 0.9*readings, len(echoes), 0.02)
-	for _, values := range [][]float64{echoes, scanOf(plain(wallAt(2)), robot.Lidar{FOV: 0.01, Beams: readings, MaxRange: 9, Noise: 0.02})} {
+	for _, values := range [][]float64{echoes, scanOf(plain(wallAt(2)), robots.Lidar{FOV: 0.01, Beams: readings, MaxRange: 9, Noise: 0.02})} {
 		mean, deviation := stat.MeanStdDev(values, nil)
 		require.InDelta(t, 2, mean, 0.001)
 		require.InEpsilon(t, 0.02, deviation, 0.05)

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 // A surface is a straight edge from a to b or, if it has a radius, a disc about a, which then equals b.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"modnav/hardware/robots"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/robot"
+	"modnav/pkg/planning/grid"
 )
 
 // jumble returns a turned map with scattered cells, boxes and circles. It also returns all of them as plain shapes.
@@ -63,7 +63,7 @@ func forClearStarts(count int, check func(s *Scenario, shapes []Obstacle)) {
 func TestScansAgreeWithMarchingAlongEachRay(t *testing.T) {
 	forClearStarts(30, func(s *Scenario, shapes []Obstacle) {
 		for _, fov := range []float64{1, 4.7, 2 * math.Pi} {
-			for i, got := range scanOf(s, robot.Lidar{FOV: fov, Beams: 61, MaxRange: 6}) {
+			for i, got := range scanOf(s, robots.Lidar{FOV: fov, Beams: 61, MaxRange: 6}) {
 				require.InDelta(t, march(shapes, s.Start.Position(), s.Start.Yaw+fov*(float64(i)/60-0.5), 6), min(got, 6), 1e-4)
 			}
 		}
@@ -76,7 +76,7 @@ func TestConesAgreeWithManyRays(t *testing.T) {
 		for i := range 201 {
 			want = march(shapes, s.Start.Position(), s.Start.Yaw-0.2+0.002*float64(i), want)
 		}
-		got := min(5, rangerIn(s, 0, func(g *robot.RangerGroup) { g.MinRange = 0 }).Range(0, 0))
+		got := min(5, rangerIn(s, 0, func(g *robots.RangerGroup) { g.MinRange = 0 }).Range(0, 0))
 		require.LessOrEqual(t, got, want+1e-6)
 		require.InDelta(t, want, got, 0.02) // a corner may fall between two rays
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"modnav/internal/runner"
+	"modnav/internal/scenariofile"
 	"modnav/internal/scenarios"
 	"modnav/internal/testkit"
 )
@@ -75,12 +76,12 @@ func TestTheRefereeAgrees(t *testing.T) {
 	for _, name := range []string{"traps/002", "offices/001"} {
 		s, err := scenarios.Finder{Seed: 1}.Scenario(name)
 		require.NoError(t, err)
-		require.NoError(t, s.Save(dir))
+		require.NoError(t, scenariofile.Save(s, dir))
 	}
 	for _, name := range []string{"barn/world-288.yaml", "crowd/000-hall.yaml"} {
 		s, err := scenarios.Finder{}.Scenario(testkit.Shared(t, filepath.Join("scenarios", name)))
 		require.NoError(t, err)
-		require.NoError(t, s.Save(dir))
+		require.NoError(t, scenariofile.Save(s, dir))
 	}
 	suite, err := scenarios.Finder{}.Suite(dir)
 	require.NoError(t, err)

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"modnav/internal/report"
 	"modnav/internal/runner"
-	"modnav/pkg/report"
 )
 
 // pagesOf returns the folder, beside an index, for the pages of its runs.

@@ -8,10 +8,10 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // The least time between two messages of a view.
@@ -29,7 +29,7 @@ type node struct {
 	settings *nodes.Settings
 }
 
-func (n *node) Advertise(c bus.Channel) bus.Outlet {
+func (n *node) Advertise(c topics.Channel) bus.Outlet {
 	o, r := n.Node.Advertise(c), &n.settings.Robot
 	switch c {
 	case topics.Route.Channel():
@@ -63,7 +63,7 @@ type view[M, V any] struct {
 	interval, last float64
 }
 
-func mirror[M, V any](n *node, o bus.Outlet, t bus.Topic[V], interval float64, draw func(*M) *V) bus.Outlet {
+func mirror[M, V any](n *node, o bus.Outlet, t topics.Topic[V], interval float64, draw func(*M) *V) bus.Outlet {
 	return &view[M, V]{Outlet: o, clock: n, out: bus.Advertise(n.Node, t), draw: draw, interval: interval, last: math.Inf(-1)}
 }
 

@@ -11,12 +11,12 @@ import (
 
 	"modnav/internal/display"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 func wrapped(b *inproc.Bus) bus.Node {
@@ -25,7 +25,7 @@ func wrapped(b *inproc.Bus) bus.Node {
 }
 
 // shown publishes one message and returns what appears on a view's topic.
-func shown[M, V any](from bus.Topic[M], message M, on bus.Topic[V]) (view V) {
+func shown[M, V any](from topics.Topic[M], message M, on topics.Topic[V]) (view V) {
 	b := inproc.New(1, nil)
 	bus.Subscribe(b.Node("viewer"), on, func(v *V) { bus.Copy(&view, v) })
 	if out := bus.Advertise(wrapped(b), from); out.Heard() {
@@ -133,7 +133,7 @@ func TestLayoutMatchesTheTopics(t *testing.T) {
 	}
 	for _, d := range layout.Manager.Displays[1:] { // after the grid
 		shows := strings.NewReplacer("rviz_default_plugins/", "", "Map", "OccupancyGrid").Replace(strings.Replace(d.Class, "Polygon", "PolygonStamped", 1))
-		if !slices.ContainsFunc(topics.All, func(c bus.Channel) bool {
+		if !slices.ContainsFunc(topics.All, func(c topics.Channel) bool {
 			return c.Name == d.Topic["Value"] && c.Type.Name() == shows &&
 				c.QoS.BestEffort == (d.Topic["Reliability Policy"] == "Best Effort") && c.QoS.Latched == (d.Topic["Durability Policy"] == "Transient Local")
 		}) {

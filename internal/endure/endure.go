@@ -8,10 +8,10 @@ import (
 	"math/rand/v2"
 	"runtime"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/internal/runner"
-	"modnav/pkg/grid"
-	"modnav/pkg/robot"
+	"modnav/pkg/planning/grid"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 type Options struct {
 	runner.Options
 	Map        *grid.Map
-	Robot      robot.Robot
+	Robot      robots.Spec
 	Kilometres float64
 	Progress   func(done, total int) // in metres; may be nil
 }

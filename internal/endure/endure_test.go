@@ -9,9 +9,9 @@ import (
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 func inTheOffice(t *testing.T, kilometres float64) Options {
@@ -32,7 +32,7 @@ func TestAShortDayPassesWithFlatMemory(t *testing.T) {
 
 func commanding(speed float64) func(*runner.Session) error {
 	return func(s *runner.Session) error {
-		s.Bus.AddFilter(func(_ string, _ bus.Channel, message any) bool {
+		s.Bus.AddFilter(func(_ string, _ topics.Channel, message any) bool {
 			if twist, ok := message.(*msgs.Twist); ok {
 				*twist = msgs.TwistOf(geom.Velocity{Speed: speed})
 			}

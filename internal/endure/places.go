@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 // Room beyond the robot's reach.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/internal/bench"
+	"modnav/internal/robotfile"
 	"modnav/internal/scenarios"
 	"modnav/nodes"
 	"modnav/pkg/fdes"
@@ -121,7 +121,7 @@ func (v variant) choose(suite []scenarios.Entry) (chosen []scenarios.Entry) {
 					return nil, err
 				}
 				s := *shared
-				s.Robot, err = robots.BuiltIn(v.robot)
+				s.Robot, err = robotfile.BuiltIn(v.robot)
 				return &s, err
 			}
 		}

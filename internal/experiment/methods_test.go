@@ -8,21 +8,21 @@ import (
 	"slices"
 	"testing"
 
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // hall has the goal 5 m ahead of a built-in robot.
 func hall(t *testing.T, robot string, obstacles ...sim.Obstacle) *sim.Scenario {
 	t.Helper()
-	r, err := robots.BuiltIn(robot)
+	r, err := robotfile.BuiltIn(robot)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,11 +19,12 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/rosnode"
 	"modnav/internal/runner"
+	"modnav/internal/scenariofile"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
 	"modnav/pkg/fdes"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus/live"
+	"modnav/pkg/ros/bus/ros2"
 )
 
 // Options say how Gazebo is run.
@@ -50,7 +51,7 @@ func (o Options) Run(ctx context.Context, s *sim.Scenario, stack runner.Options)
 		}
 		defer os.RemoveAll(dir)
 	}
-	if err := errors.Join(gazebo.Write(dir, s, o.Options), s.Save(filepath.Join(dir, scenarioFolder))); err != nil {
+	if err := errors.Join(gazebo.Write(dir, s, o.Options), scenariofile.Save(s, filepath.Join(dir, scenarioFolder))); err != nil {
 		return nil, err
 	}
 	programs, err := programsFor(s, stack, isolation)

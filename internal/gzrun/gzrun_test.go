@@ -11,14 +11,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"modnav/hardware/gazebo"
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/internal/runner"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 // A script plays Gazebo and the stack: once there is a goal, the robot slides along x at 1 m/s, past a post at 2 m.
@@ -30,7 +31,7 @@ type script struct {
 
 func (c script) play() (result *runner.Result, err error) {
 	s := &sim.Scenario{
-		Robot: robot.Robot{Footprint: geom.Disc(0.2), MaxSpeed: 1}, Start: geom.Pose{X: 1}, TimeLimit: 10, ReferenceLength: 3,
+		Robot: robots.Spec{Robot: robot.Robot{Footprint: geom.Disc(0.2), MaxSpeed: 1}}, Start: geom.Pose{X: 1}, TimeLimit: 10, ReferenceLength: 3,
 		Goal: sim.Goal{Pose: geom.Pose{X: 4}, Tolerance: 0.51}, Obstacles: []sim.Obstacle{sim.Circle(geom.Vec{X: 2, Y: 0.5}, 0.1)},
 	}
 	b := inproc.New(1, nil)

@@ -9,8 +9,8 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/runner"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 )
 
 const (

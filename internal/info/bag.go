@@ -5,7 +5,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"modnav/pkg/bag"
+	"modnav/pkg/ros/bag"
 )
 
 // Bag describes a recording.

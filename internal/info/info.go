@@ -4,7 +4,7 @@ package info
 import (
 	"fmt"
 
-	"modnav/pkg/bag"
+	"modnav/pkg/ros/bag"
 )
 
 // Describe reads the map or the bag at path.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"modnav/internal/mapfile"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/mapfile"
+	"modnav/pkg/planning/grid"
 )
 
 // Map describes a map. The three counts add up to its cells.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"modnav/pkg/topics"
-	"modnav/pkg/wire"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/wire"
 )
 
 func main() {

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"time"
 
+	"modnav/internal/mapfile"
+	"modnav/internal/plot"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/mapfile"
-	"modnav/pkg/picture"
-	"modnav/pkg/voronoi"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/voronoi"
 )
 
 const (
@@ -49,7 +49,7 @@ func Run(job Job) (*Result, error) {
 	if !(job.Radius > 0 && job.Radius <= mostRadius) {
 		return nil, fmt.Errorf("--radius is %g: give the robot's radius in metres, above 0 and at most %g", job.Radius, mostRadius)
 	}
-	if err := picture.CheckName(job.Plot); err != nil {
+	if err := plot.CheckName(job.Plot); err != nil {
 		return nil, err
 	}
 	m, err := mapfile.Load(job.Map)
@@ -65,7 +65,7 @@ func Run(job Job) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", job.Map, err)
 	}
-	planner := voronoi.NewPlanner(diagram, voronoi.Taste{Clearance: job.Radius + berth})
+	planner := voronoi.NewPlanner(diagram, voronoi.CostModel{Clearance: job.Radius + berth})
 	built := time.Now()
 	route, err := planner.Plan(voronoi.Request{From: geom.At(job.From, 0), To: job.To})
 	result := &Result{Path: [][2]float64{}, BuildMS: milliseconds(built.Sub(began)), QueryMS: milliseconds(time.Since(built)), radius: job.Radius}
@@ -84,7 +84,7 @@ func Run(job Job) (*Result, error) {
 		}
 	}
 	if job.Plot != "" {
-		scene := picture.Scene{
+		scene := plot.Scene{
 			Title: filepath.Base(job.Map) + ": " + result.verdict(), Map: m,
 			Roadmap: diagram.Roadmap(nil, math.Inf(1)), Route: points, Start: job.From, Goal: job.To, Tolerance: job.Radius,
 		}

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"modnav/internal/mapfile"
 	"modnav/internal/testkit"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/mapfile"
+	"modnav/pkg/planning/grid"
 )
 
 func vec(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"modnav/msgs"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
 )
 
 const (
@@ -27,18 +27,18 @@ const (
 )
 
 // TimeJump says by how much the nodes' clock jumped. It is logged just after the jump.
-var TimeJump = bus.Topic[msgs.Duration]{Name: "time_jump"}
+var TimeJump = topics.Topic[msgs.Duration]{Name: "time_jump"}
 
 // Stream is a topic of a recording.
 type Stream struct {
-	bus.Channel
+	topics.Channel
 	Stored string // its name in the file
 	Node   string // which publishes it; empty for an input
 }
 
 // Streams lists what a recording holds, besides TimeJump. The localizer also has a part in /tf.
 func Streams(sources sensors.Sources) (all []Stream) {
-	add := func(node string, channels ...bus.Channel) {
+	add := func(node string, channels ...topics.Channel) {
 		for _, c := range channels {
 			all = append(all, Stream{Channel: c, Stored: bag.AbsoluteName(c.Name), Node: node})
 		}
@@ -93,7 +93,7 @@ func Start(n bus.Node, path string, setup Setup) (*Recorder, error) {
 	}
 	n.Log().Info("recording to " + r.file.Name())
 	for _, stream := range Streams(setup.Config.Sources) {
-		write := r.writer.Topic(bus.Channel{Name: stream.Stored, Type: stream.Type, QoS: stream.QoS})
+		write := r.writer.Topic(topics.Channel{Name: stream.Stored, Type: stream.Type, QoS: stream.QoS})
 		stream.QoS.Depth = backlog
 		stream.QoS.BestEffort = stream.QoS.BestEffort && stream.Node == "" // the nodes publish reliably
 		n.Listen(stream.Channel, func(message any) {

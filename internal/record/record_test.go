@@ -9,22 +9,22 @@ import (
 	"syscall"
 	"testing"
 
-	"modnav/hardware/robots"
+	"modnav/internal/robotfile"
 	"modnav/internal/stack"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/topics"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 func config(t *testing.T) *stack.Config {
-	r, err := robots.BuiltIn("pioneer3")
+	r, err := robotfile.BuiltIn("pioneer3")
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &stack.Config{Settings: nodes.Defaults(r), Map: grid.New(10, 10, 0.1, geom.Pose{})}
+	c := &stack.Config{Settings: nodes.Defaults(r.Robot), Map: grid.New(10, 10, 0.1, geom.Pose{})}
 	c.MapFrame = "map"
 	return c
 }

@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"time"
 
+	"modnav/hardware/robots"
+	"modnav/internal/robotfile"
 	"modnav/internal/stack"
 	"modnav/nodes"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/robot"
+	"modnav/pkg/planning/grid"
 )
 
 // Version is the format of the recordings that this release writes. It reads this and every earlier one.
@@ -50,7 +51,7 @@ func (s *Setup) metadata() (map[string]string, error) {
 		flat.Map = &placement{m.Resolution, m.Origin}
 	}
 	settings, err := json.Marshal(flat)
-	return map[string]string{"version": strconv.Itoa(Version), "robot": string(s.Config.Robot.Marshal()), "settings": string(settings)}, err
+	return map[string]string{"version": strconv.Itoa(Version), "robot": string(robotfile.Marshal(&robots.Spec{Robot: s.Config.Robot})), "settings": string(settings)}, err
 }
 
 // ReadSetup returns the setup in a bag's metadata, or nil if modnav did not record the bag. If the localizer ran
@@ -63,11 +64,11 @@ func ReadSetup(metadata map[string]map[string]string) (*Setup, error) {
 	if version, err := strconv.Atoi(ours["version"]); err != nil || version < 1 || version > Version {
 		return nil, fmt.Errorf("it is a recording of version %.20q, and this modnav reads up to %d; use a later release", ours["version"], Version)
 	}
-	r, err := robot.Parse("its robot", []byte(ours["robot"]))
+	r, err := robotfile.Parse("its robot", []byte(ours["robot"]))
 	if err != nil {
 		return nil, err
 	}
-	flat := stored{Settings: nodes.Defaults(r)}
+	flat := stored{Settings: nodes.Defaults(r.Robot)}
 	if err := json.Unmarshal([]byte(ours["settings"]), &flat); err != nil {
 		return nil, fmt.Errorf("its settings are damaged: %w", err)
 	}

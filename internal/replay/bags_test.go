@@ -8,17 +8,17 @@ import (
 	"slices"
 	"testing"
 
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/internal/record"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/topics"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
 )
 
 func must[T any](value T, err error) T {
@@ -42,7 +42,7 @@ func room() *grid.Map {
 // errand is some seconds of a drive past a post.
 func errand(robot string, seconds float64, saved *grid.Map) *sim.Scenario {
 	return &sim.Scenario{
-		Name: "errand", Robot: must(robots.BuiltIn(robot)), Map: saved, TimeLimit: seconds,
+		Name: "errand", Robot: must(robotfile.BuiltIn(robot)), Map: saved, TimeLimit: seconds,
 		Goal:      sim.Goal{Pose: geom.Pose{X: 5}, Tolerance: 0.25},
 		Obstacles: []sim.Obstacle{sim.Circle(geom.Vec{X: 1.3, Y: 0.25}, 0.15)},
 	}
@@ -71,7 +71,7 @@ func transcribe(path string) *transcript {
 	all := &transcript{metadata: b.Metadata["modnav"]}
 	for m, err := range b.Messages(func(*bag.Topic) bool { return true }) {
 		known := append(slices.Clone(topics.All), record.TimeJump.Channel())
-		kind := known[slices.IndexFunc(known, func(c bus.Channel) bool { return m.Topic.Holds(c.Type) })].Type
+		kind := known[slices.IndexFunc(known, func(c topics.Channel) bool { return m.Topic.Holds(c.Type) })].Type
 		message := reflect.New(kind).Interface()
 		must(0, cmp.Or(err, must(m.Topic.Codec(kind)).Decode(m.Data, message)))
 		all.entries = append(all.entries, entry{m.Topic.Name, float64(m.Time) / 1e9, message})
@@ -85,7 +85,7 @@ func labBag(t *testing.T, s *sim.Scenario) (*transcript, *runner.Result) {
 	all := transcribe(path)
 	all.metadata = nil
 	return all.without(func(e entry) bool {
-		i := slices.IndexFunc(record.Streams(nodes.Defaults(s.Robot).Sources), func(s record.Stream) bool { return s.Stored == e.topic && s.Node == "" })
+		i := slices.IndexFunc(record.Streams(nodes.Defaults(s.Robot.Robot).Sources), func(s record.Stream) bool { return s.Stored == e.topic && s.Node == "" })
 		tf, _ := e.message.(*msgs.TFMessage)
 		return i < 0 || e.topic == "/goal_pose" || e.topic == "/initialpose" || tf != nil && tf.Transforms[0].ChildFrameID == "odom"
 	}), result
@@ -144,7 +144,7 @@ func (all *transcript) save(t *testing.T) string {
 			w.Flush()
 		}
 		if writers[e.topic] == nil {
-			writers[e.topic] = w.Topic(bus.Channel{Name: e.topic, Type: reflect.TypeOf(e.message).Elem()})
+			writers[e.topic] = w.Topic(topics.Channel{Name: e.topic, Type: reflect.TypeOf(e.message).Elem()})
 		}
 		writers[e.topic](int64(stampOf(msgs.TimeAt(e.time))), e.message)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
 )
 
 // Check is how the nodes' messages compare with a recording's.

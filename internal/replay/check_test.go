@@ -15,8 +15,8 @@ import (
 	"modnav/internal/runner"
 	"modnav/msgs"
 	"modnav/nodes"
-	"modnav/pkg/bag"
 	"modnav/pkg/geom"
+	"modnav/pkg/ros/bag"
 )
 
 func failing(r *Result) (names []string) {

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bag"
 )
 
 // choice is the topics of a bag that may be played, each kind in order of preference.
@@ -52,7 +51,7 @@ func chooseOdometry(b *bag.Bag, given string) ([]*bag.Topic, error) {
 
 // named returns the topics of a channel's type that a flag names or, if it names none, all of them: first those
 // nearest to home, then those with the usual name, then those with the shortest.
-func named(b *bag.Bag, c bus.Channel, home, flag string, given []string) (chosen []*bag.Topic, err error) {
+func named(b *bag.Bag, c topics.Channel, home, flag string, given []string) (chosen []*bag.Topic, err error) {
 	all := filter(b.Topics, func(t *bag.Topic) bool { return t.Holds(c.Type) })
 	for _, name := range given {
 		if !slices.Contains(names(all), bag.AbsoluteName(name)) {
@@ -76,7 +75,7 @@ func named(b *bag.Bag, c bus.Channel, home, flag string, given []string) (chosen
 }
 
 // called returns the topics of a channel's type that have one of some names in a namespace above home.
-func called(b *bag.Bag, c bus.Channel, home string, endings ...string) []*bag.Topic {
+func called(b *bag.Bag, c topics.Channel, home string, endings ...string) []*bag.Topic {
 	return filter(b.Topics, func(t *bag.Topic) bool {
 		return t.Holds(c.Type) && slices.ContainsFunc(endings, func(ending string) bool {
 			namespace, found := strings.CutSuffix(t.Name, "/"+ending)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/wire"
+	"modnav/pkg/ros/wire"
 )
 
 const exactly = 0.0

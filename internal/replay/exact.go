@@ -4,29 +4,29 @@ import (
 	"math"
 
 	"modnav/internal/record"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // An exactCheck holds each message of the nodes against the one recorded at the same instant, and sends the recorded
 // one on in its place. So every node has its recorded inputs, and a change shows only in the node that made it.
 type exactCheck struct {
 	player *player
-	judged map[bus.Channel]bool
+	judged map[topics.Channel]bool
 	due    float64 // the player's instant, by the steady clock
 	// ending means that the instant is the last, of which a recording holds only a part.
 	ending bool
 }
 
 func newExactCheck(p *player) *exactCheck {
-	e := &exactCheck{player: p, judged: map[bus.Channel]bool{topics.TF.Channel(): true}}
+	e := &exactCheck{player: p, judged: map[topics.Channel]bool{topics.TF.Channel(): true}}
 	for _, stream := range record.Streams(p.Config.Sources) {
 		e.judged[stream.Channel] = e.judged[stream.Channel] || stream.Node != ""
 	}
 	return e
 }
 
-func (e *exactCheck) filter(from string, c bus.Channel, message any) bool {
+func (e *exactCheck) filter(from string, c topics.Channel, message any) bool {
 	const nanosecond = 1e-9
 	if from == playerName || !e.judged[c] {
 		return true

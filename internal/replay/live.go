@@ -7,9 +7,9 @@ import (
 
 	"modnav/internal/stack"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // The tolerance for a live recording, whose nodes did not see events in quite the order that the recorder did.
@@ -59,7 +59,7 @@ func (l *liveCheck) convict(before float64) {
 }
 
 // filter keeps back all that the nodes publish, but the roadmap for a report.
-func (l *liveCheck) filter(from string, c bus.Channel, message any) bool {
+func (l *liveCheck) filter(from string, c topics.Channel, message any) bool {
 	if from == playerName {
 		return true
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"modnav/msgs"
-	"modnav/pkg/bag"
+	"modnav/pkg/ros/bag"
 )
 
 // lateness is how long after it was sent a busy recorder may have heard a message, and still have it put right.

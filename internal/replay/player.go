@@ -9,12 +9,12 @@ import (
 
 	"modnav/internal/record"
 	"modnav/msgs"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
-	"modnav/pkg/wire"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
+	"modnav/pkg/ros/tf"
+	"modnav/pkg/ros/wire"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 // A feed turns a topic of the bag into messages on the bus.
 type feed struct {
 	topic   *bag.Topic
-	channel bus.Channel
+	channel topics.Channel
 	node    string // which made the messages when they were recorded; empty for an input
 	codec   *wire.Codec
 	message any // the latest that was decoded
@@ -39,7 +39,7 @@ type feed struct {
 	fault      error // of the first that was unreadable
 }
 
-func newFeed(topic *bag.Topic, c bus.Channel) (*feed, error) {
+func newFeed(topic *bag.Topic, c topics.Channel) (*feed, error) {
 	codec, err := topic.Codec(c.Type)
 	return &feed{topic: topic, channel: c, codec: codec, message: reflect.New(c.Type).Interface()}, err
 }
@@ -66,7 +66,7 @@ type player struct {
 	wires   *inproc.Bus
 	node    bus.Node
 	tally   *tally
-	outlets map[bus.Channel]bus.Outlet
+	outlets map[topics.Channel]bus.Outlet
 	await   func(seconds float64)
 	verdict *Check      // nil unless checking
 	exact   *exactCheck // at most one of these two
@@ -81,7 +81,7 @@ type player struct {
 func newPlayer(wires *inproc.Bus, p *plan, t *tally) *player {
 	n := wires.Node(playerName)
 	bus.Subscribe(n, topics.CmdVel, func(*msgs.Twist) {}) // or the driver would miss its base
-	return &player{plan: p, wires: wires, node: n, tally: t, outlets: map[bus.Channel]bus.Outlet{}, at: p.Start}
+	return &player{plan: p, wires: wires, node: n, tally: t, outlets: map[topics.Channel]bus.Outlet{}, at: p.Start}
 }
 
 func (p *player) check(verdict *Check) {
@@ -206,7 +206,7 @@ func (p *player) playRecorded(c *cue) {
 	}
 }
 
-func (p *player) publish(c bus.Channel, message any) {
+func (p *player) publish(c topics.Channel, message any) {
 	if p.outlets[c] == nil {
 		p.outlets[c] = p.node.Advertise(c)
 	}

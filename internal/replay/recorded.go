@@ -9,11 +9,10 @@ import (
 	"modnav/internal/record"
 	"modnav/internal/stack"
 	"modnav/msgs"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/topics"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bag"
 )
 
 // planAsRecorded plays one of our own recordings with its own configuration.
@@ -49,7 +48,7 @@ func planAsRecorded(b *bag.Bag, setup *record.Setup) (*plan, error) {
 	return p, nil
 }
 
-func (p *plan) add(topic *bag.Topic, c bus.Channel) (*feed, error) {
+func (p *plan) add(topic *bag.Topic, c topics.Channel) (*feed, error) {
 	f, err := newFeed(topic, c)
 	if err == nil {
 		p.feeds[topic] = f
@@ -57,7 +56,7 @@ func (p *plan) add(topic *bag.Topic, c bus.Channel) (*feed, error) {
 	return f, err
 }
 
-func (p *plan) topicOn(c bus.Channel) *bag.Topic {
+func (p *plan) topicOn(c topics.Channel) *bag.Topic {
 	for topic, f := range p.feeds {
 		if f.channel == c {
 			return topic

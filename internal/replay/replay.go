@@ -12,19 +12,19 @@ import (
 	"os"
 	"path/filepath"
 
+	"modnav/hardware/robots"
 	"modnav/internal/record"
+	"modnav/internal/report"
 	"modnav/internal/stack"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/report"
-	"modnav/pkg/robot"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 // Options say how a bag is replayed. What is left out comes from the bag.
 type Options struct {
-	Robot *robot.Robot
+	Robot *robots.Spec
 	Map   *grid.Map
 	Start *geom.Pose // where the robot is at the bag's first odometry
 	Goal  *geom.Vec
@@ -90,7 +90,7 @@ func makePlan(b *bag.Bag, o *Options) (*plan, error) {
 		return nil, err
 	}
 	if setup != nil && o.Robot != nil {
-		setup.Config.Robot = *o.Robot
+		setup.Config.Robot = o.Robot.Robot
 	}
 	switch {
 	case setup == nil && o.Check:

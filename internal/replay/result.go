@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/pkg/bag"
+	"modnav/internal/report"
 	"modnav/pkg/geom"
-	"modnav/pkg/report"
+	"modnav/pkg/ros/bag"
 )
 
 // Result is the account of a replay. Times are in seconds from its start.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/tf"
 )
 
 // goalRetry is how long after the mission has given up on --goal it is sent again.

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"modnav/msgs"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/tf"
 )
 
 const (
@@ -91,7 +90,7 @@ func look(b *bag.Bag, c choice) (*survey, error) {
 	return s, nil
 }
 
-func (p *plan) addAll(all []*bag.Topic, c bus.Channel) error {
+func (p *plan) addAll(all []*bag.Topic, c topics.Channel) error {
 	for _, topic := range all {
 		if _, err := p.add(topic, c); err != nil {
 			return err

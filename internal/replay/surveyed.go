@@ -10,13 +10,14 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/internal/record"
+	"modnav/internal/robotfile"
 	"modnav/internal/stack"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bag"
 	"modnav/pkg/geom"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/tf"
 )
 
 // DefaultRobot is the body and the limits for a bag that does not say whose it is.
@@ -50,7 +51,7 @@ func planFromSurvey(b *bag.Bag, setup *record.Setup, o *Options) (*plan, error) 
 	if len(o.Ranges) == 0 {
 		c.ranges = p.dropRepeats(s, c.ranges, "--range")
 	}
-	p.assumeMounts(s, c.scans)
+	p.assumeMounts(s, c.scans, o.Robot)
 	if err := p.localise(b, s, odometry, &c, o); err != nil {
 		return nil, err
 	}
@@ -80,14 +81,13 @@ func (p *plan) configure(setup *record.Setup, o *Options) error {
 		p.Config.Settings = setup.Config.Settings
 		p.Config.OdomTopic, p.Config.ScanTopics, p.Config.RangeTopics = usual.OdomTopic, usual.ScanTopics, usual.RangeTopics
 	case o.Robot != nil:
-		p.Config.Settings = nodes.Defaults(*o.Robot)
+		p.Config.Settings = nodes.Defaults(o.Robot.Robot)
 	default:
-		r, err := robots.BuiltIn(DefaultRobot)
+		r, err := robotfile.BuiltIn(DefaultRobot)
 		if err != nil {
 			return err
 		}
-		r.Lidars = nil // which would say nothing of this robot's
-		p.Config.Settings = nodes.Defaults(r)
+		p.Config.Settings = nodes.Defaults(r.Robot)
 		p.notef("the body and the limits are those of %s; give yours with --robot", DefaultRobot)
 	}
 	return nil
@@ -128,9 +128,13 @@ func (p *plan) dropRepeats(s *survey, all []*bag.Topic, flag string) []*bag.Topi
 }
 
 // assumeMounts places a robot's only lidar, if the bag never does. Several sensors cannot be guessed at.
-func (p *plan) assumeMounts(s *survey, scans []*bag.Topic) {
+func (p *plan) assumeMounts(s *survey, scans []*bag.Topic, described *robots.Spec) {
 	c := p.Config
-	if len(names(scans)) != 1 || len(c.Robot.Lidars) > 1 {
+	var lidars []robots.Lidar
+	if described != nil {
+		lidars = described.Lidars
+	}
+	if len(names(scans)) != 1 || len(lidars) > 1 {
 		return
 	}
 	frame := s.sensors[scans[0]]
@@ -138,8 +142,8 @@ func (p *plan) assumeMounts(s *survey, scans []*bag.Topic) {
 		return
 	}
 	mount, where := msgs.TransformOf(geom.Pose{}), "at the robot's centre, facing forward; to say otherwise, give --robot a file with its pose"
-	if len(c.Robot.Lidars) == 1 {
-		mount, where = msgs.MountOf(c.Robot.Lidars[0].Pose, c.Robot.Lidars[0].UpsideDown), "where the robot file has it"
+	if len(lidars) == 1 {
+		mount, where = msgs.MountOf(lidars[0].Pose, lidars[0].UpsideDown), "where the robot file has it"
 	}
 	p.script.mounts = append(p.script.mounts, msgs.TransformStamped{Header: msgs.Header{FrameID: c.BaseFrame}, ChildFrameID: frame, Transform: mount})
 	p.notef("the bag has no transform from %q to %q, so the lidar is taken to be %s", frame, c.BaseFrame, where)

@@ -12,12 +12,12 @@ import (
 
 	"modnav/internal/stack"
 	"modnav/msgs"
-	"modnav/pkg/bag"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/sensors"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
+	"modnav/pkg/ros/tf"
 )
 
 const maxWarnings = 8

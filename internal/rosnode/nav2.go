@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
+	"modnav/pkg/ros/bus/live"
+	"modnav/pkg/ros/bus/ros2"
 )
 
 // nav2Nodes are those whose presence marks a parameter file as Nav2's.

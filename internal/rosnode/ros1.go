@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/pkg/bus/ros1"
-	"modnav/pkg/yamlfile"
+	"modnav/internal/yamlfile"
+	"modnav/pkg/ros/bus/ros1"
 )
 
 // RunROS1 runs the named nodes until the context ends, or the graph asks them to.

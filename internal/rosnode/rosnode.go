@@ -12,9 +12,10 @@ import (
 	"strings"
 
 	"modnav/hardware/sim"
+	"modnav/internal/paramfile"
 	"modnav/internal/stack"
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
+	"modnav/pkg/ros/bus/live"
+	"modnav/pkg/ros/bus/ros2"
 )
 
 const (
@@ -44,7 +45,7 @@ func RunROS2(ctx context.Context, names, rosArguments []string) (err error) {
 	if names, err = expand(names); err != nil {
 		return err
 	}
-	overrides, rosArguments, err := ros2.ReadParameters(rosArguments)
+	overrides, rosArguments, err := paramfile.Read(rosArguments)
 	if err != nil {
 		return err
 	}

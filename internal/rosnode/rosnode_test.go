@@ -14,9 +14,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"modnav/internal/paramfile"
 	"modnav/internal/stack"
 	"modnav/internal/testkit"
-	"modnav/pkg/bus/ros2"
 )
 
 // setUp starts some nodes on a file named p.yaml, and returns their log and their parameters, one a line.
@@ -25,7 +25,7 @@ func setUp(t *testing.T, names, file string, arguments ...string) (string, error
 	if err := os.WriteFile("p.yaml", []byte(file), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	overrides, _, err := ros2.ReadParameters(append([]string{"--params-file", "p.yaml"}, arguments...))
+	overrides, _, err := paramfile.Read(append([]string{"--params-file", "p.yaml"}, arguments...))
 	graph, p := &offline{overrides: overrides, namespace: "/lab"}, &process{}
 	if err == nil {
 		err = p.startROS2(graph, strings.Fields(names), overrides)
@@ -159,7 +159,7 @@ func TestOnlyASimulatedRobotNeedsSensorsInItsFile(t *testing.T) {
 }
 
 func TestOnlyTheLocalizerKeepsAScenariosMap(t *testing.T) {
-	overrides, _, err := ros2.ReadParameters([]string{"-p", "scenario:=" + mappedScenario(t)})
+	overrides, _, err := paramfile.Read([]string{"-p", "scenario:=" + mappedScenario(t)})
 	require.NoError(t, err)
 	for _, name := range stack.Names {
 		p := &process{}

@@ -4,7 +4,7 @@ import (
 	"reflect"
 
 	"modnav/msgs"
-	"modnav/pkg/bus/live"
+	"modnav/pkg/ros/bus/live"
 )
 
 // schedule says which goroutine a node runs on, and which messages it only stores until something else happens.
@@ -13,19 +13,19 @@ func schedule(n *live.Node) {
 	picture := reflect.TypeFor[msgs.Surroundings]()
 	switch n.Name() {
 	case "fusion", "objective", "obstacle", "coordinator", "mission":
-		n.Unhurried(whereabouts...)
+		n.Deferred(whereabouts...)
 	case "localizer":
-		n.Aside()
-		n.Unhurried(whereabouts...)
+		n.Dedicated()
+		n.Deferred(whereabouts...)
 	case "planner":
-		n.Aside()
-		n.Unhurried(whereabouts...)
-		n.Unhurried(picture, reflect.TypeFor[msgs.SensedCells]())
+		n.Dedicated()
+		n.Deferred(whereabouts...)
+		n.Deferred(picture, reflect.TypeFor[msgs.SensedCells]())
 	case "driver": // which acts on a command, or on its watchdog's timer
-		n.Aside()
-		n.Unhurried(whereabouts...)
-		n.Unhurried(picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range]())
+		n.Dedicated()
+		n.Deferred(whereabouts...)
+		n.Deferred(picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range]())
 	default: // the recorder notes when each message came, and a base answers at once
-		n.Aside()
+		n.Dedicated()
 	}
 }

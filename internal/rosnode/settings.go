@@ -8,14 +8,15 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/paramfile"
+	"modnav/internal/robotfile"
 	"modnav/internal/scenarios"
 	"modnav/internal/stack"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/live"
 )
 
 // The ways to know where the robot is.
@@ -33,7 +34,7 @@ type binder struct {
 	scenarios map[[2]string]*sim.Scenario
 	err       error
 
-	robot                 *robot.Robot // nil unless a file describes it
+	robot                 *robots.Spec // nil unless a file describes it
 	scenario              *sim.Scenario
 	mapFile, localization string
 	initialPose           []float64
@@ -65,7 +66,7 @@ func (b *binder) choice(name, doc string, value *string, choices ...string) {
 
 func (b *binder) file(name, doc string, value *string) {
 	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value})
-	*value = ros2.ExpandHome(*value)
+	*value = paramfile.ExpandHome(*value)
 }
 
 func (b *binder) frame(name, doc string, value *string) {
@@ -91,7 +92,7 @@ func (b *binder) positive(p bus.Parameter, value *float64) {
 func (b *binder) settings() *stack.Config {
 	c := &stack.Config{Settings: nodes.Defaults(robot.Robot{})}
 	if b.chooseScenario(); b.robot != nil {
-		c.Robot = *b.robot
+		c.Robot = b.robot.Robot
 	}
 	if s := b.scenario; s != nil { // of which a node learns only what the robot is told
 		start := s.ToldStart()
@@ -119,11 +120,11 @@ func (b *binder) settings() *stack.Config {
 
 func (b *binder) chooseScenario() {
 	var robotName, path string
-	b.file("robot", "A robot file, or one of "+strings.Join(robots.Names(), ", ")+".", &robotName)
+	b.file("robot", "A robot file, or one of "+strings.Join(robotfile.Names(), ", ")+".", &robotName)
 	b.file("scenario", "A scenario, which gives the robot, its map and its start.", &path)
 	if b.err == nil && robotName != "" {
-		b.robot = &robot.Robot{}
-		*b.robot, b.err = robots.Load(robotName)
+		b.robot = &robots.Spec{}
+		*b.robot, b.err = robotfile.Find(robotName)
 	}
 	if b.err != nil || path == "" {
 		return
@@ -142,7 +143,7 @@ func (b *binder) chooseScenario() {
 func (b *binder) body(r *robot.Robot) {
 	described := r.Name != ""
 	if !described {
-		r.CommandDelay, r.OdometryDrift = robot.DefaultCommandDelay, robot.DefaultOdometryDrift
+		r.CommandDelay, r.OdometryDrift = robotfile.DefaultCommandDelay, robotfile.DefaultOdometryDrift
 	}
 	if b.err == nil {
 		b.err = b.inherited.amend(r)
@@ -173,13 +174,13 @@ func (b *binder) body(r *robot.Robot) {
 		r.Footprint, err = polygon(corners)
 		radius = 0
 	case r.Footprint.Reach() == 0:
-		err = fmt.Errorf("robot is not set; give a robot file, or one of %s", strings.Join(robots.Names(), ", "))
+		err = fmt.Errorf("robot is not set; give a robot file, or one of %s", strings.Join(robotfile.Names(), ", "))
 	}
 	if !described {
 		r.Name = "robot"
 	}
 	if err == nil {
-		err = r.Validate()
+		err = robotfile.Validate(&robots.Spec{Robot: *r})
 	}
 	if err != nil {
 		b.err = fmt.Errorf("parameter %w", err)

@@ -7,17 +7,18 @@ import (
 	"reflect"
 	"slices"
 
+	"modnav/internal/paramfile"
 	"modnav/internal/stack"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
-	"modnav/pkg/wire"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus/live"
+	"modnav/pkg/ros/bus/ros2"
+	"modnav/pkg/ros/wire"
 )
 
 // Parameters returns what a command line gives the node with a full name, without joining ROS. For a navigation node
 // that is every parameter that they share, with its default if need be. For any other it is just what is given, as text.
 func Parameters(fullName string, rosArguments []string) (map[string]any, error) {
-	overrides, _, err := ros2.ReadParameters(rosArguments)
+	overrides, _, err := paramfile.Read(rosArguments)
 	if err != nil {
 		return nil, err
 	}
@@ -72,12 +73,12 @@ func (l offlineLink) Parameter(name string) (any, bool) {
 	return o.Value, given
 }
 
-func (offlineLink) Resolve(topic string) string                { return topic }
-func (offlineLink) Logs(slog.Level) bool                       { return true }
-func (l offlineLink) Log(_ slog.Level, text string)            { l.log = append(l.log, text) }
-func (offlineLink) Advertise(bus.Channel) (live.Writer, error) { return nil, errors.ErrUnsupported }
-func (offlineLink) Subscribe(bus.Channel, func([]byte)) error  { return nil }
-func (offlineLink) Subscribers(string, reflect.Type) int       { return 0 }
+func (offlineLink) Resolve(topic string) string                   { return topic }
+func (offlineLink) Logs(slog.Level) bool                          { return true }
+func (l offlineLink) Log(_ slog.Level, text string)               { l.log = append(l.log, text) }
+func (offlineLink) Advertise(topics.Channel) (live.Writer, error) { return nil, errors.ErrUnsupported }
+func (offlineLink) Subscribe(topics.Channel, func([]byte)) error  { return nil }
+func (offlineLink) Subscribers(string, reflect.Type) int          { return 0 }
 
 func (offlineLink) Serve(string, reflect.Type, reflect.Type, func([]byte, func([]byte))) error {
 	return nil

@@ -9,9 +9,9 @@ import (
 	"modnav/hardware/cmdvel"
 	"modnav/hardware/sim"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // step is the period of /clock and of the trace.
@@ -90,7 +90,7 @@ func (s *simulator) Steady() float64 {
 }
 
 // Listen is how the base subscribes to Twist. It is given the chosen type instead.
-func (s *simulator) Listen(c bus.Channel, handle func(any)) {
+func (s *simulator) Listen(c topics.Channel, handle func(any)) {
 	if c != topics.CmdVel.Channel() {
 		s.Node.Listen(c, handle)
 		return

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
-	"modnav/pkg/yamlfile"
+	"modnav/internal/yamlfile"
+	"modnav/pkg/ros/bus/live"
+	"modnav/pkg/ros/bus/ros2"
 )
 
 // checkSpelling refuses what looks like a slip for one of a node's parameters, or for its name, since a limit that is

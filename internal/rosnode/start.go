@@ -6,14 +6,15 @@ import (
 
 	"modnav/hardware/cmdvel"
 	"modnav/hardware/pioneer"
+	"modnav/internal/mapfile"
 	"modnav/internal/record"
+	"modnav/internal/robotfile"
 	"modnav/internal/stack"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes/driver"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/mapfile"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // startNode declares what only this node needs, and starts it.
@@ -55,7 +56,7 @@ func (b *binder) base(c *stack.Config) driver.Base {
 		b.err = fmt.Errorf("parameter port: %w", err)
 		return nil
 	}
-	return pioneer.Connect(b.node, port, &c.Robot, c.Sources)
+	return pioneer.Connect(b.node, port, &c.Robot, c.Sources, robotfile.BuiltIn)
 }
 
 func (b *binder) startLocalizer(c *stack.Config) error {

@@ -6,9 +6,9 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // StepsPerSecond is how often a run is judged.

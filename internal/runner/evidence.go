@@ -5,8 +5,8 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/internal/record"
+	"modnav/internal/report"
 	"modnav/pkg/geom"
-	"modnav/pkg/report"
 )
 
 // evidence is a run's recording and its report, as far as its job asks for them.

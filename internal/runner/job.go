@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
-	"modnav/pkg/picture"
-	"modnav/pkg/robot"
+	"modnav/internal/plot"
 )
 
 // Job is a run as the command line asks for it: with changes to the scenario, and files to write.
@@ -29,7 +29,7 @@ func (j *Job) Validate() error {
 	if !(j.MaxIncidence >= 0 && j.MaxIncidence <= math.Pi/2) {
 		return fmt.Errorf("the greatest incidence is in radians, from 0 to π/2, not %g; 40 degrees is 0.698", j.MaxIncidence)
 	}
-	return errors.Join(j.Options.Validate(), spare(j.Trace, ".csv"), picture.CheckName(j.Plot), spare(j.Record, ".mcap"), spare(j.Report, ".html"))
+	return errors.Join(j.Options.Validate(), spare(j.Trace, ".csv"), plot.CheckName(j.Plot), spare(j.Record, ".mcap"), spare(j.Report, ".html"))
 }
 
 // spare refuses to replace a file of another kind, as `sim --trace lab.yaml` would.
@@ -42,10 +42,10 @@ func spare(path, ending string) error {
 }
 
 // Adapt returns a robot with the job's changes.
-func (j *Job) Adapt(r robot.Robot) robot.Robot {
+func (j *Job) Adapt(r robots.Spec) robots.Spec {
 	r.Rangers = slices.Clone(r.Rangers)
 	for i := range r.Rangers {
-		if group := &r.Rangers[i]; group.Kind == robot.Sonar && j.MaxIncidence > 0 {
+		if group := &r.Rangers[i]; group.Kind == robots.Sonar && j.MaxIncidence > 0 {
 			group.MaxIncidence = j.MaxIncidence
 		}
 	}

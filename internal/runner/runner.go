@@ -14,11 +14,11 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/stack"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/fdes"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 const mapFrame = "map"
@@ -118,7 +118,7 @@ func (s *Session) Close() {
 }
 
 func configure(scenario *sim.Scenario, o Options) stack.Config {
-	c := stack.Config{Settings: nodes.Defaults(scenario.Robot), Map: scenario.Map}
+	c := stack.Config{Settings: nodes.Defaults(scenario.Robot.Robot), Map: scenario.Map}
 	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, yawTolerance, o.Without
 	c.Weights, c.Unguarded = o.Weights, o.Unguarded
 	if o.Method != "" {

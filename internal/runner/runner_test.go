@@ -14,16 +14,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"modnav/hardware/sim"
+	"modnav/internal/scenariofile"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/topics"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bus"
 )
 
 func scenarioOf(t *testing.T, robot, goal, more string) *sim.Scenario {
 	t.Helper()
-	s, err := sim.Parse("test.yaml", []byte("start: [0, 0, 0]\ngoal_tolerance: 0.3\ntime_limit: 60\nrobot: "+robot+"\ngoal: "+goal+"\n"+more), nil)
+	s, err := scenariofile.Parse("test.yaml", []byte("start: [0, 0, 0]\ngoal_tolerance: 0.3\ntime_limit: 60\nrobot: "+robot+"\ngoal: "+goal+"\n"+more), nil)
 	require.NoError(t, err)
 	return s
 }
@@ -37,7 +38,7 @@ func mustRun(t *testing.T, s *sim.Scenario, o Options) *Result {
 
 func filtered(filter func(message any)) Options {
 	return Options{Prepare: func(s *Session) error {
-		s.Bus.AddFilter(func(_ string, _ bus.Channel, message any) bool { filter(message); return true })
+		s.Bus.AddFilter(func(_ string, _ topics.Channel, message any) bool { filter(message); return true })
 		return nil
 	}}
 }

@@ -6,17 +6,17 @@ import (
 	"slices"
 
 	"modnav/hardware/sim"
+	"modnav/internal/plot"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/picture"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // A sketch gathers what the robot believes during a run, to draw it over the truth at the end.
 type sketch struct {
 	session *Session
-	scene   picture.Scene
+	scene   plot.Scene
 	cells   map[uint32]msgs.SensedCell
 }
 
@@ -61,7 +61,7 @@ func (k *sketch) onCells(m *msgs.SensedCells) {
 	}
 }
 
-func (k *sketch) finish(r *Result) *picture.Scene {
+func (k *sketch) finish(r *Result) *plot.Scene {
 	scene, scenario := &k.scene, k.session.Scenario
 	scene.Title, scene.Map = r.Name+": "+r.Verdict(), scenario.Map
 	scene.Start, scene.Goal, scene.Tolerance = scenario.Start.Position(), scenario.Goal.Position(), scenario.Goal.Tolerance
@@ -70,7 +70,7 @@ func (k *sketch) finish(r *Result) *picture.Scene {
 		switch outline := o.Outline(r.Time); {
 		case !o.Exists(r.Time):
 		case o.Moves():
-			scene.Movers = append(scene.Movers, picture.Mover{Outline: outline, Path: o.Path})
+			scene.Movers = append(scene.Movers, plot.Mover{Outline: outline, Path: o.Path})
 		case o.Glass:
 			scene.Glass = append(scene.Glass, outline)
 		default:
@@ -85,7 +85,7 @@ func (k *sketch) finish(r *Result) *picture.Scene {
 		}
 	}
 	for _, s := range r.Trace {
-		scene.Driven = append(scene.Driven, picture.Step{Pose: s.Pose, Speed: s.Velocity.Speed})
+		scene.Driven = append(scene.Driven, plot.Step{Pose: s.Pose, Speed: s.Velocity.Speed})
 	}
 	if r.Outcome == Collided && !k.session.Config.Unguarded {
 		scene.Contact = new(contact(k.session.Body))

@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"modnav/hardware/sim"
+	"modnav/internal/scenariofile"
 	"modnav/pkg/geom"
 )
 
@@ -53,7 +54,7 @@ func barnName(path string) string {
 	if number, ok := barnNumber(path); ok {
 		return fmt.Sprintf("world-%03d", number)
 	}
-	return sim.NameOf(path)
+	return scenariofile.NameOf(path)
 }
 
 // readBARN reads a static world of the BARN Challenge and, if it lies beside it as in the challenge's repository, its

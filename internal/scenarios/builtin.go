@@ -6,8 +6,9 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
+	"modnav/internal/scenariofile"
 )
 
 const examplesName = "examples"
@@ -51,7 +52,7 @@ func SuiteNames() []string {
 func ExampleNames() (names []string) {
 	files, _ := examples.ReadDir(examplesName) // the folder is embedded
 	for _, file := range files {
-		names = append(names, sim.NameOf(file.Name()))
+		names = append(names, scenariofile.NameOf(file.Name()))
 	}
 	return names
 }
@@ -61,7 +62,7 @@ func (f Finder) builtIn(name string) (suite []Entry) {
 	if name == examplesName {
 		for _, example := range ExampleNames() {
 			data, _ := examples.ReadFile(examplesName + "/" + example + ".yaml") // it was just listed
-			suite = append(suite, Entry{example, func() (*sim.Scenario, error) { return sim.Parse(example+".yaml", data, f.Robot) }})
+			suite = append(suite, Entry{example, func() (*sim.Scenario, error) { return scenariofile.Parse(example+".yaml", data, f.Robot) }})
 		}
 	}
 	for _, family := range families {
@@ -81,7 +82,7 @@ func (f Finder) builtIn(name string) (suite []Entry) {
 // entry is a scenario that is filled in for a built-in robot, so that another robot is given the same world.
 func (f Finder) entry(name, robotName string, fill func(*sim.Scenario) error) Entry {
 	return Entry{name, func() (*sim.Scenario, error) {
-		own, err := robots.BuiltIn(robotName)
+		own, err := robotfile.BuiltIn(robotName)
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,7 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 // The suites of the two papers. The papers name the kinds of world; every measurement here is our choice.

@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
-	"modnav/pkg/robot"
+	"modnav/internal/scenariofile"
 )
 
 // Default is the scenario that is run when none is named.
@@ -20,7 +21,7 @@ const Default = "demo"
 
 // Finder finds scenarios.
 type Finder struct {
-	Robot *robot.Robot // if not nil, the robot in every scenario
+	Robot *robots.Spec // if not nil, the robot in every scenario
 	Seed  uint64       // of the built-in suites' worlds
 }
 
@@ -102,7 +103,7 @@ func (f Finder) file(path string) Entry {
 	if filepath.Ext(path) == barnEnding {
 		return f.entry(barnName(path), "jackal", func(s *sim.Scenario) error { return readBARN(s, path) })
 	}
-	return Entry{sim.NameOf(path), func() (*sim.Scenario, error) { return sim.Load(path, f.Robot) }}
+	return Entry{scenariofile.NameOf(path), func() (*sim.Scenario, error) { return scenariofile.Load(path, f.Robot) }}
 }
 
 // Only keeps the entries whose names match any of the shell patterns, or all if there are none.
@@ -136,7 +137,7 @@ func Save(suite []Entry, dir string, progress func(done, total int)) error {
 		if err != nil {
 			return err
 		}
-		if err := s.Save(dir); err != nil {
+		if err := scenariofile.Save(s, dir); err != nil {
 			return err
 		}
 		progress(i+1, len(suite))

@@ -10,6 +10,7 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/internal/testkit"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
@@ -32,13 +33,13 @@ func TestAWorldDependsOnItsSeedAndItsNumber(t *testing.T) {
 }
 
 func TestAnotherRobotGetsTheSameWorld(t *testing.T) {
-	pioneer, err := robots.BuiltIn("pioneer3")
+	pioneer, err := robotfile.BuiltIn("pioneer3")
 	require.NoError(t, err)
 	want := find(t, Finder{}, "traps/002")
 	want.Robot = pioneer
 	require.Equal(t, want, find(t, Finder{Robot: &pioneer}, "traps/002"))
 
-	_, err = Finder{Robot: &robot.Robot{Name: "barge", Footprint: geom.Disc(3)}}.Scenario("traps/002")
+	_, err = Finder{Robot: &robots.Spec{Robot: robot.Robot{Name: "barge", Footprint: geom.Disc(3)}}}.Scenario("traps/002")
 	require.ErrorContains(t, err, "barge touches an obstacle where it starts")
 }
 

@@ -2,10 +2,10 @@ package stack
 
 import (
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes/driver"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // An echoingBase repeats on a topic what the driver tells the base. A recorder cannot listen to cmd_vel itself: it

@@ -17,9 +17,9 @@ import (
 	"modnav/nodes/objective"
 	"modnav/nodes/obstacle"
 	"modnav/nodes/planner"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bus"
 )
 
 // Config is what the nodes are started with.

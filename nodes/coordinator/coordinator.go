@@ -4,16 +4,16 @@ package coordinator
 
 import (
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // inputs are the messages of one tick.
 type inputs struct {
-	picture    msgs.Surroundings
-	directions msgs.Directions
-	avoidance  msgs.Avoidance
+	surroundings msgs.Surroundings
+	directions   msgs.Directions
+	avoidance    msgs.Avoidance
 }
 
 // A method turns one tick's inputs into a decision.
@@ -50,7 +50,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		if c.awaiting {
 			c.reportStall()
 		}
-		bus.Copy(&c.picture, m)
+		bus.Copy(&c.surroundings, m)
 		c.awaiting = true
 		c.answer()
 	})
@@ -69,9 +69,9 @@ func Start(n bus.Node, s *nodes.Settings) error {
 func newMethod(s *nodes.Settings) (method, error) {
 	switch s.Method {
 	case nodes.MNN:
-		return &silva{finish{s}}, nil
+		return &mnnMethod{finish{s}}, nil
 	case nodes.FDES:
-		return newHuq(s)
+		return newFDESMethod(s)
 	default:
 		return newFull(s)
 	}
@@ -79,15 +79,15 @@ func newMethod(s *nodes.Settings) (method, error) {
 
 // reportStall lets the driver name a silent node without listening to each of them on every tick.
 func (c *coordinator) reportStall() {
-	stall := msgs.Stall{Header: c.picture.Header, Node: "objective", Lacking: topics.Directions.Name}
-	if c.directions.Tick == c.picture.Tick {
+	stall := msgs.Stall{Header: c.surroundings.Header, Node: "objective", Lacking: topics.Directions.Name}
+	if c.directions.Tick == c.surroundings.Tick {
 		stall.Node, stall.Lacking = "obstacle", topics.Avoidance.Name
 	}
 	c.stalls.Publish(&stall)
 }
 
 func (c *coordinator) answer() {
-	tick := c.picture.Tick
+	tick := c.surroundings.Tick
 	if c.directions.Tick != tick || c.avoidance.Tick != tick {
 		return
 	}
@@ -97,7 +97,7 @@ func (c *coordinator) answer() {
 		return
 	}
 	d := &c.decision
-	*d = msgs.Decision{Header: c.picture.Header, Tick: tick, Pose: c.picture.Pose, Behaviours: d.Behaviours[:0]}
+	*d = msgs.Decision{Header: c.surroundings.Header, Tick: tick, Pose: c.surroundings.Pose, Behaviours: d.Behaviours[:0]}
 	c.method.decide(&c.inputs, d)
 	c.command = msgs.Command{Header: d.Header, Tick: tick, Velocity: d.Velocity}
 	c.commands.Publish(&c.command)

@@ -10,21 +10,21 @@ import (
 
 const limitModulated = "the heading error and the confidence"
 
-// huq is the method of Huq, Mann and Gosine. It does not look whether it can brake: only the guard does.
-type huq struct {
+// fdesMethod is the method of Huq, Mann and Gosine. It does not look whether it can brake: only the guard does.
+type fdesMethod struct {
 	*fdes.Navigator
 	finish
 }
 
-func newHuq(s *nodes.Settings) (*huq, error) {
+func newFDESMethod(s *nodes.Settings) (*fdesMethod, error) {
 	navigator, err := fdes.NewNavigator(fdes.Mode(s.Coordinator), s.Papers.FDES)
-	return &huq{Navigator: navigator, finish: finish{settings: s}}, err
+	return &fdesMethod{Navigator: navigator, finish: finish{settings: s}}, err
 }
 
-func (h *huq) reset() { h.Reset() }
+func (h *fdesMethod) reset() { h.Reset() }
 
-func (h *huq) decide(in *inputs, out *msgs.Decision) {
-	p, d := &in.picture, &in.directions
+func (h *fdesMethod) decide(in *inputs, out *msgs.Decision) {
+	p, d := &in.surroundings, &in.directions
 	command := h.Step(p.Pose.Yaw, p.Sectors[:], fdes.Subgoal(d.Follow), fdes.Subgoal(d.Target))
 	describe(out, h.Coordinator, command.Proposals, command.Decision)
 	out.Period, out.Clearance = command.Period, slices.Min(p.Sectors[:])

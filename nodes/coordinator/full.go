@@ -5,10 +5,10 @@ import (
 
 	"modnav/msgs"
 	"modnav/nodes"
+	"modnav/pkg/control/giveway"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/fdes"
 	"modnav/pkg/geom"
-	"modnav/pkg/giveway"
-	"modnav/pkg/motion"
 )
 
 // The behaviours of `full`, in rising priority.
@@ -37,8 +37,8 @@ type full struct {
 	automata  *fdes.Coordinator
 	proposals []fdes.Proposal
 
-	forecast motion.Forecast
-	space    motion.Space
+	forecast motion.DelayCompensator
+	space    motion.CollisionChecker
 	pilot    motion.Pilot
 	yielding yielding
 	settled  bool // facing the goal's heading
@@ -68,22 +68,22 @@ func (f *full) reset() {
 }
 
 func (f *full) decide(in *inputs, out *msgs.Decision) {
-	r, now := &f.settings.Robot, in.picture.Header.Stamp.Seconds()
-	start := f.forecast.After(r, now, motion.State{Pose: in.picture.Pose, Velocity: in.picture.Velocity})
+	r, now := &f.settings.Robot, in.surroundings.Header.Stamp.Seconds()
+	start := f.forecast.After(r, now, motion.State{Pose: in.surroundings.Pose, Velocity: in.surroundings.Velocity})
 	f.space.Reset(r, start)
-	f.space.AddSolid(in.picture.Points)
-	f.space.AddWall(in.picture.Wall)
-	f.space.AddUnseen(in.picture.Unseen)
-	f.pilot.Blind = blindness(&in.picture)
+	f.space.AddSolid(in.surroundings.Points)
+	f.space.AddWall(in.surroundings.Wall)
+	f.space.AddUnseen(in.surroundings.Unseen)
+	f.pilot.Blind = blindness(&in.surroundings)
 
 	f.propose(in)
 	f.proposeGivingWay(in, start)
-	blend := f.automata.Step(in.picture.Pose.Yaw, f.proposals)
+	blend := f.automata.Step(in.surroundings.Pose.Yaw, f.proposals)
 	describe(out, f.automata, f.proposals, blend)
 	out.Clearance = f.space.Clearance()
 
 	pace, limit := f.pace(in, blend)
-	if out.Limit = limit; in.picture.Listening && !in.directions.Arrived {
+	if out.Limit = limit; in.surroundings.Listening && !in.directions.Arrived {
 		out.Limit = motion.Listening
 	} else if !f.holdsStill(in) || blend.Winner == giveWay {
 		var slowed string
@@ -100,7 +100,7 @@ func (f *full) propose(in *inputs) {
 	if a.Active {
 		swerve = math.Abs(geom.Wrap(a.Heading - d.Follow.Heading))
 	}
-	seen := validityTowards(&in.picture, d.Follow.Heading)
+	seen := validityTowards(&in.surroundings, d.Follow.Heading)
 	offer := func(behaviour int, heading float64, present bool, values ...float64) {
 		p := &f.proposals[behaviour]
 		p.Heading, p.Absent = heading, !present
@@ -143,7 +143,7 @@ func (f *full) pace(in *inputs, blend fdes.Decision) (float64, string) {
 		leastShare = 0.25
 	)
 	top, d := f.settings.Robot.MaxSpeed, &in.directions
-	trust := min(blend.Confidence(), validityTowards(&in.picture, in.picture.Pose.Yaw)) / sure
+	trust := min(blend.Confidence(), validityTowards(&in.surroundings, in.surroundings.Pose.Yaw)) / sure
 	doubted := top * geom.Clamp(trust, leastShare, 1)
 	switch {
 	case blend.Winner == giveWay:
@@ -169,9 +169,9 @@ func (f *full) holdsStill(in *inputs) bool {
 		f.settled = false
 		return d.Pace == 0
 	}
-	r, spin := &f.settings.Robot, in.picture.Velocity.TurnRate
+	r, spin := &f.settings.Robot, in.surroundings.Velocity.TurnRate
 	coast := spin * (r.CommandDelay + math.Abs(spin)/(2*r.MaxTurnAcceleration))
-	off := math.Abs(geom.Wrap(d.Follow.Heading - in.picture.Pose.Yaw - coast))
+	off := math.Abs(geom.Wrap(d.Follow.Heading - in.surroundings.Pose.Yaw - coast))
 	f.settled = off < tolerance/6 || f.settled && off < tolerance/2
 	return f.settled
 }

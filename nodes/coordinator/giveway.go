@@ -1,11 +1,11 @@
 package coordinator
 
 import (
+	"modnav/pkg/control/giveway"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/fdes"
 	"modnav/pkg/geom"
-	"modnav/pkg/giveway"
-	"modnav/pkg/motion"
-	"modnav/pkg/tracking"
+	"modnav/pkg/perception/tracking"
 )
 
 const limitGivingWay = "giving way"
@@ -24,17 +24,17 @@ type yielding struct {
 func (f *full) proposeGivingWay(in *inputs, start motion.State) {
 	y, d := &f.yielding, &in.directions
 	y.situation = giveway.Situation{
-		Time: in.picture.Header.Stamp.Seconds(), Robot: start,
+		Time: in.surroundings.Header.Stamp.Seconds(), Robot: start,
 		Heading: d.Target.Heading, Distance: d.Target.Distance, Remaining: d.Remaining, Pace: d.Pace, Arrived: d.Arrived,
-		Points: in.picture.Points, Movers: y.situation.Movers[:0],
+		Points: in.surroundings.Points, Movers: y.situation.Movers[:0],
 	}
-	for _, mover := range in.picture.Movers {
+	for _, mover := range in.surroundings.Movers {
 		y.situation.Movers = append(y.situation.Movers, tracking.Mover(mover))
 	}
 	y.advice = y.Advise(&y.situation)
 	urgency, own := y.advice.Urgency, &f.proposals[giveWay]
 	own.Heading, own.Absent = y.advice.Heading, urgency == 0
-	own.Readings[0] = fdes.Reading{Value: urgency, Observability: validityTowards(&in.picture, in.picture.Pose.Yaw)}
+	own.Readings[0] = fdes.Reading{Value: urgency, Observability: validityTowards(&in.surroundings, in.surroundings.Pose.Yaw)}
 	if own.Absent {
 		return
 	}

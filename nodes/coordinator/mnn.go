@@ -6,18 +6,18 @@ import (
 
 	"modnav/msgs"
 	"modnav/nodes"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/motion"
 )
 
-// silva is the method of Silva and Ribeiro. There is nothing to blend: it carries out the obstacle node's manoeuvre.
-type silva struct{ finish }
+// mnnMethod is the method of Silva and Ribeiro. There is nothing to blend: it carries out the obstacle node's manoeuvre.
+type mnnMethod struct{ finish }
 
-func (*silva) reset() {}
+func (*mnnMethod) reset() {}
 
-func (s *silva) decide(in *inputs, out *msgs.Decision) {
+func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	a := &in.avoidance
-	out.Observability, out.Controllability, out.Clearance = 1, 1, slices.Min(in.picture.Sectors[:])
+	out.Observability, out.Controllability, out.Clearance = 1, 1, slices.Min(in.surroundings.Sectors[:])
 	if s.holds(in, out) {
 		return
 	}
@@ -65,5 +65,5 @@ func (f finish) holds(in *inputs, out *msgs.Decision) bool {
 
 // offset is the turn to a heading that will be left when the next command takes effect.
 func (f finish) offset(in *inputs, heading float64) float64 {
-	return geom.Wrap(heading - in.picture.Pose.Yaw - in.picture.Velocity.TurnRate*f.settings.Robot.CommandDelay)
+	return geom.Wrap(heading - in.surroundings.Pose.Yaw - in.surroundings.Velocity.TurnRate*f.settings.Robot.CommandDelay)
 }

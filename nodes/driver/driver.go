@@ -6,12 +6,12 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/motion"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
 )
 
 const (
@@ -35,10 +35,10 @@ type driver struct {
 	watchdog *watchdog
 	period   float64
 
-	picture  msgs.Surroundings
-	forecast motion.Forecast
-	space    motion.Space
-	raw      []geom.Vec
+	surroundings msgs.Surroundings
+	forecast     motion.DelayCompensator
+	space        motion.CollisionChecker
+	raw          []geom.Vec
 
 	command  geom.Velocity
 	moving   bool    // the base's last command was not zero
@@ -65,8 +65,8 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	})
 	d.watchdog = newWatchdog(n, s, d.suite)
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
-		bus.Copy(&d.picture, m)
-		d.watchdog.stages.pictureAt = n.Now()
+		bus.Copy(&d.surroundings, m)
+		d.watchdog.stages.surroundingsAt = n.Now()
 	})
 	bus.Subscribe(n, topics.Command, d.onCommand)
 	n.EverySteady(watchPeriod(d.period), d.onTimer)
@@ -141,9 +141,9 @@ func (d *driver) survey() {
 	r, now := &d.settings.Robot, d.node.Now()
 	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
 	d.space.Reset(r, d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity}))
-	d.raw, d.space.Sketchy = d.raw[:0], true
+	d.raw, d.space.RangeOnly = d.raw[:0], true
 	for _, sensor := range d.suite.Sensors {
-		d.space.Sketchy = d.space.Sketchy && (sensor.Kind != sensors.Lidar || !sensor.Alive(now))
+		d.space.RangeOnly = d.space.RangeOnly && (sensor.Kind != sensors.Lidar || !sensor.Alive(now))
 		if _, explained := d.flank.Explains(sensor); explained {
 			continue
 		}
@@ -157,9 +157,9 @@ func (d *driver) survey() {
 		}
 	}
 	d.space.AddSolid(d.raw)
-	d.space.AddSolid(d.picture.Points)
+	d.space.AddSolid(d.surroundings.Points)
 	d.space.AddWall(d.flank.Wall)
-	d.space.AddUnseen(d.picture.Unseen)
+	d.space.AddUnseen(d.surroundings.Unseen)
 }
 
 func (d *driver) stop() {

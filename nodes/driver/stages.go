@@ -9,7 +9,7 @@ import (
 // stages follows the nodes that a tick passes through: fusion and the coordinator by what they send, and those between
 // them by what the coordinator lacks.
 type stages struct {
-	pictureAt, commandAt float64
+	surroundingsAt, commandAt float64
 
 	stall                 msgs.Stall
 	stallAt, stalledSince float64
@@ -17,7 +17,7 @@ type stages struct {
 
 func unheardStages() stages {
 	never := math.Inf(-1)
-	return stages{pictureAt: never, commandAt: never, stallAt: never}
+	return stages{surroundingsAt: never, commandAt: never, stallAt: never}
 }
 
 // accept refuses a command that has been long on its way.
@@ -40,7 +40,7 @@ func (s *stages) stalled(now float64, m *msgs.Stall) {
 func (s *stages) silence(now float64, goal bool) string {
 	uncommanded := goal && now-s.commandAt > stageTimeout
 	switch {
-	case now-s.pictureAt > stageTimeout:
+	case now-s.surroundingsAt > stageTimeout:
 		return "the fusion node is silent: no usable surroundings arrive"
 	case now-s.stallAt <= stageTimeout && (uncommanded || s.stallAt-s.stalledSince > stageTimeout):
 		return "the " + s.stall.Node + " node is silent: nothing usable arrives on " + s.stall.Lacking

@@ -4,12 +4,12 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/sensors"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
+	"modnav/pkg/ros/tf"
 )
 
 // These leave a base with a tenth of a second's delay braking within 0.3 s of when a message was due.
@@ -48,7 +48,7 @@ type watchdog struct {
 
 	clock     float64 // the latest Now
 	located   float64 // the latest stamp of the map's transform
-	localiser sensors.Pulse
+	localiser sensors.StreamMonitor
 
 	// By the steady clock:
 	clockAt, jumpedAt, missionAt, firstLocatedAt float64
@@ -77,7 +77,7 @@ func (w *watchdog) onGoal(m *msgs.Goal) {
 }
 
 func (w *watchdog) forget() {
-	w.goalAt, w.localiser, w.stages = math.Inf(-1), sensors.Pulse{}, unheardStages()
+	w.goalAt, w.localiser, w.stages = math.Inf(-1), sensors.StreamMonitor{}, unheardStages()
 }
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.

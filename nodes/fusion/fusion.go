@@ -6,12 +6,12 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/motion"
-	"modnav/pkg/sensing"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/pkg/control/motion"
+	"modnav/pkg/perception/occupancy"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
 )
 
 const (
@@ -23,7 +23,7 @@ type fusion struct {
 	node     bus.Node
 	settings *nodes.Settings
 	suite    *sensors.Suite
-	grid     *sensing.Grid
+	grid     *occupancy.Grid
 	flank    *sensors.Flank
 	movers   movers
 	ring     *ring   // nil under the method full
@@ -35,20 +35,20 @@ type fusion struct {
 	lastCleared        [sensors.MaxSensors]float64
 	goal               uint32
 
-	picture  msgs.Surroundings
-	cells    msgs.SensedCells
-	pictures bus.Publisher[msgs.Surroundings]
-	changes  bus.Publisher[msgs.SensedCells]
+	surroundings    msgs.Surroundings
+	cells           msgs.SensedCells
+	surroundingsOut bus.Publisher[msgs.Surroundings]
+	changes         bus.Publisher[msgs.SensedCells]
 }
 
 // Start runs the node.
 func Start(n bus.Node, s *nodes.Settings) error {
 	f := &fusion{
 		node: n, settings: s,
-		grid:     sensing.New(s.Robot.Footprint, s.Robot.OdometryDrift),
-		period:   motion.TickPeriod(&s.Robot),
-		pictures: bus.Advertise(n, topics.Surroundings),
-		changes:  bus.Advertise(n, topics.SensedCells),
+		grid:            occupancy.New(s.Robot.Footprint, s.Robot.OdometryDrift),
+		period:          motion.TickPeriod(&s.Robot),
+		surroundingsOut: bus.Advertise(n, topics.Surroundings),
+		changes:         bus.Advertise(n, topics.SensedCells),
 	}
 	if s.Method != nodes.Full {
 		f.startPaperMethod()
@@ -117,7 +117,7 @@ func (f *fusion) onTimer() {
 
 func (f *fusion) onRecheck(m *msgs.Recheck) {
 	if m.Doubt {
-		f.grid.Doubt()
+		f.grid.ClearUncertain()
 	} else {
 		f.cells.Whole = true
 	}
@@ -140,7 +140,7 @@ func (f *fusion) tick() {
 	f.lastTick = now
 	f.grid.Stand(pose)
 	f.draw(now, pose)
-	f.pictures.Publish(&f.picture)
+	f.surroundingsOut.Publish(&f.surroundings)
 	if now-f.lastGrid >= gridPeriod {
 		f.publishChanges()
 	}

@@ -2,8 +2,8 @@ package fusion
 
 import (
 	"modnav/msgs"
-	"modnav/pkg/sensors"
-	"modnav/pkg/tracking"
+	"modnav/pkg/perception/tracking"
+	"modnav/pkg/ros/sensors"
 )
 
 // movers follows what moves in the lidars' scans, so that it stays off the grid.

@@ -4,12 +4,12 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
-	"modnav/pkg/sensors"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
 )
 
 const (
@@ -66,7 +66,7 @@ func (f *fusion) drawRing(now float64) bool {
 	for i := range msgs.SectorCount {
 		nearest[sensors.Sonar][i], nearest[sensors.Infrared][i] = math.Inf(1), math.Inf(1)
 	}
-	p, body := &f.picture, &f.settings.Robot.Footprint
+	p, body := &f.surroundings, &f.settings.Robot.Footprint
 	for _, s := range f.suite.Sensors {
 		if !s.Alive(now) {
 			continue

@@ -7,14 +7,14 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/localisation"
-	"modnav/pkg/sensors"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/localization/mcl"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
+	"modnav/pkg/ros/tf"
 )
 
 const (
@@ -40,7 +40,7 @@ type localizer struct {
 	settings *nodes.Settings
 	saved    *grid.Map
 	suite    *sensors.Suite
-	filter   *localisation.Filter
+	filter   *mcl.Filter
 	novelty  novelty
 
 	pending  *seed // waits for odometry
@@ -61,7 +61,7 @@ type localizer struct {
 // A seed is what the filter starts from.
 type seed struct {
 	pose   geom.Pose
-	spread localisation.Spread
+	spread mcl.Spread
 	ofOdom bool // the pose is that of the odometry's frame, not the robot's
 }
 
@@ -72,7 +72,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 	}
 	l := &localizer{
 		node: n, settings: settings, saved: saved,
-		filter:     localisation.New(saved, settings.Robot.OdometryDrift, n.Rand()),
+		filter:     mcl.New(saved, settings.Robot.OdometryDrift, n.Rand()),
 		transforms: bus.Advertise(n, topics.TF),
 		transform:  msgs.TFMessage{Transforms: make([]msgs.TransformStamped, 1)},
 		poses:      bus.Advertise(n, topics.AMCLPose),
@@ -92,9 +92,9 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 
 func (l *localizer) onInitialPose(m *msgs.PoseWithCovarianceStamped) {
 	log, pose, covariance := l.node.Log(), m.Pose.Pose.Planar(), &m.Pose.Covariance
-	spread := localisation.Spread{Position: math.Sqrt(max(0, covariance[0], covariance[7])), Heading: math.Sqrt(max(0, covariance[35]))}
+	spread := mcl.Spread{Position: math.Sqrt(max(0, covariance[0], covariance[7])), Heading: math.Sqrt(max(0, covariance[35]))}
 	// This is what nav2_simple_commander sends, until it hears amcl_pose, for a script that set no pose.
-	blank := m.Header.Stamp == msgs.Time{} && pose == geom.Pose{} && spread == localisation.Spread{}
+	blank := m.Header.Stamp == msgs.Time{} && pose == geom.Pose{} && spread == mcl.Spread{}
 	switch frame := tf.Frame(m.Header.FrameID); {
 	case frame != "" && frame != l.settings.MapFrame:
 		log.Warn(fmt.Sprintf("ignored an initial pose in frame %q; give it in %q (in rviz, the fixed frame)", frame, l.settings.MapFrame))
@@ -127,9 +127,9 @@ func (l *localizer) onReading(s *sensors.Sensor) {
 		return
 	}
 	if s.Kind == sensors.Lidar {
-		l.filter.AddScan(s.Base, localisation.Scan{Mount: s.Mount, Beams: s.Beams, Ranges: s.Ranges})
+		l.filter.AddScan(s.Base, mcl.Scan{Mount: s.Mount, Beams: s.Beams, Ranges: s.Ranges})
 	} else {
-		l.filter.AddEcho(s.Base, localisation.Echo{Mount: geom.At(s.Mount, s.Beams[0].Angle()), Cone: s.Cone, Range: s.Ranges[0]})
+		l.filter.AddEcho(s.Base, mcl.Echo{Mount: geom.At(s.Mount, s.Beams[0].Angle()), Cone: s.Cone, Range: s.Ranges[0]})
 	}
 	l.poseStale = true
 	if l.filter.Lost() != l.lost {

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/sensors"
+	"modnav/pkg/ros/sensors"
 )
 
 const (

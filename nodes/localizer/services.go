@@ -2,7 +2,7 @@ package localizer
 
 import (
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/pkg/ros/bus"
 )
 
 // serveNav2 answers what nav2_simple_commander and Nav2's rviz panel wait for. The localizer is never paused, since

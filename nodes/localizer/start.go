@@ -2,9 +2,9 @@ package localizer
 
 import (
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 const restartReason = "the localizer has restarted, and the robot may have left its initial_pose; give its pose on initialpose"

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"modnav/msgs"
-	"modnav/pkg/action"
+	"modnav/pkg/ros/action"
 )
 
 // Nav2's error codes. Its navigate actions pass on those of its planner and controller.

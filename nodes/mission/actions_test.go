@@ -8,9 +8,9 @@ import (
 
 	"modnav/msgs"
 	"modnav/nodes/mission"
-	"modnav/pkg/action"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
+	"modnav/pkg/ros/action"
+	"modnav/pkg/ros/bus"
 )
 
 func (r *rig) goTo(id uint8, x float64) *msgs.GetResultResponse[msgs.NavigateToPoseResult] {

@@ -6,13 +6,13 @@ import (
 	"cmp"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/motion"
-	"modnav/pkg/sensors"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
+	"modnav/pkg/ros/tf"
 )
 
 const (
@@ -100,7 +100,7 @@ func (m *mission) onDirections(d *msgs.Directions) {
 func (m *mission) onDecision(d *msgs.Decision) {
 	freely := d.Velocity.Speed > m.settings.Robot.MaxSpeed/2
 	m.leg.cramped = d.Limit == motion.Boxed || d.Limit == motion.Manoeuvring || m.leg.cramped && !freely
-	m.leg.progress.easing = d.Limit == motion.Listening || d.Limit == motion.Leaving && !m.driver.Blocked
+	m.leg.progress.leavingWall = d.Limit == motion.Listening || d.Limit == motion.Leaving && !m.driver.Blocked
 }
 
 func (m *mission) onRoute(r *msgs.Route) {

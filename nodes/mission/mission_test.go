@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 func TestGoalIsPlacedInTheMap(t *testing.T) {

@@ -25,15 +25,15 @@ const (
 // progress notices a robot that stays in one place or only goes over old ground. Distance to the goal plays
 // no part, since the way out of a dead end leads away from it.
 type progress struct {
-	stand     float64 // the longest time in one place
-	stride    float64 // a move that counts as leaving a place
-	patchTime float64 // to cross a patch at a crawl
-	easing    bool    // away from a wall, which is slow work and does not count as standing
-	judged    float64
-	place     geom.Vec
-	visited   map[[2]int32]struct{}
-	standing  timeout
-	circling  timeout
+	stand       float64 // the longest time in one place
+	stride      float64 // a move that counts as leaving a place
+	patchTime   float64 // to cross a patch at a crawl
+	leavingWall bool    // away from a wall, which is slow work and does not count as standing
+	judged      float64
+	place       geom.Vec
+	visited     map[[2]int32]struct{}
+	standing    timeout
+	circling    timeout
 }
 
 func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
@@ -50,7 +50,7 @@ func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
 }
 
 func (p *progress) judge(now float64, position geom.Vec) verdict {
-	if p.easing {
+	if p.leavingWall {
 		p.standing.since += now - p.judged
 	}
 	if p.judged = now; position.Dist(p.place) > p.stride {

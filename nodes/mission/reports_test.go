@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/msgs"
 	"modnav/pkg/geom"
@@ -24,7 +24,7 @@ type hall struct {
 
 func newHall(t *testing.T, robotName string) *hall {
 	t.Helper()
-	r, err := robots.BuiltIn(robotName)
+	r, err := robotfile.BuiltIn(robotName)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,13 +6,13 @@ import (
 	"testing"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/nodes/mission"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 // A rig is the mission with a stand-in for everything else: a point that slides to the goal at 1 m/s.

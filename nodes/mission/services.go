@@ -2,7 +2,7 @@ package mission
 
 import (
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/pkg/ros/bus"
 )
 
 // serveNav2 answers what nav2_simple_commander and Nav2's rviz panel wait for, under the names of Nav2's nodes.

@@ -6,7 +6,7 @@ import (
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
-	"modnav/pkg/tf"
+	"modnav/pkg/ros/tf"
 )
 
 // Limits far above real use. A request beyond them is refused.

@@ -4,12 +4,12 @@ package objective
 
 import (
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/motion"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/tf"
 )
 
 type objective struct {
@@ -20,7 +20,7 @@ type objective struct {
 	goal    msgs.Goal
 	route   msgs.Route
 	heardAt float64 // when the goal or its latest route came
-	track   motion.Track
+	track   motion.PathTracker
 	passing subgoals
 	arrived bool
 
@@ -33,7 +33,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	o := &objective{node: n, settings: s, out: bus.Advertise(n, topics.Directions), frames: tf.ListenBetween(n, s.MapFrame, s.OdomFrame)}
 	bus.Subscribe(n, topics.Goal, o.onGoal)
 	bus.Subscribe(n, topics.Route, o.onRoute)
-	bus.Subscribe(n, topics.Surroundings, o.onPicture)
+	bus.Subscribe(n, topics.Surroundings, o.onSurroundings)
 	n.OnTimeJump(func() { o.heardAt, o.route.Found = n.Now(), false })
 	return nil
 }
@@ -51,14 +51,14 @@ func (o *objective) onRoute(m *msgs.Route) {
 	o.heardAt = o.node.Now()
 }
 
-func (o *objective) onPicture(picture *msgs.Surroundings) {
+func (o *objective) onSurroundings(surroundings *msgs.Surroundings) {
 	d := &o.directions
-	*d = msgs.Directions{Header: picture.Header, Tick: picture.Tick, GoalID: o.goal.ID}
+	*d = msgs.Directions{Header: surroundings.Header, Tick: surroundings.Tick, GoalID: o.goal.ID}
 	// The robot is moved into the goal's frame, which is less work than moving the route out of it.
 	odom, placed := o.frames.Pose(o.goal.Header.FrameID, o.settings.OdomFrame, tf.Latest)
 	if d.Active = o.goal.Active && placed; d.Active {
-		pose := odom.Compose(picture.Pose)
-		o.direct(pose, picture.Velocity)
+		pose := odom.Compose(surroundings.Pose)
+		o.direct(pose, surroundings.Velocity)
 		for _, aim := range [...]*msgs.Aim{&d.Follow, &d.Target, &d.Goal} {
 			aim.Heading = geom.Wrap(aim.Heading - odom.Yaw)
 		}

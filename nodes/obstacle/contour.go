@@ -37,7 +37,7 @@ func newDetour(w *mnn.Weights) detour {
 // supervise takes the network's advice for the bearing of the goal, and replaces it while a contour is followed.
 // The robot is at the place that the points are relative to.
 func (o *obstacle) supervise(lane mnn.Lane, at geom.Vec) {
-	t, d, a, now := &o.detour, &o.directions, &o.avoidance, o.picture.Header.Stamp.Seconds()
+	t, d, a, now := &o.detour, &o.directions, &o.avoidance, o.surroundings.Header.Stamp.Seconds()
 	if d.GoalID != t.goal || now < t.decidedAt || now > t.decidedAt+3*decisionTime { // or there was a route meanwhile
 		t.Reset()
 		t.goal, t.decidedAt, t.place = d.GoalID, now, at
@@ -48,8 +48,8 @@ func (o *obstacle) supervise(lane mnn.Lane, at geom.Vec) {
 		t.decidedAt, t.place = now, at
 		t.Track(d.Goal.Distance, a.Room >= openWay)
 		if t.Wall() == 0 && t.Suspects(agreed) {
-			if wall, found := nearest(o.picture.Points, at, at, lane.HalfWidth+t.constants.WallRange); found {
-				t.Enter(at, geom.Wrap(wall.Sub(at).Angle()-o.picture.Pose.Yaw))
+			if wall, found := nearest(o.surroundings.Points, at, at, lane.HalfWidth+t.constants.WallRange); found {
+				t.Enter(at, geom.Wrap(wall.Sub(at).Angle()-o.surroundings.Pose.Yaw))
 				t.anchor = wall
 			}
 		}
@@ -59,7 +59,7 @@ func (o *obstacle) supervise(lane mnn.Lane, at geom.Vec) {
 	}
 	// The anchor slides along its own obstacle, so that the far side of a passage cannot capture the robot.
 	var held bool
-	if t.anchor, held = nearest(o.picture.Points, at, t.anchor, 2*lane.HalfWidth+tightGap); !held {
+	if t.anchor, held = nearest(o.surroundings.Points, at, t.anchor, 2*lane.HalfWidth+tightGap); !held {
 		t.Leave(d.Goal.Distance)
 		return
 	}

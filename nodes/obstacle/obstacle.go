@@ -5,12 +5,12 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
-	"modnav/pkg/motion"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 // A swerver is a network that says by how much to leave a heading, and how much room that heading has.
@@ -25,9 +25,9 @@ type obstacle struct {
 	manoeuvres manoeuvres
 	detour     detour
 
-	picture    msgs.Surroundings
-	directions msgs.Directions
-	points     []geom.Vec // relative to the robot
+	surroundings msgs.Surroundings
+	directions   msgs.Directions
+	points       []geom.Vec // relative to the robot
 
 	avoidance msgs.Avoidance
 	out       bus.Publisher[msgs.Avoidance]
@@ -45,7 +45,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	}
 	o.manoeuvres = manoeuvres{navigator: mnn.NewNavigator(weights, s.Papers.MNN), stride: s.Papers.MNN.Stride}
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
-		bus.Copy(&o.picture, m)
+		bus.Copy(&o.surroundings, m)
 		o.answer()
 	})
 	bus.Subscribe(n, topics.Directions, func(m *msgs.Directions) {
@@ -57,15 +57,15 @@ func Start(n bus.Node, s *nodes.Settings) error {
 
 // answer waits until it has both inputs of one tick, in whichever order they come.
 func (o *obstacle) answer() {
-	if o.picture.Tick != o.directions.Tick {
+	if o.surroundings.Tick != o.directions.Tick {
 		return
 	}
-	o.avoidance = msgs.Avoidance{Header: o.picture.Header, Tick: o.picture.Tick, Room: 1}
+	o.avoidance = msgs.Avoidance{Header: o.surroundings.Header, Tick: o.surroundings.Tick, Room: 1}
 	switch {
 	case !o.directions.Active || o.directions.Pace == 0:
 		o.manoeuvres.begun = false
 	case o.settings.Method == nodes.MNN:
-		o.manoeuvres.advise(&o.settings.Robot, &o.picture, &o.directions, &o.avoidance)
+		o.manoeuvres.advise(&o.settings.Robot, &o.surroundings, &o.directions, &o.avoidance)
 	case o.settings.Method == nodes.Full: // fdes has a motor schema in the network's place
 		o.avoid()
 	}
@@ -73,7 +73,7 @@ func (o *obstacle) answer() {
 }
 
 func (o *obstacle) avoid() {
-	r, p, d, a := &o.settings.Robot, &o.picture, &o.directions, &o.avoidance
+	r, p, d, a := &o.settings.Robot, &o.surroundings, &o.directions, &o.avoidance
 	// The lanes fan out from where a change of heading would begin to tell.
 	at := p.Pose.Advance(p.Velocity, r.CommandDelay+motion.TurnLag(r)).Position()
 	speed := math.Abs(p.Velocity.Speed)

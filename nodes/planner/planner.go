@@ -11,12 +11,12 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
 	"modnav/pkg/geom"
-	"modnav/pkg/tf"
-	"modnav/pkg/topics"
-	"modnav/pkg/voronoi"
+	"modnav/pkg/planning/voronoi"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/tf"
 )
 
 const (
@@ -111,6 +111,7 @@ func (p *node) onMap(message *msgs.OccupancyGrid) {
 func (p *node) onSurroundings(s *msgs.Surroundings) {
 	first := !p.hasPose
 	p.hasPose, p.odomPose = true, s.Pose
+	p.world.setRangeOnly(rangeOnly(s.Sensors))
 	if first {
 		p.tick()
 	}

@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 )
 
 const radius = 0.22
@@ -50,8 +50,8 @@ func newRig(t *testing.T, method nodes.Method, mapFrame string) *rig {
 		r.routes++
 	})
 	bus.Subscribe(r.node, topics.Recheck, func(*msgs.Recheck) { r.rechecks++ })
-	pictures, transforms := bus.Advertise(r.node, topics.Surroundings), bus.Advertise(r.node, topics.TF)
-	var picture msgs.Surroundings
+	surroundingsOut, transforms := bus.Advertise(r.node, topics.Surroundings), bus.Advertise(r.node, topics.TF)
+	var surroundings msgs.Surroundings
 	correction := msgs.TFMessage{Transforms: []msgs.TransformStamped{{ChildFrameID: "odom"}}}
 	r.node.Every(0.05, func() {
 		if r.odomInMap != nil {
@@ -59,8 +59,8 @@ func newRig(t *testing.T, method nodes.Method, mapFrame string) *rig {
 			correction.Transforms[0].Transform = msgs.TransformOf(*r.odomInMap)
 			transforms.Publish(&correction)
 		}
-		picture.Pose = r.pose
-		pictures.Publish(&picture)
+		surroundings.Pose = r.pose
+		surroundingsOut.Publish(&surroundings)
 	})
 	return r
 }

@@ -2,7 +2,7 @@ package planner
 
 import (
 	"modnav/pkg/geom"
-	"modnav/pkg/voronoi"
+	"modnav/pkg/planning/voronoi"
 )
 
 const (

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"modnav/msgs"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
-	"modnav/pkg/motion"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/voronoi"
 	"modnav/pkg/robot"
-	"modnav/pkg/voronoi"
 )
 
 const (
@@ -30,6 +30,8 @@ type world struct {
 	diagram *voronoi.Diagram
 	planner *voronoi.Planner
 	changed bool // since the last plan
+
+	rangeOnly bool // the robot has no lidar
 
 	cells    []cell
 	byID     map[uint32]int // index into cells
@@ -62,12 +64,20 @@ func newWorld(r *robot.Robot) *world {
 
 // use moves the sensed cells to a new diagram.
 func (w *world) use(d *voronoi.Diagram) {
-	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, tasteOf(w.robot)), true
+	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, costModelOf(w.robot, w.rangeOnly)), true
 	for i := range w.cells {
 		c := &w.cells[i]
 		if c.isSite = false; c.placed {
 			w.addSite(c)
 		}
+	}
+}
+
+// setRangeOnly suits the routes to what the robot senses with.
+func (w *world) setRangeOnly(rangeOnly bool) {
+	if rangeOnly != w.rangeOnly {
+		w.rangeOnly = rangeOnly
+		w.planner, w.changed = voronoi.NewPlanner(w.diagram, costModelOf(w.robot, rangeOnly)), true
 	}
 }
 
@@ -190,7 +200,7 @@ func (w *world) overlapsWall(place geom.Vec) bool {
 
 // addSite puts a cell in the diagram, unless it only repeats a mapped wall and would narrow its doorways.
 func (w *world) addSite(c *cell) {
-	if tolerance := wallTolerance(w.robot, c.Vague); w.walls == nil || c.insisted || w.walls.Clearance(c.at, tolerance) == tolerance {
+	if tolerance := wallTolerance(w.rangeOnly, c.Vague); w.walls == nil || c.insisted || w.walls.Clearance(c.at, tolerance) == tolerance {
 		w.diagram.Add(c.at)
 		c.isSite, w.changed = true, true
 	}

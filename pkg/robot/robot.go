@@ -1,10 +1,9 @@
-// Package robot describes a differential-drive robot: its body, its limits and, for simulation, its sensors.
-// Every number that the navigator needs is derived from this description.
+// Package robot describes a differential-drive robot as the nodes know it: its body and its limits.
 package robot
 
 import "modnav/pkg/geom"
 
-// Robot is the content of a robot file.
+// Robot is what a real user's robot file says. The nodes learn of sensors from tf and from their messages.
 type Robot struct {
 	Name                string
 	Footprint           geom.Footprint // about the turning centre
@@ -17,39 +16,6 @@ type Robot struct {
 	OdometryDrift       float64
 	MotorLag            float64       // the time constant with which the wheels follow a command
 	DeadBand            geom.Velocity // a command below this does not move the base
-	CommandTimeout      float64       // the silence after which the base stops by itself; 0 if it never does
-	Lidars              []Lidar
-	Rangers             []RangerGroup
-}
-
-// Lidar is a planar scanner whose first and last beams lie on the edges of FOV.
-type Lidar struct {
-	Pose               geom.Pose
-	FOV                float64
-	Beams              int
-	MinRange, MaxRange float64
-	Rate               float64
-	Noise              float64
-	UpsideDown         bool // rolled by π about its x axis
-	Clockwise          bool // reports its beams with a negative increment
-}
-
-// The values of RangerGroup.Kind.
-const (
-	Sonar    = "sonar"
-	Infrared = "infrared"
-)
-
-// RangerGroup is a set of like sensors, each of which reads the nearest solid point in its cone.
-type RangerGroup struct {
-	Kind               string
-	Poses              []geom.Pose
-	Cone               float64 // the full angle
-	MinRange, MaxRange float64
-	Rate               float64 // of each sensor
-	Noise              float64
-	Dropout            float64
-	MaxIncidence       float64 // a surface turned further than this from facing the sensor gives no echo; 0 if all do
 }
 
 // StoppingDistance is how far the robot travels from a speed once it decides to stop.

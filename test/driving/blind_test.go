@@ -3,19 +3,19 @@ package driving
 import (
 	"testing"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
 	"modnav/test/rig"
 )
 
 func TestARobotThatSeesOnlyAheadLooksRoundAndDrives(t *testing.T) {
 	camera, sonars := rig.Robot(t, "turtlebot3"), rig.Robot(t, "nomad200")
-	camera.Lidars = []robot.Lidar{lidar(0, 1, 100)}
+	camera.Lidars = []robots.Lidar{lidar(0, 1, 100)}
 	ring := sonars.Rangers[0]
 	ring.MinRange, ring.Poses = 0.05, []geom.Pose{ring.Poses[15], ring.Poses[0], ring.Poses[1]}
-	sonars.Rangers = []robot.RangerGroup{ring}
-	for name, r := range map[string]robot.Robot{"depth camera": camera, "three sonars": sonars} {
+	sonars.Rangers = []robots.RangerGroup{ring}
+	for name, r := range map[string]robots.Spec{"depth camera": camera, "three sonars": sonars} {
 		t.Run(name, func(t *testing.T) {
 			rig.Start(t, inARoom(r, geom.Pose{}, geom.Vec{X: 3.5}, sim.Circle(geom.Vec{X: 2}, 0.2))).Reach()
 		})
@@ -24,7 +24,7 @@ func TestARobotThatSeesOnlyAheadLooksRoundAndDrives(t *testing.T) {
 
 func TestABlindTailIsNotSwungIntoWhatStandsByIt(t *testing.T) {
 	for name, c := range map[string]struct {
-		body     robot.Robot
+		body     robots.Spec
 		obstacle sim.Obstacle
 	}{
 		"a wall 3 cm behind":     {rig.Robot(t, "jackal"), sim.Box(geom.Pose{X: -0.334}, 0.1, 2)},

@@ -9,12 +9,12 @@ import (
 	"modnav/internal/runner"
 	"modnav/internal/stack"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/inproc"
+	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/motion"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/inproc"
 	"modnav/test/rig"
 )
 
@@ -38,7 +38,7 @@ func TestSteadyDrivingDoesNotAllocate(t *testing.T) {
 		}
 		s.Drive(scenario.Goal, 2)
 		before := s.Body.Pose().X
-		allocations := testing.AllocsPerRun(60, func() { s.Bus.Run(motion.TickPeriod(&scenario.Robot)) })
+		allocations := testing.AllocsPerRun(60, func() { s.Bus.Run(motion.TickPeriod(&scenario.Robot.Robot)) })
 		require.Zero(t, allocations, "%s allocates at every tick", robot)
 		require.Greater(t, s.Body.Pose().X, before+0.3, "%s did not drive", robot)
 	}
@@ -49,7 +49,7 @@ func BenchmarkFusion(b *testing.B) {
 	for _, robot := range []string{"jackal", "nomad200"} {
 		b.Run(robot, func(b *testing.B) {
 			scenario, clock := amongPosts(b, robot), inproc.New(1, nil)
-			require.NoError(b, stack.Start("fusion", clock.Node("fusion"), &stack.Config{Settings: nodes.Defaults(scenario.Robot)}))
+			require.NoError(b, stack.Start("fusion", clock.Node("fusion"), &stack.Config{Settings: nodes.Defaults(scenario.Robot.Robot)}))
 			body, pictures := sim.NewBody(scenario, 1), 0
 			bus.Subscribe(clock.Node("counter"), topics.Surroundings, func(*msgs.Surroundings) { pictures++ })
 			sim.Start(clock.Node("base"), body)

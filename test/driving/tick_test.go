@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"modnav/msgs"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
 	"modnav/test/rig"
 )
 

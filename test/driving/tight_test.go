@@ -6,32 +6,36 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 	"modnav/pkg/robot"
 	"modnav/test/rig"
 )
 
-func rectangle(t *testing.T, front, back, halfWidth float64, lidar robot.Lidar) robot.Robot {
+func rectangle(t *testing.T, front, back, halfWidth float64, lidar robots.Lidar) robots.Spec {
 	t.Helper()
 	footprint, err := geom.Polygon([]geom.Vec{{X: front, Y: halfWidth}, {X: -back, Y: halfWidth}, {X: -back, Y: -halfWidth}, {X: front, Y: -halfWidth}})
 	require.NoError(t, err)
-	return robot.Robot{
-		Footprint: footprint, MaxSpeed: 1, MaxReverseSpeed: 0.3, MaxTurnRate: 1.5, MaxAcceleration: 1, MaxTurnAcceleration: 2.5,
-		CommandDelay: 0.08, OdometryDrift: 0.005, Lidars: []robot.Lidar{lidar},
+	return robots.Spec{
+		Robot: robot.Robot{
+			Footprint: footprint, MaxSpeed: 1, MaxReverseSpeed: 0.3, MaxTurnRate: 1.5, MaxAcceleration: 1, MaxTurnAcceleration: 2.5,
+			CommandDelay: 0.08, OdometryDrift: 0.005,
+		},
+		Lidars: []robots.Lidar{lidar},
 	}
 }
 
-func lidar(x, fov float64, beams int) robot.Lidar {
-	return robot.Lidar{Pose: geom.Pose{X: x}, FOV: fov, Beams: beams, MinRange: 0.05, MaxRange: 12, Rate: 15, Noise: 0.01}
+func lidar(x, fov float64, beams int) robots.Lidar {
+	return robots.Lidar{Pose: geom.Pose{X: x}, FOV: fov, Beams: beams, MinRange: 0.05, MaxRange: 12, Rate: 15, Noise: 0.01}
 }
 
 func block(left, bottom, right, top float64) sim.Obstacle {
 	return sim.Box(geom.Pose{X: (left + right) / 2, Y: (bottom + top) / 2}, right-left, top-bottom)
 }
 
-func inARoom(r robot.Robot, start geom.Pose, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
+func inARoom(r robots.Spec, start geom.Pose, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
 	walls := rig.Enclosure(-5, -4, 5, 4)
 	return &sim.Scenario{
 		Robot: r, Start: start, Goal: sim.Goal{Pose: geom.At(goal, 0), Tolerance: 0.3}, TimeLimit: 90, Obstacles: append(walls, obstacles...),
@@ -39,7 +43,7 @@ func inARoom(r robot.Robot, start geom.Pose, goal geom.Vec, obstacles ...sim.Obs
 }
 
 func TestAwkwardBodiesPassADoorThatTheyFit(t *testing.T) {
-	for name, r := range map[string]robot.Robot{
+	for name, r := range map[string]robots.Spec{
 		"long":      rectangle(t, 0.5, 0.5, 0.22, lidar(0, 6.27, 360)),
 		"wide":      rectangle(t, 0.2, 0.2, 0.45, lidar(0, 6.27, 360)),
 		"long nose": rectangle(t, 0.8, 0.2, 0.28, lidar(0.6, 4.7, 360)),
@@ -53,7 +57,7 @@ func TestAwkwardBodiesPassADoorThatTheyFit(t *testing.T) {
 	}
 }
 
-func deadEnd(r robot.Robot) []sim.Obstacle {
+func deadEnd(r robots.Spec) []sim.Obstacle {
 	side := r.Footprint.HalfWidth() + 0.09
 	return []sim.Obstacle{block(-1.5, side, 2, side+0.1), block(-1.5, -side-0.1, 2, -side), block(2, -side, 2.1, side)}
 }
@@ -68,7 +72,7 @@ func TestARobotWithABlindRearReversesOutOfADeadEndThatItHasSeen(t *testing.T) {
 }
 
 func TestARobotSwitchedOnInADeadEndDoesNotReverseIntoTheUnseen(t *testing.T) {
-	for _, body := range []robot.Robot{rectangle(t, 0.5, 0.5, 0.34, lidar(0.4, 4.7, 360)), rectangle(t, 0.8, 0.2, 0.28, lidar(0.6, 4.7, 360))} {
+	for _, body := range []robots.Spec{rectangle(t, 0.5, 0.5, 0.34, lidar(0.4, 4.7, 360)), rectangle(t, 0.8, 0.2, 0.28, lidar(0.6, 4.7, 360))} {
 		r := rig.Start(t, inARoom(body, geom.Pose{X: 0.5}, geom.Vec{X: -4, Y: 2}, deadEnd(body)...))
 		r.Send(r.Scenario.Goal)
 		r.GiveUp(30, "no progress")

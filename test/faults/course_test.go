@@ -8,7 +8,7 @@ import (
 	"modnav/hardware/sim"
 	"modnav/msgs"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 	"modnav/test/rig"
 )
 

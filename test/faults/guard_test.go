@@ -10,11 +10,11 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
 	"modnav/test/rig"
 )
 
@@ -35,7 +35,7 @@ func between(t *rapid.T, label string, low, high float64) float64 {
 }
 
 // drawRoom returns a closed room with posts and boxes in it, none within the robot's turning circle.
-func drawRoom(t *rapid.T, r *robot.Robot) (obstacles []sim.Obstacle, targets []geom.Vec) {
+func drawRoom(t *rapid.T, r *robots.Spec) (obstacles []sim.Obstacle, targets []geom.Vec) {
 	half, clear := 1.2+1.5*r.MaxSpeed, r.Footprint.Reach()+0.15
 	turn := geom.Unit(between(t, "room's angle", 0, math.Pi/2))
 	for corner := range 5 {
@@ -55,7 +55,7 @@ func drawRoom(t *rapid.T, r *robot.Robot) (obstacles []sim.Obstacle, targets []g
 }
 
 // drawAttack returns a way of commanding the robot, given its true pose: blindly, or straight at something.
-func drawAttack(t *rapid.T, r *robot.Robot, targets []geom.Vec) func(geom.Pose) geom.Velocity {
+func drawAttack(t *rapid.T, r *robots.Spec, targets []geom.Vec) func(geom.Pose) geom.Velocity {
 	shares := rapid.SampledFrom([]float64{1, -1, 0, 0.5, -0.5, 0.1, -0.1, 1e9, -1e9})
 	v := geom.Velocity{Speed: r.MaxSpeed * shares.Draw(t, "speed"), TurnRate: r.MaxTurnRate * shares.Draw(t, "turn")}
 	if rapid.Bool().Draw(t, "blind") {
@@ -80,7 +80,7 @@ func hijack(r *rig.Rig, command func(geom.Pose) geom.Velocity) {
 func withoutPlanner(r *rig.Rig) { r.Config.Without = nodes.WithoutPlanner }
 
 func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
-	onEach(t, robots.Names(), func(t *testing.T, name string) {
+	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
 		body := rig.Robot(t, name)
 		var driven float64
 		var guarded uint32
@@ -107,7 +107,7 @@ func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
 }
 
 func TestTheGuardDoesNotDependOnFusion(t *testing.T) {
-	onEach(t, robots.Names(), func(t *testing.T, name string) {
+	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
 		body := rig.Robot(t, name)
 		wall := 1 + 3*body.MaxSpeed
 		r := rig.Start(t, &sim.Scenario{Robot: body, Goal: sim.Goal{Tolerance: 0.3}, Obstacles: sim.Walls(0.1, geom.Vec{X: wall, Y: -3}, geom.Vec{X: wall, Y: 3})}, withoutPlanner)

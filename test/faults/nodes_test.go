@@ -8,9 +8,9 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/stack"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 	"modnav/test/rig"
 )
 
@@ -19,7 +19,7 @@ type rhythm struct{ latest, period float64 }
 
 func (h *rhythm) of(node, topic string) func(*rig.Rig) {
 	return func(r *rig.Rig) {
-		r.Bus.AddFilter(func(from string, c bus.Channel, _ any) bool {
+		r.Bus.AddFilter(func(from string, c topics.Channel, _ any) bool {
 			if from == node && c.Name == topic {
 				h.latest, h.period = r.Time(), r.Time()-h.latest
 			}

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 	"modnav/test/rig"
 )
 
@@ -84,7 +84,7 @@ func (o *outage) begin() { o.on, o.due = true, math.Inf(1) }
 func (o *outage) of(from, topic string, spoil spoiler) func(*rig.Rig) {
 	return func(r *rig.Rig) {
 		var before any
-		r.Bus.AddFilter(func(sender string, c bus.Channel, message any) bool {
+		r.Bus.AddFilter(func(sender string, c topics.Channel, message any) bool {
 			switch {
 			case sender != from || c.Name != topic:
 				return true
@@ -158,7 +158,7 @@ func TestSpoiltOdometryWithNoTFStopsTheRobot(t *testing.T) {
 		{"odometry freezes under new stamps", everyKind, "base", topics.Odom.Name, freeze, "odometry on odom is frozen"},
 	} {
 		fault.run(t, func(r *rig.Rig) {
-			r.Bus.AddFilter(func(from string, c bus.Channel, _ any) bool { return from != "base" || c.Name != topics.TF.Name })
+			r.Bus.AddFilter(func(from string, c topics.Channel, _ any) bool { return from != "base" || c.Name != topics.TF.Name })
 		})
 	}
 }
@@ -195,7 +195,7 @@ func (fault streamFault) run(t *testing.T, prepare ...func(*rig.Rig)) {
 func TestNaNInAnyFieldLeavesNoTrace(t *testing.T) {
 	for _, stream := range []struct {
 		from    string
-		channel bus.Channel
+		channel topics.Channel
 		robot   string
 	}{
 		{"base", topics.Scan.Channel(), "turtlebot3"},

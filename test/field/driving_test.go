@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/mapfile"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/mapfile"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
 	"modnav/test/rig"
 )
 
@@ -43,7 +43,7 @@ func TestFieldReport11TheRobotFollowsARotatedCorridor(t *testing.T) {
 }
 
 // byAWall is a mapped room in which the robot starts at a gap from a wall, and believes itself farther in by a mistake.
-func byAWall(body robot.Robot, yaw, gap, mistake float64) *sim.Scenario {
+func byAWall(body robots.Spec, yaw, gap, mistake float64) *sim.Scenario {
 	const wall = 0.2
 	scenario := trip(body, vec(3, 2))
 	scenario.Map = rig.FloorPlan(4.4, 3.2, geom.Pose{}, func(x, y float64) bool { return rig.Within(x, wall, 4.2) && rig.Within(y, wall, 3) })
@@ -65,7 +65,7 @@ func TestFieldReport12TheRobotLeavesAWall(t *testing.T) {
 
 // The simulator's noise follows from the scenario, so each start along the wall draws its own.
 func TestALongRobotLeavesAWallWhateverTheNoiseAndTheSlant(t *testing.T) {
-	each(t, builtIn(t, "jackal", "pioneer3", "pioneer3at"), func(t *testing.T, body robot.Robot) {
+	each(t, builtIn(t, "jackal", "pioneer3", "pioneer3at"), func(t *testing.T, body robots.Spec) {
 		for i := range 12 {
 			scenario := byAWall(body, float64(i%2)*math.Pi+0.05*float64(i%3-1), 0.02, 0)
 			scenario.Start.X += 0.11 * float64(i)
@@ -90,7 +90,7 @@ func TestALongRobotStaysAndSaysWhyIfItsTailMayHaveNoRoom(t *testing.T) {
 }
 
 func TestASonarRobotThatLeavesAWallMindsWhatJutsFromIt(t *testing.T) {
-	each(t, builtIn(t, "pioneer3", "pioneer3at"), func(t *testing.T, body robot.Robot) {
+	each(t, builtIn(t, "pioneer3", "pioneer3at"), func(t *testing.T, body robots.Spec) {
 		for _, ahead := range [...]float64{0.5, 0.6, 0.7, 0.8} {
 			scenario := byAWall(body, 0, 0.02, 0)
 			scenario.Obstacles = []sim.Obstacle{sim.Box(geom.Pose{X: scenario.Start.X + ahead, Y: 0.2}, 0.2, 0.12)}
@@ -136,7 +136,7 @@ func TestFieldReport14AWideRobotKeepsToTheMiddle(t *testing.T) {
 }
 
 func TestFieldReport15WeavingDiesOut(t *testing.T) {
-	each(t, builtIn(t, "jackal", "turtlebot3", "pioneer3"), func(t *testing.T, body robot.Robot) {
+	each(t, builtIn(t, "jackal", "turtlebot3", "pioneer3"), func(t *testing.T, body robots.Spec) {
 		body.CommandDelay, body.MotorLag, body.OdometryDrift = 0.15, 0.15, 0
 		r := rig.Start(t, trip(body, vec(10, 0), room(-1, -3, 12, 3)...))
 		r.Send(r.Scenario.Goal)

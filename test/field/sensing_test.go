@@ -6,17 +6,17 @@ import (
 	"strings"
 	"testing"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 	"modnav/test/rig"
 )
 
 func TestFieldReport05AReadingOfMaxRangeIsNoObstacle(t *testing.T) {
-	each(t, builtIn(t, "pioneer3", "nomad200"), func(t *testing.T, body robot.Robot) {
+	each(t, builtIn(t, "pioneer3", "nomad200"), func(t *testing.T, body robots.Spec) {
 		body.OdometryDrift = 0
 		r := rig.Start(t, trip(body, vec(8, 0)))
 		rig.Tamper(r, topics.Ranges, func(m *msgs.Range) bool {
@@ -97,7 +97,7 @@ func TestFieldReport07GlassStaysUntilItIsTakenAway(t *testing.T) {
 }
 
 func TestFieldReport08NavigationOutlivesASensor(t *testing.T) {
-	course := func(t *testing.T, body robot.Robot, prepare ...func(*rig.Rig)) *rig.Rig {
+	course := func(t *testing.T, body robots.Spec, prepare ...func(*rig.Rig)) *rig.Rig {
 		t.Helper()
 		r := rig.Start(t, trip(body, vec(6, 0), append(room(-1, -2, 7, 2), sim.Circle(vec(4, 0), 0.3))...), prepare...)
 		r.Send(r.Scenario.Goal)
@@ -131,13 +131,13 @@ func TestFieldReport08NavigationOutlivesASensor(t *testing.T) {
 }
 
 func TestFieldReport09APostOnTheLeftStaysOnTheLeft(t *testing.T) {
-	each(t, map[string]func(*robot.Lidar){
-		"upright":            func(*robot.Lidar) {},
-		"yaw π":              func(l *robot.Lidar) { l.Pose.Yaw = math.Pi },
-		"roll π":             func(l *robot.Lidar) { l.UpsideDown = true },
-		"negative increment": func(l *robot.Lidar) { l.Clockwise = true },
-		"all three":          func(l *robot.Lidar) { l.Pose.Yaw, l.UpsideDown, l.Clockwise = math.Pi, true, true },
-	}, func(t *testing.T, mount func(*robot.Lidar)) {
+	each(t, map[string]func(*robots.Lidar){
+		"upright":            func(*robots.Lidar) {},
+		"yaw π":              func(l *robots.Lidar) { l.Pose.Yaw = math.Pi },
+		"roll π":             func(l *robots.Lidar) { l.UpsideDown = true },
+		"negative increment": func(l *robots.Lidar) { l.Clockwise = true },
+		"all three":          func(l *robots.Lidar) { l.Pose.Yaw, l.UpsideDown, l.Clockwise = math.Pi, true, true },
+	}, func(t *testing.T, mount func(*robots.Lidar)) {
 		body := rig.Robot(t, "turtlebot3")
 		mount(&body.Lidars[0])
 		r := rig.Start(t, trip(body, vec(1.6, 1.2), sim.Circle(vec(0.8, 0.6), 0.1)))
@@ -154,14 +154,14 @@ func TestFieldReport28FiveBeamScansMakeASonarRing(t *testing.T) {
 	sonars := body.Rangers[0]
 	body.Rangers = nil
 	for _, pose := range sonars.Poses {
-		body.Lidars = append(body.Lidars, robot.Lidar{
+		body.Lidars = append(body.Lidars, robots.Lidar{
 			Pose: pose, FOV: sonars.Cone, Beams: 5, MinRange: sonars.MinRange, MaxRange: sonars.MaxRange, Rate: sonars.Rate, Noise: sonars.Noise,
 		})
 	}
 	obstacles := append(room(-1, -2, 7, 2), sim.Box(geom.Pose{X: 2, Y: 0.6}, 0.4, 2.8), sim.Box(geom.Pose{X: 4.2, Y: -0.6}, 0.4, 2.8))
 	rig.Start(t, trip(body, vec(6, 0), obstacles...), func(r *rig.Rig) {
 		// As through a bridge, each has a topic of its own, and the robot file says nothing of sensors.
-		r.Config.Robot.Lidars, r.Config.ScanTopics = nil, nil
+		r.Config.ScanTopics = nil
 		bridge, outlets := r.Bus.Node("bridge"), map[string]bus.Publisher[msgs.LaserScan]{}
 		for i := range body.Lidars {
 			topic := topics.Scan.Named(fmt.Sprintf("sonar_%d", i))

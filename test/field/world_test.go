@@ -5,18 +5,18 @@ import (
 	"strings"
 	"testing"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
 	"modnav/test/rig"
 )
 
 func vec(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }
 
 // trip is a scenario that starts at the origin, facing along x.
-func trip(r robot.Robot, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
+func trip(r robots.Spec, goal geom.Vec, obstacles ...sim.Obstacle) *sim.Scenario {
 	return &sim.Scenario{Robot: r, Goal: sim.Goal{Pose: geom.At(goal, 0), Tolerance: 0.25}, TimeLimit: 60, Obstacles: obstacles}
 }
 
@@ -27,7 +27,7 @@ func room(left, bottom, right, top float64) []sim.Obstacle {
 }
 
 // withLidar returns a Pioneer that has a lidar as well as its sonars.
-func withLidar(t *testing.T) robot.Robot {
+func withLidar(t *testing.T) robots.Spec {
 	t.Helper()
 	r := rig.Robot(t, "pioneer3")
 	r.Lidars = rig.Robot(t, "turtlebot3").Lidars
@@ -76,9 +76,9 @@ func each[Case any](t *testing.T, cases map[string]Case, test func(*testing.T, C
 	}
 }
 
-func builtIn(t *testing.T, names ...string) map[string]robot.Robot {
+func builtIn(t *testing.T, names ...string) map[string]robots.Spec {
 	t.Helper()
-	robots := map[string]robot.Robot{}
+	robots := map[string]robots.Spec{}
 	for _, name := range names {
 		robots[name] = rig.Robot(t, name)
 	}

@@ -11,8 +11,8 @@ import (
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/msgs"
-	"modnav/pkg/bus"
-	"modnav/pkg/topics"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
 )
 
 func load(t *testing.T, name string) *sim.Scenario {
@@ -49,8 +49,8 @@ func TestARobotThatStoodIdleIsNotCalledBlocked(t *testing.T) {
 	require.NoError(t, err)
 	defer s.Close()
 	late := s.Bus.Now() + 3.1
-	s.Bus.AddFilter(func(_ string, c bus.Channel, _ any) bool { return c.Name != topics.Scan.Name || s.Bus.Now() > late })
-	s.Bus.AddFilter(func(_ string, _ bus.Channel, message any) bool {
+	s.Bus.AddFilter(func(_ string, c topics.Channel, _ any) bool { return c.Name != topics.Scan.Name || s.Bus.Now() > late })
+	s.Bus.AddFilter(func(_ string, _ topics.Channel, message any) bool {
 		if status, ok := message.(*msgs.DriverStatus); ok {
 			assert.False(t, status.Blocked)
 		}

@@ -10,7 +10,7 @@ import (
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 )
 
@@ -26,7 +26,7 @@ func skid(s *runner.Session) error {
 		time = s.Body.Time()
 		return geom.At(pose.Position().Add(slid), pose.Yaw+turnLag*v.TurnRate)
 	}
-	s.Bus.AddFilter(func(_ string, _ bus.Channel, message any) bool {
+	s.Bus.AddFilter(func(_ string, _ topics.Channel, message any) bool {
 		switch m := message.(type) {
 		case *msgs.Odometry:
 			m.Pose.Pose = msgs.PoseOf(wheels())

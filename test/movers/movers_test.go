@@ -4,13 +4,13 @@ import (
 	"math"
 	"testing"
 
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 	"modnav/test/rig"
 )
 
@@ -19,7 +19,7 @@ func at(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }
 // room has a robot drive 8 m along the middle of a room 14 m long.
 func room(t *testing.T, robot string, width float64, obstacles ...sim.Obstacle) *sim.Scenario {
 	t.Helper()
-	r, err := robots.BuiltIn(robot)
+	r, err := robotfile.BuiltIn(robot)
 	if err != nil {
 		t.Fatal(err)
 	}

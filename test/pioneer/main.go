@@ -19,8 +19,9 @@ import (
 
 	"modnav/hardware/pioneer/emulator"
 	"modnav/hardware/pioneer/protocol"
-	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
+	"modnav/internal/scenariofile"
 )
 
 func main() {
@@ -38,11 +39,11 @@ func main() {
 }
 
 func run(path, subtype, port string) error {
-	robot, err := robots.BuiltIn(protocol.Models[subtype].Robot)
+	robot, err := robotfile.BuiltIn(protocol.Models[subtype].Robot)
 	if err != nil {
 		return err
 	}
-	scenario, err := sim.Load(path, &robot)
+	scenario, err := scenariofile.Load(path, &robot)
 	if err != nil {
 		return err
 	}

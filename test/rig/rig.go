@@ -9,13 +9,13 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/internal/stack"
 	"modnav/msgs"
-	"modnav/pkg/bus"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/robot"
-	"modnav/pkg/topics"
+	"modnav/pkg/ros/bus"
 )
 
 const (
@@ -55,9 +55,9 @@ type Command struct {
 }
 
 // Robot returns a built-in robot, on a base that obeys its last command for ever.
-func Robot(t T, name string) robot.Robot {
+func Robot(t T, name string) robots.Spec {
 	t.Helper()
-	r, err := robots.BuiltIn(name)
+	r, err := robotfile.BuiltIn(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -186,12 +186,12 @@ func (r *Rig) Restart(name string) {
 }
 
 // Tamper lets change alter each message of a topic on its way, or drop it by returning false.
-func Tamper[M any](r *Rig, topic bus.Topic[M], change func(*M) bool) {
-	r.Bus.AddFilter(func(_ string, c bus.Channel, message any) bool {
+func Tamper[M any](r *Rig, topic topics.Topic[M], change func(*M) bool) {
+	r.Bus.AddFilter(func(_ string, c topics.Channel, message any) bool {
 		m, ok := message.(*M)
 		return !ok || c.Name != topic.Name || change(m)
 	})
 }
 
 // Watch shows look each message of a topic.
-func Watch[M any](r *Rig, topic bus.Topic[M], look func(*M)) { bus.Subscribe(r.probe, topic, look) }
+func Watch[M any](r *Rig, topic topics.Topic[M], look func(*M)) { bus.Subscribe(r.probe, topic, look) }

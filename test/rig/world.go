@@ -3,7 +3,7 @@ package rig
 import (
 	"modnav/hardware/sim"
 	"modnav/pkg/geom"
-	"modnav/pkg/grid"
+	"modnav/pkg/planning/grid"
 )
 
 // WallThickness is that of an Enclosure.

@@ -13,6 +13,7 @@ import (
 
 	"modnav/hardware/pioneer/emulator"
 	"modnav/hardware/sim"
+	"modnav/internal/scenariofile"
 	"modnav/pkg/geom"
 )
 
@@ -81,7 +82,7 @@ func launchDrives(g *graph) {
 }
 
 func pioneerDrives(g *graph) {
-	scenario, err := sim.Load(g.write("open.yaml", fmt.Sprintf(room, "pioneer3", 1.5)), nil)
+	scenario, err := scenariofile.Load(g.write("open.yaml", fmt.Sprintf(room, "pioneer3", 1.5)), nil)
 	g.must(err)
 	scenario.Robot.OdometryDrift = 0
 	robot := emulator.New(sim.NewBody(scenario, 1), "p3dx-sh")

@@ -15,15 +15,15 @@ import (
 	"reflect"
 	"slices"
 
-	"modnav/hardware/robots"
+	"modnav/internal/robotfile"
 	"modnav/internal/stack"
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/bus"
-	"modnav/pkg/bus/live"
-	"modnav/pkg/bus/ros2"
-	"modnav/pkg/topics"
-	"modnav/pkg/wire"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/bus/live"
+	"modnav/pkg/ros/bus/ros2"
+	"modnav/pkg/ros/wire"
 )
 
 // A census is a transport that carries nothing, and notes each type that it is asked to carry.
@@ -47,12 +47,12 @@ func (census) Logs(slog.Level) bool                 { return false }
 func (census) Log(slog.Level, string)               {}
 func (census) Subscribers(string, reflect.Type) int { return 0 }
 
-func (c census) Advertise(topic bus.Channel) (live.Writer, error) {
+func (c census) Advertise(topic topics.Channel) (live.Writer, error) {
 	c.note(topic.Type)
 	return nil, errors.ErrUnsupported
 }
 
-func (c census) Subscribe(topic bus.Channel, _ func([]byte)) error {
+func (c census) Subscribe(topic topics.Channel, _ func([]byte)) error {
 	c.note(topic.Type)
 	return nil
 }
@@ -84,7 +84,7 @@ func main() {
 		n := must(b.Node(name))
 		ros2.ServeParameters(n, name)
 		return n
-	}, &stack.Config{Settings: nodes.Defaults(must(robots.BuiltIn("jackal")))}))
+	}, &stack.Config{Settings: nodes.Defaults(must(robotfile.BuiltIn("jackal")).Robot)}))
 
 	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	check(out.Encode(slices.Sorted(maps.Keys(types))))

@@ -1,0 +1,67 @@
+package robotfile
+
+import (
+	"fmt"
+
+	"modnav/hardware/robots"
+	"modnav/internal/yamlfile"
+	"modnav/pkg/geom"
+)
+
+// Marshal returns the robot as a file, from which Parse gives exactly the same robot.
+func Marshal(r *robots.Spec) []byte {
+	text := fmt.Appendf(nil, "version: %d\nname: %+q\n", yamlfile.Version, r.Name)
+	number := func(key string, x float64) { text = fmt.Appendf(text, "%s: %s\n", key, yamlfile.Number(x)) }
+	optional := func(key string, x float64) {
+		if x != 0 {
+			number(key, x)
+		}
+	}
+	if corners := r.Footprint.Corners(); corners != nil {
+		text = fmt.Appendf(text, "footprint: %s\n", yamlfile.Points(corners))
+	} else {
+		number("radius", r.Footprint.Reach())
+	}
+	number("max_speed", r.MaxSpeed)
+	number("max_reverse_speed", r.MaxReverseSpeed)
+	number("max_turn_rate", r.MaxTurnRate)
+	number("max_acceleration", r.MaxAcceleration)
+	number("max_turn_acceleration", r.MaxTurnAcceleration)
+	number("command_delay", r.CommandDelay)
+	number("odometry_drift", r.OdometryDrift)
+	optional("motor_lag", r.MotorLag)
+	optional("command_timeout", r.CommandTimeout)
+	if r.DeadBand != (geom.Velocity{}) {
+		text = fmt.Appendf(text, "dead_band: %s\n", yamlfile.Numbers(r.DeadBand.Speed, r.DeadBand.TurnRate))
+	}
+	for i, l := range r.Lidars {
+		if i == 0 {
+			text = append(text, "lidars:\n"...)
+		}
+		text = fmt.Appendf(text, "  - pose: %s\n    beams: %d\n", yamlfile.Pose(l.Pose), l.Beams)
+		number("    fov", l.FOV)
+		number("    min_range", l.MinRange)
+		number("    max_range", l.MaxRange)
+		number("    rate", l.Rate)
+		optional("    noise", l.Noise)
+		text = fmt.Appendf(text, "    upside_down: %t\n    clockwise: %t\n", l.UpsideDown, l.Clockwise)
+	}
+	for i, g := range r.Rangers {
+		if i == 0 {
+			text = append(text, "rangers:\n"...)
+		}
+		text = fmt.Appendf(text, "  - kind: %q\n", g.Kind)
+		number("    cone", g.Cone)
+		number("    min_range", g.MinRange)
+		number("    max_range", g.MaxRange)
+		number("    rate", g.Rate)
+		optional("    noise", g.Noise)
+		optional("    dropout", g.Dropout)
+		optional("    max_incidence", g.MaxIncidence)
+		text = append(text, "    poses:\n"...)
+		for _, pose := range g.Poses {
+			text = fmt.Appendf(text, "      - %s\n", yamlfile.Pose(pose))
+		}
+	}
+	return text
+}

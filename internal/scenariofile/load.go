@@ -1,0 +1,168 @@
+// Package scenariofile reads and writes scenario files.
+package scenariofile
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modnav/hardware/robots"
+	"modnav/hardware/sim"
+	"modnav/internal/mapfile"
+	"modnav/internal/robotfile"
+	"modnav/internal/yamlfile"
+	"modnav/pkg/geom"
+)
+
+// Limits far above real use.
+const (
+	MaxObstacles = 100_000 // in each of the lists of plain ones
+	maxChanging  = 1000    // movers, and objects
+	maxWaypoints = 1000
+	maxTime      = 1e5
+	maxLength    = 1e7
+)
+
+// Load reads a scenario file, and the robot and the map that it names. A substitute, if not nil, is the robot instead.
+func Load(path string, substitute *robots.Spec) (*sim.Scenario, error) {
+	return read(path, yamlfile.Read(path), substitute)
+}
+
+// Parse is Load for a file that is already in memory.
+func Parse(path string, data []byte, substitute *robots.Spec) (*sim.Scenario, error) {
+	return read(path, yamlfile.Parse(path, data), substitute)
+}
+
+// NameOf returns the name of the scenario in a file.
+func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scenario, error) {
+	f := root.Expect(yamlfile.Scenario).Document("robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
+		"map", "obstacles", "movers", "objects")
+	s := &sim.Scenario{
+		Name:            NameOf(path),
+		Start:           f.Get("start").Pose(),
+		Goal:            readGoal(f),
+		TimeLimit:       f.Get("time_limit").Float(0.001, maxTime),
+		ReferenceLength: f.Get("reference_length").FloatOr(0, 0, maxLength),
+		Obstacles:       readObstacles(f),
+	}
+	if told := f.Get("start_error"); told.Present() {
+		s.StartError = told.Pose()
+	}
+	var err error
+	if substitute != nil {
+		s.Robot = *substitute
+	} else if s.Robot, err = readRobot(f.Get("robot")); err != nil {
+		return nil, err
+	}
+	if saved := f.Get("map"); saved.Present() {
+		if s.Map, err = mapfile.Load(existing(saved)); err != nil && root.Err() == nil {
+			return nil, err
+		}
+	}
+	if root.Err() == nil && !s.StartIsClear() {
+		f.Get("start").Fail("puts the robot in contact with an obstacle, or with a cell of the map that is not free; move it clear")
+	}
+	return s, root.Err()
+}
+
+// existing returns the path that v holds, and blames v if there is no such file.
+func existing(v yamlfile.Value) string {
+	path := v.Path()
+	if _, err := os.Stat(path); err != nil {
+		v.Fail("names %s, which does not exist; a path is relative to the file that holds it", path)
+	}
+	return path
+}
+
+func readRobot(v yamlfile.Value) (robots.Spec, error) {
+	if !v.Present() {
+		v.Fail("is missing: give a robot file, or one of %s", strings.Join(robotfile.Names(), ", "))
+	}
+	name := v.Text()
+	if info, err := os.Stat(v.Path()); err == nil && !info.IsDir() || filepath.Ext(name) != "" {
+		path := existing(v)
+		if v.Err() != nil {
+			return robots.Spec{}, v.Err()
+		}
+		return robotfile.Load(path)
+	}
+	r, err := robotfile.BuiltIn(name)
+	if err != nil {
+		v.Fail("%v", err)
+	}
+	return r, v.Err()
+}
+
+func readGoal(f yamlfile.Fields) sim.Goal {
+	t := f.Get("goal").Tuple("[x, y] or [x, y, yaw]", 2, 3)
+	g := sim.Goal{
+		Pose:      geom.Pose{X: t[0].Coordinate(), Y: t[1].Coordinate()},
+		HasYaw:    len(t) == 3,
+		Tolerance: f.Get("goal_tolerance").Float(0.001, 1000),
+	}
+	if g.HasYaw {
+		g.Yaw = t[2].Yaw()
+	}
+	return g
+}
+
+func readObstacles(scenario yamlfile.Fields) (obstacles []sim.Obstacle) {
+	if plain := scenario.Get("obstacles"); plain.Present() {
+		f := plain.Fields("circles", "polygons")
+		for _, item := range f.Get("circles").List(MaxObstacles) {
+			obstacles = append(obstacles, readCircle(item))
+		}
+		for _, item := range f.Get("polygons").List(MaxObstacles) {
+			obstacles = append(obstacles, sim.Obstacle{Shape: item.Polygon()})
+		}
+	}
+	for _, item := range scenario.Get("movers").List(maxChanging) {
+		obstacles = append(obstacles, readMover(item))
+	}
+	for _, item := range scenario.Get("objects").List(maxChanging) {
+		obstacles = append(obstacles, readObject(item))
+	}
+	return obstacles
+}
+
+func readRadius(v yamlfile.Value) float64 { return v.Float(0.0001, 10_000) }
+
+func readCircle(v yamlfile.Value) sim.Obstacle {
+	t := v.Tuple("[x, y, radius]", 3)
+	return sim.Circle(geom.Vec{X: t[0].Coordinate(), Y: t[1].Coordinate()}, readRadius(t[2]))
+}
+
+func readMover(v yamlfile.Value) sim.Obstacle {
+	f := v.Fields("radius", "polygon", "speed", "path", "once", "glass", "from", "until")
+	o := sim.Obstacle{Speed: f.Get("speed").Float(0, 100), Path: f.Get("path").Points(maxWaypoints), Once: f.Get("once").Flag()}
+	if isPolygon(f, "radius") {
+		o.Shape = f.Get("polygon").Polygon()
+	} else {
+		o.Shape = geom.Disc(readRadius(f.Get("radius")))
+	}
+	return withTraits(o, f)
+}
+
+func readObject(v yamlfile.Value) sim.Obstacle {
+	f := v.Fields("circle", "polygon", "glass", "from", "until")
+	if isPolygon(f, "circle") {
+		return withTraits(sim.Obstacle{Shape: f.Get("polygon").Polygon()}, f)
+	}
+	return withTraits(readCircle(f.Get("circle")), f)
+}
+
+func isPolygon(f yamlfile.Fields, round string) bool {
+	polygon := f.Get("polygon").Present()
+	if polygon == f.Get(round).Present() {
+		f.Fail("needs either %s or polygon, and not both", round)
+	}
+	return polygon
+}
+
+func withTraits(o sim.Obstacle, f yamlfile.Fields) sim.Obstacle {
+	o.Glass, o.From = f.Get("glass").Flag(), f.Get("from").FloatOr(0, 0, maxTime)
+	o.Until = f.Get("until").FloatOr(0, o.From+0.001, maxTime)
+	return o
+}

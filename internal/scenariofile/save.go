@@ -1,0 +1,125 @@
+package scenariofile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"modnav/hardware/sim"
+	"modnav/internal/mapfile"
+	"modnav/internal/robotfile"
+	"modnav/internal/yamlfile"
+	"modnav/pkg/geom"
+)
+
+// Save writes the scenario into a folder as NAME.yaml. A robot that is not built in goes under robots/ there, and
+// a map under maps/, so that the folder stays a suite.
+func Save(s *sim.Scenario, dir string) error {
+	file, robotName := s.Name+".yaml", s.Robot.Name
+	if builtIn, err := robotfile.BuiltIn(robotName); err != nil || !reflect.DeepEqual(builtIn, s.Robot) {
+		robotName = "robots/" + file
+		if err := write(filepath.Join(dir, robotName), robotfile.Marshal(&s.Robot)); err != nil {
+			return err
+		}
+	}
+	text := fmt.Sprintf("version: %d\nrobot: %q\n", yamlfile.Version, robotName)
+	if s.Map != nil {
+		text += fmt.Sprintf("map: %q\n", "maps/"+file)
+		if err := mapfile.Save(filepath.Join(dir, "maps", file), s.Map); err != nil {
+			return err
+		}
+	}
+	return write(filepath.Join(dir, file), []byte(text+taskText(s)+obstaclesText(s.Obstacles)))
+}
+
+func write(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}
+
+func taskText(s *sim.Scenario) string {
+	goal := yamlfile.Numbers(s.Goal.X, s.Goal.Y)
+	if s.Goal.HasYaw {
+		goal = yamlfile.Pose(s.Goal.Pose)
+	}
+	text := fmt.Sprintf("start: %s\ngoal: %s\ngoal_tolerance: %s\ntime_limit: %s\n",
+		yamlfile.Pose(s.Start), goal, yamlfile.Number(s.Goal.Tolerance), yamlfile.Number(s.TimeLimit))
+	if s.StartError != (geom.Pose{}) {
+		text += "start_error: " + yamlfile.Pose(s.StartError) + "\n"
+	}
+	if s.ReferenceLength > 0 {
+		text += "reference_length: " + yamlfile.Number(s.ReferenceLength) + "\n"
+	}
+	return text
+}
+
+func obstaclesText(obstacles []sim.Obstacle) string {
+	var circles, polygons, movers, objects []string
+	for i := range obstacles {
+		o := &obstacles[i]
+		round := o.Shape.Corners() == nil
+		switch {
+		case o.Plain() && round:
+			circles = append(circles, shapeText(o))
+		case o.Plain():
+			polygons = append(polygons, shapeText(o))
+		case o.Moves():
+			movers = append(movers, "{"+moverText(o)+traitsText(o)+"}")
+		case round:
+			objects = append(objects, "{circle: "+shapeText(o)+traitsText(o)+"}")
+		default:
+			objects = append(objects, "{polygon: "+shapeText(o)+traitsText(o)+"}")
+		}
+	}
+	plain := listText("  ", "circles", circles) + listText("  ", "polygons", polygons)
+	if plain != "" {
+		plain = "obstacles:\n" + plain
+	}
+	return plain + listText("", "movers", movers) + listText("", "objects", objects)
+}
+
+func listText(indent, key string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	bullet := "\n" + indent + "  - "
+	return indent + key + ":" + bullet + strings.Join(items, bullet) + "\n"
+}
+
+// shapeText writes the obstacle where it first stands.
+func shapeText(o *sim.Obstacle) string {
+	at := o.Position(0)
+	if o.Shape.Corners() == nil {
+		return yamlfile.Numbers(at.X, at.Y, o.Shape.Reach())
+	}
+	return yamlfile.Points(o.Outline(0))
+}
+
+func moverText(o *sim.Obstacle) string {
+	text := "radius: " + yamlfile.Number(o.Shape.Reach())
+	if corners := o.Shape.Corners(); corners != nil {
+		text = "polygon: " + yamlfile.Points(corners)
+	}
+	text += ", speed: " + yamlfile.Number(o.Speed) + ", path: " + yamlfile.Points(o.Path)
+	if o.Once {
+		text += ", once: true"
+	}
+	return text
+}
+
+func traitsText(o *sim.Obstacle) (text string) {
+	if o.Glass {
+		text += ", glass: true"
+	}
+	if o.From > 0 {
+		text += ", from: " + yamlfile.Number(o.From)
+	}
+	if o.Until > 0 {
+		text += ", until: " + yamlfile.Number(o.Until)
+	}
+	return text
+}

@@ -1,0 +1,56 @@
+package planner
+
+import (
+	"slices"
+
+	"modnav/msgs"
+	"modnav/pkg/planning/voronoi"
+	"modnav/pkg/robot"
+)
+
+// sideMargin is the least room on each side of a robot that drives straight through a passage.
+const sideMargin = 0.03
+
+func leastClearance(r *robot.Robot) float64 { return r.Footprint.HalfWidth() + sideMargin }
+
+// rangeOnly reports whether a robot has sensors, none of which is a lidar.
+func rangeOnly(all []msgs.SensorHealth) bool {
+	return len(all) > 0 && !slices.ContainsFunc(all, func(s msgs.SensorHealth) bool { return s.Lidar })
+}
+
+// costModelOf derives from a robot what makes a good route for it.
+func costModelOf(r *robot.Robot, rangeOnly bool) voronoi.CostModel {
+	least := leastClearance(r)
+	tight := r.Footprint.Reach() + 0.12 // below this it cannot turn freely
+	preferred := r.Footprint.Reach() + 0.25 + 0.08*r.MaxSpeed
+	if rangeOnly {
+		preferred += 0.1
+	}
+	// shortfall rises from 0 at the wanted clearance to 1 at the least.
+	shortfall := func(clearance, wanted float64) float64 {
+		share := max(0, wanted-clearance) / (wanted - least)
+		return share * share
+	}
+	// The faster the robot, the more way it loses by slowing down or by turning round.
+	slowing, squeezing := 0.5+0.5*r.MaxSpeed, 8.0
+	return voronoi.CostModel{
+		Clearance: preferred,
+		ClearanceCost: func(clearance float64) float64 {
+			return slowing*shortfall(clearance, preferred) + squeezing*shortfall(clearance, tight)
+		},
+		Squareness: 1 - least/(r.Footprint.Reach()+sideMargin),
+		Turn:       0.3 + r.MaxSpeed/r.MaxTurnRate + r.StoppingDistance(r.MaxSpeed)/2,
+	}
+}
+
+// wallTolerance is how near to a mapped wall a sensed point must be to count as that same wall, seen with the
+// error of the sensor and of the localiser.
+func wallTolerance(rangeOnly, vague bool) float64 {
+	switch {
+	case vague:
+		return 0.4
+	case rangeOnly:
+		return 0.25
+	}
+	return 0.15
+}

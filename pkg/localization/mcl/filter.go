@@ -1,0 +1,147 @@
+// Package mcl tracks a robot's pose on a saved map, from odometry and any mix of lidars and rangers.
+//
+// It is a particle filter whose state also holds the odometry's systematic errors, so that what is learned
+// between walls carries the robot across a hall. It refines a pose that it is given, and recovers from an error
+// of up to about a metre; it does not search the whole map. The same random source and inputs give the same
+// result, and it stops allocating once it has run for a moment.
+package mcl
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/grid"
+)
+
+// Spread is the standard deviation of a pose: along its least certain direction, and of its heading.
+type Spread struct{ Position, Heading float64 }
+
+var (
+	leastSpread = Spread{Position: 0.03, Heading: 0.015}
+	mostSpread  = Spread{Position: 5, Heading: math.Pi}
+)
+
+const (
+	leastDrift   = 0.02
+	unknownDrift = 0.08
+
+	// Shorter steps of odometry are saved up.
+	shortestStep, smallestTurn = 0.08, 0.08
+
+	// A round is this many scans, or echoes. Fit is averaged over about one.
+	roundScans, roundEchoes = 4, 24
+)
+
+// Scan is a lidar's reading. Ranges that are not finite are skipped.
+type Scan struct {
+	Mount  geom.Vec   // in the robot's frame
+	Beams  []geom.Vec // unit vectors in the robot's frame
+	Ranges []float64
+}
+
+// Echo is a ranger's reading of the nearest thing in its cone. One that is not finite is skipped, since real
+// sonar hears nothing from many a wall.
+type Echo struct {
+	Mount geom.Pose // in the robot's frame
+	Cone  float64   // the full angle, under π
+	Range float64
+}
+
+// Filter is the estimate for one robot on one map. Reset must be called before any other method.
+type Filter struct {
+	origin geom.Pose // of the grid, in whose frame the clouds lie
+	scans  *scanModel
+	echoes *echoModel
+	anchor geom.Pose // the odometry at which the clouds stand
+
+	belief *cloud
+	search search
+}
+
+// New returns a filter for a map, in which every cell that is not free is solid. Drift is the odometry's
+// error as a share of the distance driven, or zero if that is not known.
+func New(m *grid.Map, drift float64, random *rand.Rand) *Filter {
+	if drift == 0 {
+		drift = unknownDrift
+	}
+	s := newSurface(m)
+	shared := &workspace{
+		surface: s, random: random, drift: max(drift, leastDrift),
+		spare: make([]particle, mostParticles), likelihoods: make([]float64, mostParticles),
+	}
+	return &Filter{
+		origin: m.Origin, scans: newScanModel(s), echoes: &echoModel{surface: s},
+		belief: &cloud{workspace: shared, particles: make([]particle, mostParticles)},
+		search: search{cloud: &cloud{workspace: shared, particles: make([]particle, mostParticles)}},
+	}
+}
+
+// Reset starts afresh from a pose on the map, at which the odometry read as given.
+func (f *Filter) Reset(pose geom.Pose, spread Spread, odometry geom.Pose) {
+	f.belief.scatter(f.origin.Inverse().Compose(pose), Spread{
+		Position: geom.Clamp(spread.Position, leastSpread.Position, mostSpread.Position),
+		Heading:  geom.Clamp(spread.Heading, leastSpread.Heading, mostSpread.Heading),
+	})
+	f.anchor, f.belief.fit = odometry, agreement{}
+	f.search.reset(f.belief)
+}
+
+// Move follows the odometry.
+func (f *Filter) Move(odometry geom.Pose) {
+	step := f.anchor.Inverse().Compose(odometry)
+	if step.Position().Len() < shortestStep && math.Abs(step.Yaw) < smallestTurn {
+		return
+	}
+	f.anchor = odometry
+	f.belief.move(step)
+	f.search.follow(step)
+}
+
+// AddScan takes in a scan that was made where the odometry read as given.
+func (f *Filter) AddScan(odometry geom.Pose, scan Scan) {
+	f.Move(odometry)
+	if f.scans.load(f.anchor.Inverse().Compose(odometry), scan) {
+		f.take(f.scans, 1.0/roundScans)
+	}
+}
+
+// AddEcho takes in an echo that was heard where the odometry read as given.
+func (f *Filter) AddEcho(odometry geom.Pose, echo Echo) {
+	f.Move(odometry)
+	if geom.Finite(echo.Range) {
+		f.echoes.load(f.anchor.Inverse().Compose(odometry), echo)
+		f.take(f.echoes, 1.0/roundEchoes)
+	}
+}
+
+// take takes in a reading that is worth the given part of a round.
+func (f *Filter) take(reading model, worth float64) {
+	evidence := f.belief.take(reading, worth)
+	f.belief = f.search.challenge(f.belief, reading, worth, evidence)
+}
+
+// Correction returns the pose of the odometry's frame on the map.
+func (f *Filter) Correction() geom.Pose {
+	return f.origin.Compose(f.belief.mean.pose()).Compose(f.anchor.Inverse())
+}
+
+// Spread returns how uncertain the pose is.
+func (f *Filter) Spread() Spread { return f.belief.spread() }
+
+// Lost reports whether the readings have gone against the pose for long, and no better one has been found.
+func (f *Filter) Lost() bool { return f.search.lost }
+
+// Covariance returns that of x, y and heading on the map.
+func (f *Filter) Covariance() [3][3]float64 {
+	c, turn := f.belief.covariance, geom.Unit(f.origin.Yaw)
+	// Rotating the rows and transposing, twice, is R C Rᵀ.
+	for range 2 {
+		rows := c
+		for i, row := range rows {
+			v := geom.Vec{X: row[posX], Y: row[posY]}.Rotate(turn)
+			c[posX][i], c[posY][i], c[heading][i] = v.X, v.Y, row[heading]
+		}
+	}
+	return c
+}

@@ -1,0 +1,117 @@
+package mcl
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/grid"
+)
+
+// Tests on a moving robot are in test/localization.
+
+// corridor is 20 m long and 2 m wide, between walls at y = 0.5 and y = 2.5 of its own frame.
+func corridor(origin geom.Pose) *grid.Map {
+	m := grid.New(400, 60, 0.05, origin)
+	for i := range m.Cells {
+		if row := i / m.Width; row < 10 || row >= 50 {
+			m.Cells[i] = grid.Occupied
+		}
+	}
+	return m
+}
+
+// midway is what a lidar of 4 m range sees from the corridor's middle line, facing along it.
+func midway() (scan Scan) {
+	for i := range 360 {
+		beam := geom.Unit(float64(i) * math.Pi / 180)
+		r := 1 / math.Abs(beam.Y)
+		if r > 4 {
+			r = math.Inf(1)
+		}
+		scan.Beams, scan.Ranges = append(scan.Beams, beam), append(scan.Ranges, r)
+	}
+	return scan
+}
+
+func inCorridor(origin geom.Pose, y float64, spread Spread) *Filter {
+	f := New(corridor(origin), 0.04, rand.New(rand.NewPCG(1, 2)))
+	f.Reset(origin.Compose(geom.Pose{X: 10, Y: y}), spread, geom.Pose{})
+	return f
+}
+
+func TestACorridorFixesOnlyThePositionAcrossIt(t *testing.T) {
+	for _, yaw := range []float64{0, 1, math.Pi, -2} {
+		origin := geom.Pose{X: 3, Y: -7, Yaw: yaw}
+		f := inCorridor(origin, 1.7, Spread{Position: 0.3, Heading: 0.1})
+		for range 3 {
+			f.AddScan(geom.Pose{}, midway())
+		}
+		c := f.Covariance()
+		deviation := func(u geom.Vec) float64 { return math.Sqrt(u.X*u.X*c[0][0] + 2*u.X*u.Y*c[0][1] + u.Y*u.Y*c[1][1]) }
+		pose, along, across := origin.Inverse().Compose(f.Correction()), deviation(geom.Unit(yaw)), deviation(geom.Unit(yaw+math.Pi/2))
+		if math.Abs(pose.Y-1.5) > 0.02 || math.Abs(pose.Yaw) > 0.01 || along < 0.2 || across > 0.04 {
+			t.Errorf("origin yaw %g: at %.3f, with deviations of %.3f m along and %.3f m across", yaw, pose, along, across)
+		}
+	}
+}
+
+func TestOnlyAnEchoFromBehindAWallIsContrary(t *testing.T) {
+	for r, want := range map[float64]agreement{1: {explained: 1}, 0.4: {}, 1.6: {contrary: 1}} {
+		f := inCorridor(geom.Pose{}, 1.5, Spread{})
+		f.AddEcho(geom.Pose{}, Echo{Mount: geom.Pose{Yaw: math.Pi / 2}, Cone: 0.5, Range: r})
+		if got := f.echoes.judge(f.Correction()); got != want {
+			t.Errorf("an echo at %g m from a wall at 1 m: got %+v, want %+v", r, got, want)
+		}
+	}
+}
+
+func TestUselessReadingsLeaveThePoseAlone(t *testing.T) {
+	f, scan := inCorridor(geom.Pose{}, 1.5, Spread{}), midway()
+	for _, r := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, 100} {
+		scan.Ranges = slices.Repeat([]float64{r}, len(scan.Beams))
+		f.AddScan(geom.Pose{}, scan)
+		f.AddEcho(geom.Pose{}, Echo{Range: r})
+		if pose := f.Correction(); !(pose.Position().Dist(geom.Vec{X: 10, Y: 1.5}) < 0.02) {
+			t.Fatalf("after ranges of %g it is at %.3f", r, pose)
+		}
+	}
+}
+
+func TestASectorHoldsWhatALookAtEveryCornerFinds(t *testing.T) {
+	random, m := rand.New(rand.NewPCG(1, 2)), grid.New(60, 40, 0.05, geom.Pose{})
+	for range 100 {
+		m.Cells[random.IntN(len(m.Cells))] = grid.Occupied
+	}
+	s := newSurface(m)
+	for range 50 {
+		apex := geom.Pose{X: 5*random.Float64() - 1, Y: 4*random.Float64() - 1, Yaw: 7 * random.Float64()}
+		region := sector{apex: apex, radius: 3 * random.Float64(), halfAngle: 4 * random.Float64()}
+		var want []geom.Vec
+		for i, distance := range s.distance {
+			point := geom.Vec{X: float64(i % s.width), Y: float64(i / s.width)}.Scale(s.spacing)
+			if v := apex.Local(point); distance == 0 && v.Len() <= region.radius && math.Abs(v.Angle()) <= region.halfAngle {
+				want = append(want, point)
+			}
+		}
+		if got := s.appendWithin(nil, region); !slices.Equal(got, want) {
+			t.Fatalf("%.2f: got %d points, want %d", region, len(got), len(want))
+		}
+	}
+}
+
+func BenchmarkScan(b *testing.B) {
+	f, scan := inCorridor(geom.Pose{}, 1.5, Spread{}), midway()
+	for i := 0; b.Loop(); i++ {
+		f.AddScan(geom.Pose{X: 0.1 * float64(i%2)}, scan)
+	}
+}
+
+func BenchmarkEcho(b *testing.B) {
+	f := inCorridor(geom.Pose{}, 1.5, Spread{})
+	for i := 0; b.Loop(); i++ {
+		f.AddEcho(geom.Pose{X: 0.1 * float64(i/16%2)}, Echo{Mount: geom.Pose{Yaw: math.Pi / 2}, Cone: 0.5, Range: 1})
+	}
+}

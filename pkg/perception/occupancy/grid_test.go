@@ -1,0 +1,162 @@
+package occupancy
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/ros/sensors"
+)
+
+func newGrid() *Grid {
+	g := New(geom.Disc(0.2), 0.01)
+	g.Stand(geom.Pose{})
+	return g
+}
+
+func sonar(pose geom.Pose, r float64) *sensors.Sensor {
+	return &sensors.Sensor{Kind: sensors.Sonar, Base: pose, Beams: []geom.Vec{{X: 1}}, Cone: 0.4, MinRange: 0.25, MaxRange: 5, Ranges: []float64{r}}
+}
+
+// hear gives a grid one sonar's readings in turn.
+func hear(g *Grid, pose geom.Pose, ranges ...float64) {
+	s := sonar(pose, 0)
+	for _, r := range ranges {
+		if s.Ranges[0] = r; math.IsInf(r, 1) {
+			s.Silences++
+		} else if !math.IsNaN(r) {
+			s.Silences = 0
+		}
+		g.AddRange(s, false)
+	}
+}
+
+func marksNear(g *Grid, x, y, radius float64) int {
+	return len(g.Obstacles(nil, geom.Vec{X: x, Y: y}, radius))
+}
+
+func TestAnEchoIsForgottenOnlyOnGoodEvidence(t *testing.T) {
+	inf, nan := math.Inf(1), math.NaN()
+	for name, c := range map[string]struct {
+		then  []float64
+		stays bool
+	}{
+		"one lost echo":      {[]float64{inf}, true},
+		"scattered lost":     {[]float64{inf, inf, 0.5, inf, inf}, true},
+		"NaN":                {[]float64{nan, nan, nan, nan, nan, nan}, true},
+		"a run of no echo":   {[]float64{inf, inf, inf, inf, inf}, false},
+		"echoes from behind": {[]float64{2, 2}, false},
+	} {
+		g := newGrid()
+		hear(g, geom.Pose{}, append([]float64{0.5}, c.then...)...)
+		if got := marksNear(g, 0.5, 0, 0.05) > 0; got != c.stays {
+			t.Errorf("%s: marked is %v, want %v", name, got, c.stays)
+		}
+	}
+}
+
+func TestALaterConeCarvesAnArcDown(t *testing.T) {
+	g := newGrid()
+	g.AddRange(sonar(geom.Pose{}, 0.85), false)
+	g.AddRange(sonar(geom.Pose{Yaw: -0.15}, 3), false)
+	if open, post := marksNear(g, 0.85, -0.08, 0.09), marksNear(g, 0.85, 0.13, 0.07); open != 0 || post == 0 {
+		t.Errorf("%d marks in the doorway and %d on its post, want none and some", open, post)
+	}
+}
+
+func TestDoubtForgetsVagueEchoesButNotWhatIsClose(t *testing.T) {
+	g := newGrid()
+	g.AddRange(sonar(geom.Pose{}, 0.85), false)
+	g.AddRange(sonar(geom.Pose{Yaw: math.Pi}, 0.3), false)
+	g.ClearUncertain()
+	if far, near := marksNear(g, 0.85, 0, 0.3), marksNear(g, -0.3, 0, 0.1); far != 0 || near == 0 {
+		t.Errorf("%d far marks and %d near ones are left, want none and some", far, near)
+	}
+}
+
+func TestAWallThatIsSilentAtASlantIsDoubtedOnlyOnce(t *testing.T) {
+	g := newGrid()
+	survivesDoubt := func() bool {
+		hear(g, geom.Pose{X: 1}, 0.28, 0.28)
+		hear(g, geom.Pose{X: 1.28, Y: -0.4, Yaw: math.Pi / 2}, slices.Repeat([]float64{math.Inf(1)}, 4)...)
+		g.ClearUncertain()
+		return marksNear(g, 1.28, 0, 0.1) > 0
+	}
+	if survivesDoubt() {
+		t.Error("the first doubt kept it")
+	}
+	g.Stand(geom.Pose{X: -3.5})
+	if g.Stand(geom.Pose{}); !survivesDoubt() {
+		t.Error("it was heard again, and yet forgotten again")
+	}
+	if g.Trust(); survivesDoubt() {
+		t.Error("a new goal did not start afresh")
+	}
+}
+
+func TestAMarkCloseByThatANewSideNeverHearsFades(t *testing.T) {
+	g := newGrid()
+	g.AddRange(sonar(geom.Pose{}, 0.4), false)
+	hear(g, geom.Pose{X: 0.4, Y: -0.4, Yaw: math.Pi / 2}, slices.Repeat([]float64{math.Inf(1)}, 15)...)
+	if left := marksNear(g, 0.4, 0, 0.05); left != 0 {
+		t.Errorf("%d marks are left", left)
+	}
+}
+
+func TestTheFrontierIsThatOfTheObviousSearch(t *testing.T) {
+	g, rng := newGrid(), rand.New(rand.NewPCG(1, 2))
+	for range 12 {
+		g.AddRange(sonar(geom.Pose{X: rng.Float64() - 0.5, Y: rng.Float64() - 0.5, Yaw: 7 * rng.Float64()}, 0.5+2*rng.Float64()), false)
+	}
+	centre, radius := geom.Vec{X: 0.31, Y: -0.17}, 2.2
+	free := func(col, row int) bool { return g.is(seen, cell{col, row}) && g.markAt(cell{col, row}) == nil }
+	got, want := g.Frontier(nil, centre, radius), 0
+	for row := -60; row < 60; row++ {
+		for col := -60; col < 60; col++ {
+			c := cell{col, row}
+			if !g.is(seen, c) && c.centre().Dist(centre) <= radius && (free(col-1, row) || free(col+1, row) || free(col, row-1) || free(col, row+1)) {
+				if want++; !slices.Contains(got, c.centre()) {
+					t.Errorf("cell %v is missing", c)
+				}
+			}
+		}
+	}
+	if len(got) != want || want == 0 {
+		t.Errorf("got %d cells, want %d", len(got), want)
+	}
+}
+
+func TestChangesAddUpToTheWholeGrid(t *testing.T) {
+	g, rng := newGrid(), rand.New(rand.NewPCG(3, 4))
+	known := map[uint32]bool{}
+	var changes msgs.SensedCells
+	for range 300 {
+		g.AddRange(sonar(geom.Pose{X: rng.Float64(), Yaw: 7 * rng.Float64()}, 0.3+rng.Float64()), false)
+		g.Changes(&changes)
+		for _, id := range changes.Cleared {
+			delete(known, id)
+		}
+		for _, c := range changes.Occupied {
+			known[c.ID] = true
+		}
+	}
+	changes.Whole = true
+	g.Changes(&changes)
+	if len(known) != len(changes.Occupied) || slices.ContainsFunc(changes.Occupied, func(c msgs.SensedCell) bool { return !known[c.ID] }) {
+		t.Errorf("the changes add up to %d cells, which are not the grid's %d", len(known), len(changes.Occupied))
+	}
+}
+
+func TestWhatWasLeftLongAgoIsForgotten(t *testing.T) {
+	g := New(geom.Disc(0.2), 0.1)
+	g.AddRange(sonar(geom.Pose{Yaw: math.Pi}, 0.5), false)
+	for x := 0.0; x < 45; x += 0.5 {
+		g.Stand(geom.Pose{X: x})
+		if kept := marksNear(g, -0.5, 0, 0.2) > 0; x < 30 && !kept || x > 40 && kept {
+			t.Fatalf("after %g m, kept is %v", x, kept)
+		}
+	}
+}

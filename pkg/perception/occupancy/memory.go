@@ -1,0 +1,143 @@
+package occupancy
+
+import (
+	"modnav/msgs"
+	"modnav/pkg/geom"
+)
+
+const (
+	// treadDepth is how far inside the body a cell must lie to count as stood in. A guard that allows less
+	// overlap than this with unseen space cannot creep into it a little at a time.
+	treadDepth = 0.09
+
+	startRoom  = 0.15 // behind the place where the robot is switched on, so that it can back away from a wall
+	republish  = 0.02 // how far a surface point moves before the planner is told
+	sharpArc   = 0.2  // a ranger's mark on a longer arc is vague
+	exactArc   = 0.12 // one on a shorter arc is too exact to shut a doorway by mistake
+	underfoot  = 0.04 // a mark this deep in the body cannot be real
+	visitRange = 4.0
+	revisit    = 6.0 // metres of driving after a doubt, in which it may be raised again
+)
+
+// Stand notes the robot's pose: nothing is where its body is, and what it left long ago is forgotten.
+func (g *Grid) Stand(pose geom.Pose) {
+	at, heading := pose.Position(), geom.Unit(pose.Yaw)
+	depth := func(p geom.Vec) float64 { return -g.body.Distance(p.Sub(at).Unrotate(heading)) }
+	moved, reach := at.Dist(g.position), g.body.Reach()
+	first := !g.placed || moved > visitRange
+	if !first && moved < Resolution {
+		return
+	}
+	if !first {
+		g.driven += moved
+	}
+	g.position, g.placed = at, true
+	low, high := box(at, reach+startRoom)
+	for row := low.row; row <= high.row; row++ {
+		for col := low.col; col <= high.col; col++ {
+			c := cell{col, row}
+			if !g.is(seen, c) && (depth(c.centre()) > treadDepth ||
+				first && max(depth(c.centre()), depth(c.centre().Add(heading.Scale(startRoom)))) > 0) {
+				g.note(seen, c.row, c.col, c.col)
+			}
+		}
+	}
+	for t := range g.near(at, reach) {
+		g.sift(t, func(m *mark) bool { return m.point.Dist(at) > reach || depth(m.point) < underfoot })
+	}
+	if g.driven-g.swept > 1 {
+		g.forgetOldTiles()
+	}
+}
+
+func (g *Grid) forgetOldTiles() {
+	g.swept = g.driven
+	for t := range g.near(g.position, visitRange) {
+		t.visited = g.driven
+	}
+	for i, t := range &g.tiles {
+		if t != nil && g.driven-t.visited > g.memory {
+			g.drop(&g.tiles[i])
+		}
+	}
+}
+
+// Reset forgets everything.
+func (g *Grid) Reset() {
+	for i := range g.tiles {
+		g.drop(&g.tiles[i])
+	}
+	g.placed = false
+}
+
+// Trust undoes ClearUncertain's caution with rangers.
+func (g *Grid) Trust() {
+	g.widestArc = 1.8 * g.body.HalfWidth()
+	for _, t := range &g.tiles {
+		if t != nil {
+			t.doubted = false
+		}
+	}
+}
+
+// ClearUncertain forgets what could be wrongly shutting a passage: things that came into space seen free, and echoes
+// that have not come again or are too vague to tell a wall from a doorway. Rangers must then come closer before they shut one again.
+//
+// A smooth wall, which is silent at a slant, looks just like such a passage. So once the robot has been round a place
+// again, what rangers still hear there is forgotten only if it is inexact or another echo has come from beyond it.
+func (g *Grid) ClearUncertain() {
+	g.widestArc = max(g.widestArc/2, 1.1*g.body.HalfWidth())
+	for _, t := range &g.tiles {
+		if t == nil {
+			continue
+		}
+		if !t.doubted && len(t.marks) > 0 {
+			t.doubted, t.doubtedAt = true, g.driven
+		}
+		revisited := g.driven-t.doubtedAt > revisit
+		g.sift(t, func(m *mark) bool {
+			// What is close by is in plain view, and the guard needs it.
+			near := m.point.Dist(g.position) < g.body.Reach()+0.15
+			if m.lidar > 0 {
+				return near || !m.intruder
+			}
+			if revisited {
+				return !m.disputed && (near || m.arc <= g.widestArc && (!m.intruder || m.arc <= exactArc))
+			}
+			return !m.doubtful && (near || !m.intruder && m.arc <= g.widestArc)
+		})
+	}
+}
+
+func (m *mark) vague() bool { return m.lidar == 0 && m.arc > sharpArc }
+
+// touch queues a mark for publication if it is new or has moved.
+func (g *Grid) touch(m *mark) {
+	if !m.listed && (!m.known || m.point.Dist(m.published) > republish) {
+		m.listed, g.changed = true, append(g.changed, m.cell)
+	}
+}
+
+// Changes fills out with what has changed since the last call or, if out.Whole is set, with everything.
+func (g *Grid) Changes(out *msgs.SensedCells) {
+	out.Occupied, out.Cleared = out.Occupied[:0], out.Cleared[:0]
+	add := func(m *mark) {
+		m.listed, m.known, m.published = false, true, m.point
+		out.Occupied = append(out.Occupied, msgs.SensedCell{ID: m.id(), Point: m.point, Vague: m.vague()})
+	}
+	if out.Whole {
+		for _, t := range &g.tiles {
+			for i := 0; t != nil && i < len(t.marks); i++ {
+				add(&t.marks[i])
+			}
+		}
+	} else {
+		out.Cleared = append(out.Cleared, g.cleared...)
+		for _, c := range g.changed {
+			if m := g.markAt(c); m != nil && m.listed {
+				add(m)
+			}
+		}
+	}
+	g.changed, g.cleared = g.changed[:0], g.cleared[:0]
+}

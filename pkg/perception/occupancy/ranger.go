@@ -1,0 +1,186 @@
+package occupancy
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/ros/sensors"
+)
+
+// A ranger's reading says two things: its cone is empty up to the range, and something lies somewhere on
+// the arc. The first is the stronger, so arcs are marked only where no other cone has passed, and later
+// cones carve them down to the true surface. That is how a doorway opens.
+const (
+	rangerReach = 3.0  // of the emptiness that is noted
+	rangeMargin = 0.06 // for noise and for the size of a cell
+	coneGap     = 0.07 // neighbouring cones of a ring leave slivers this wide on each side, which count as seen
+
+	rangerEvidence = 12
+	echoEvidence   = 6
+	sideEvidence   = 2
+
+	sameSideCosine = 0.9
+	sameStance     = 0.04
+	justBehind     = 0.3 // an echo this near behind a mark comes from the surface that the mark stood for
+	silenceReach   = 1.0 // farther out, a slanted wall at the cone's edge may swallow the echo of all the rest
+)
+
+// AddRange takes in a ranger's reading. Understudied says that another sensor watches where this one is too
+// near to measure.
+func (g *Grid) AddRange(s *sensors.Sensor, understudied bool) {
+	switch r := s.Ranges[0]; {
+	case math.IsNaN(r):
+	case math.IsInf(r, 1):
+		if s.Silences >= sensors.TrustedSilence {
+			g.carve(s, s.MaxRange, false)
+		}
+	case math.IsInf(r, -1):
+		if !understudied {
+			g.markArc(s, s.MinRange)
+		}
+	default:
+		g.carve(s, r, true)
+		g.markArc(s, r)
+	}
+}
+
+// Unmark takes in a reading whose echo is accounted for elsewhere. It erases the marks that earlier ones left in the
+// ranger's cone, within a range.
+func (g *Grid) Unmark(s *sensors.Sensor, within float64) {
+	if r := s.Ranges[0]; geom.Finite(r) {
+		g.carve(s, r, true)
+	}
+	view := coneOf(s)
+	for t := range g.near(view.apex, within) {
+		g.sift(t, func(m *mark) bool {
+			offset := m.point.Sub(view.apex)
+			return m.lidar > 0 || offset.Len() > within || view.inset(offset) < -Resolution/2
+		})
+	}
+}
+
+// A cone is a ranger's view, with its edges as unit vectors.
+type cone struct{ apex, axis, left, right geom.Vec }
+
+func coneOf(s *sensors.Sensor) cone {
+	axis, half := s.Beams[0].Rotate(geom.Unit(s.Base.Yaw)), geom.Unit(s.Cone/2)
+	return cone{apex: s.Origin(), axis: axis, left: axis.Rotate(half), right: axis.Unrotate(half)}
+}
+
+// stance is a point that moves if the ranger moves or turns.
+func (c *cone) stance() geom.Vec { return c.apex.Add(c.axis) }
+
+// inset is how far an offset from the apex lies inside the nearer edge.
+func (c *cone) inset(offset geom.Vec) float64 {
+	return min(c.right.Cross(offset), offset.Cross(c.left))
+}
+
+// columns returns the cells, on the line at a y offset from the apex, that lie within a length and have an
+// inset above -gap.
+func (c *cone) columns(y, gap, length float64) (first, last int) {
+	if length <= math.Abs(y) {
+		return 1, 0
+	}
+	to := math.Sqrt(length*length - y*y)
+	from := -to
+	for _, inward := range [...]geom.Vec{{X: -c.right.Y, Y: c.right.X}, {X: c.left.Y, Y: -c.left.X}, c.axis} {
+		switch room := -gap - inward.Y*y; {
+		case inward.X > 1e-9:
+			from = max(from, room/inward.X)
+		case inward.X < -1e-9:
+			to = min(to, room/inward.X)
+		case room > 0:
+			return 1, 0
+		}
+	}
+	if from > to {
+		return 1, 0
+	}
+	return int(math.Ceil((c.apex.X+from)/Resolution - 0.5)), int(math.Floor((c.apex.X+to)/Resolution - 0.5))
+}
+
+func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
+	view, length := coneOf(s), min(r, rangerReach)
+	empty := min(r-rangeMargin, rangerReach)
+	sure := empty
+	if !echoed && s.Kind == sensors.Sonar {
+		sure = min(empty, silenceReach)
+	}
+	middle, radius := view.apex.Add(view.axis.Scale(length/2)), length*min(0.5+s.Cone/2, 1.2)
+	low, high := box(middle, radius+coneGap)
+	for row := low.row; row <= high.row; row++ {
+		y := cell{row: row}.centre().Y - view.apex.Y
+		first, last := view.columns(y, coneGap, length)
+		g.note(seen, row, first, last)
+		first, last = view.columns(y, -Resolution/2, sure)
+		g.note(silent, row, first, last)
+	}
+	for t := range g.near(middle, radius) {
+		g.sift(t, func(m *mark) bool {
+			if offset := m.point.Sub(view.apex); m.ranger > 0 && view.inset(offset) > 0.005 && offset.Len() < empty {
+				m.contradict(s, &view, offset.Len(), s.Cone*r <= g.widestArc)
+			}
+			return m.lidar > 0 || m.ranger > 0
+		})
+	}
+}
+
+// contradict weakens a mark through which a cone has passed. Sound glances off a smooth wall, so a sonar that
+// hears nothing, or looks from a new side, proves little. Marked says that the cone's own echo will be marked.
+func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64, marked bool) {
+	beyond := s.Ranges[0] - distance
+	echoed, sameSide := !math.IsInf(beyond, 1), view.axis.Dot(m.heardAlong) > sameSideCosine*m.heardAlong.Len()
+	unmoved := view.stance().Dist(m.heardFrom) < sameStance
+	switch {
+	case m.vague() && (echoed || distance < silenceReach):
+		m.ranger = 0
+	case echoed && !marked && beyond < justBehind && !unmoved:
+		// Drift has moved the wall a little, and this echo is too wide to draw it again.
+	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach), unmoved:
+		m.ranger -= echoEvidence
+	case echoed:
+		m.ranger, m.doubtful, m.disputed = m.ranger-sideEvidence, true, true
+	case distance < silenceReach/2:
+		m.ranger, m.doubtful = m.ranger-1, true
+	case sameSide:
+		m.doubtful = true
+	}
+}
+
+func (g *Grid) markArc(s *sensors.Sensor, r float64) {
+	view := coneOf(s)
+	arc := s.Arc(g.scratch[:0], r, rangerReach)
+	g.scratch = arc
+	possible := 0
+	for i, point := range arc {
+		behind := cellOf(point.Add(point.Sub(view.apex).Scale(rangeMargin / 2 / max(r, Resolution))))
+		here, there := g.markAt(cellOf(point)), g.markAt(behind)
+		if here != nil && here.lidar > 0 || there != nil && there.lidar > 0 {
+			return // the lidar has already placed it exactly
+		}
+		if here != nil || there != nil || !g.is(silent, behind) {
+			arc[possible], arc[i] = point, arc[possible]
+			possible++
+		}
+	}
+	if possible == 0 {
+		possible = len(arc) // something has come, or the odometry has drifted
+	}
+	spread := s.Cone * r * float64(possible) / float64(max(len(arc), 1))
+	if spread > g.widestArc {
+		return
+	}
+	for _, point := range arc[:possible] {
+		m := g.occupy(point)
+		if m.vague() && spread <= sharpArc {
+			m.published = geom.Vec{X: math.Inf(1)} // the planner is told that it is now sure
+		}
+		if spread <= m.arc {
+			m.point, m.arc = m.point.Lerp(point, 0.5), spread
+		}
+		m.heardAlong, m.heardFrom = m.heardAlong.Lerp(view.axis, 0.05), view.stance()
+		m.doubtful, m.disputed = false, false
+		m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
+		g.touch(m)
+	}
+}

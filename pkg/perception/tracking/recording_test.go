@@ -1,0 +1,90 @@
+package tracking
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"sort"
+	"testing"
+
+	"modnav/internal/testkit"
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/ros/bag"
+)
+
+func read[M any](t *testing.T, name, topic string) (all []M) {
+	t.Helper()
+	b, err := bag.Open(testkit.Shared(t, "data/bags/"+name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = b.Close() })
+	for raw, err := range b.Messages(func(c *bag.Topic) bool { return c.Name == topic }) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		codec, err := raw.Topic.Codec(reflect.TypeFor[M]())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var m M
+		if err := codec.Decode(raw.Data, &m); err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, m)
+	}
+	return all
+}
+
+// moversIn returns the movers after each scan of a recording.
+func moversIn(scans []msgs.LaserScan, mount geom.Pose, baseAt func(time float64) geom.Pose) [][]Mover {
+	first, tracker, found := &scans[0], &Tracker{}, make([][]Mover, len(scans))
+	s := Scan{Mount: mount.Position(), MaxRange: float64(first.RangeMax), Ranges: make([]float64, len(first.Ranges)), Lost: make([]bool, len(first.Ranges))}
+	for i := range first.Ranges {
+		s.Beams = append(s.Beams, geom.Unit(mount.Yaw+float64(first.AngleMin+float32(i)*first.AngleIncrement)))
+	}
+	for i, scan := range scans {
+		s.Time = scan.Header.Stamp.Seconds()
+		s.Base = baseAt(s.Time)
+		for beam, r := range scan.Ranges {
+			s.Lost[beam], s.Ranges[beam] = math.IsInf(float64(r), 1) && s.Ranges[beam] < float64(r), float64(r)
+		}
+		tracker.Add(&s)
+		tracker.Movers(s.Time, func(m Mover) { found[i] = append(found[i], m) })
+	}
+	return found
+}
+
+// A Neato's scans are slow, noisy, skewed by turning, and mostly without an echo.
+func TestARealNeatoSeldomSeesAMoverInItsRoom(t *testing.T) {
+	odometry := read[msgs.Odometry](t, "neato_fsm", "/odom")
+	found := moversIn(read[msgs.LaserScan](t, "neato_fsm", "/scan"), geom.Pose{X: -0.084, Yaw: math.Pi}, func(time float64) geom.Pose {
+		next := sort.Search(len(odometry), func(i int) bool { return odometry[i].Header.Stamp.Seconds() > time })
+		m := &odometry[max(0, next-1)]
+		return m.Pose.Pose.Planar().Advance(m.Twist.Twist.Planar(), time-m.Header.Stamp.Seconds())
+	})
+	// Whether anyone walked by is not recorded, so a few are allowed.
+	scans, withMovers := len(found), len(slices.DeleteFunc(found, func(movers []Mover) bool { return len(movers) == 0 }))
+	if t.Logf("movers in %d of %d scans", withMovers, scans); withMovers > scans/10 {
+		t.Fail()
+	}
+}
+
+func TestFollowsRealPeopleByTheirLegs(t *testing.T) {
+	const wall = 4.4 // it runs across the lidar's view just short of this
+	found := moversIn(read[msgs.LaserScan](t, "people_stationary.bag", "/scan"), geom.Pose{}, func(float64) geom.Pose { return geom.Pose{} })
+	withPeople, inWall := 0, 0
+	for _, movers := range found {
+		withPeople += min(len(movers), 1)
+		for _, m := range movers {
+			if m.Position.X > wall && m.Position.Y > 0 && m.Position.Y < 2 && m.Unseen == 0 {
+				inWall++
+			}
+		}
+	}
+	t.Logf("movers in %d of %d scans, and %d in the wall", withPeople, len(found), inWall)
+	if withPeople < len(found)*8/10 || inWall > len(found)/50 {
+		t.Fail()
+	}
+}

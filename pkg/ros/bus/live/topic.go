@@ -1,0 +1,288 @@
+package live
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"modnav/msgs"
+	"modnav/msgs/topics"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/wire"
+)
+
+// As on ROS, two ends that disagree on the type do not meet.
+type topicKey struct {
+	name    string // resolved
+	message reflect.Type
+}
+
+// A topic is what this process knows of one: its listeners, and the messages that late ones are owed.
+type topic struct {
+	topicKey
+	codec *wire.Codec
+	heard atomic.Bool // it has a listener
+
+	// The first listener subscribes for all.
+	subscriber *Node
+	channel    topics.Channel
+	urgent     atomic.Bool // some listener is not deferred
+
+	mutex     sync.Mutex
+	receivers []func(*envelope)
+	outlets   []*outlet
+
+	spareMutex sync.Mutex
+	spare      []*envelope
+}
+
+type listener struct {
+	owner          *Node
+	handle         func(any)
+	depth, waiting int
+	deferred       bool
+}
+
+// An envelope is the bus's own copy of a message. It returns to its topic when nobody holds it.
+type envelope struct {
+	message any
+	topic   *topic
+	holders atomic.Int32
+	arrived time.Duration // by the steady clock
+}
+
+func (t *topic) newEnvelope(arrived time.Duration) *envelope {
+	t.spareMutex.Lock()
+	defer t.spareMutex.Unlock()
+	var p *envelope
+	if last := len(t.spare) - 1; last >= 0 {
+		p, t.spare = t.spare[last], t.spare[:last]
+	} else {
+		p = &envelope{message: reflect.New(t.message).Interface(), topic: t}
+	}
+	p.holders.Store(1)
+	p.arrived = arrived
+	return p
+}
+
+// After a burst, memory beyond this many messages a topic is given back.
+const maxSpare = 8
+
+func (p *envelope) release() {
+	if t := p.topic; p.holders.Add(-1) == 0 {
+		t.spareMutex.Lock()
+		defer t.spareMutex.Unlock()
+		if len(t.spare) < maxSpare {
+			t.spare = append(t.spare, p)
+		}
+	}
+}
+
+func (n *Node) topic(name string, message reflect.Type) *topic {
+	b, key := n.bus, topicKey{n.link.Resolve(name), message}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.topics[key] == nil {
+		b.topics[key] = &topic{topicKey: key, codec: b.codec(message)}
+		b.ordered = append(b.ordered, b.topics[key])
+	}
+	return b.topics[key]
+}
+
+func (b *Bus) codec(message reflect.Type) *wire.Codec {
+	codec, err := wire.For(message, b.transport.Distro())
+	if err != nil {
+		panic(err) // a fault in the Go type, which no input can cause
+	}
+	return codec
+}
+
+// Listen implements bus.Node.
+func (n *Node) Listen(c topics.Channel, handle func(any)) {
+	l := &listener{owner: n, handle: handle, depth: max(1, c.QoS.Depth)}
+	l.deferred = !c.QoS.Latched && slices.Contains(n.deferred, c.Type)
+	n.tap(c, l.deferred, l.deliver)
+}
+
+// tap has receive called with each message on a topic, in the goroutine of whoever brings it.
+func (n *Node) tap(c topics.Channel, deferred bool, receive func(*envelope)) {
+	t := n.topic(c.Name, c.Type)
+	if !deferred {
+		t.urgent.Store(true)
+	}
+	t.mutex.Lock()
+	t.receivers = append(t.receivers, receive)
+	for _, o := range t.outlets {
+		if c.QoS.Latched && o.latched != nil {
+			receive(o.latched)
+		}
+	}
+	t.mutex.Unlock()
+
+	if first := !t.heard.Swap(true); first {
+		t.subscriber, t.channel = n, c
+		if n.bus.running {
+			t.subscribe()
+		}
+	} else if !n.bus.running {
+		t.channel.QoS.Depth = max(t.channel.QoS.Depth, c.QoS.Depth)
+	}
+}
+
+// subscribe makes the one subscription that feeds all of the process's listeners. Each of modnav's own types has a
+// single publisher, so if that is here, there is nothing to hear from outside.
+func (t *topic) subscribe() {
+	t.mutex.Lock()
+	inside := len(t.outlets) > 0 && strings.HasPrefix(msgs.Name(t.message), "modnav/")
+	t.mutex.Unlock()
+	if n := t.subscriber; n != nil && !inside {
+		var err error
+		receive := n.decoder(t)
+		if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
+			err = holder.SubscribeHeld(t.channel, receive)
+		} else {
+			err = n.link.Subscribe(t.channel, func(data []byte) { receive(data, 0) })
+		}
+		if err != nil {
+			n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
+		}
+	}
+}
+
+func (n *Node) decoder(t *topic) func([]byte, time.Duration) {
+	var complain sync.Once
+	return func(data []byte, waited time.Duration) {
+		p := t.newEnvelope(n.bus.clock.steady() - waited)
+		defer p.release()
+		if err := t.codec.Decode(data, p.message); err != nil {
+			complain.Do(func() {
+				n.log.Error("a message on " + t.name + " is not a " + msgs.Name(t.message) + ": " + err.Error())
+			})
+			return
+		}
+		t.distribute(p)
+	}
+}
+
+func (t *topic) distribute(p *envelope) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for _, receive := range t.receivers {
+		receive(p)
+	}
+}
+
+// Subscribers implements bus.Node.
+func (n *Node) Subscribers(name string, message reflect.Type) int {
+	t := n.topic(name, message)
+	outside := n.link.Subscribers(name, message)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return outside + len(t.receivers)
+}
+
+// MaxKeptBuffer is the most bytes that are kept for a topic's next message. One that is larger, such as a map, is rare.
+const MaxKeptBuffer = 1 << 16
+
+type outlet struct {
+	owner   *Node
+	topic   *topic
+	latches bool
+	latched *envelope // guarded by the topic's mutex
+	writer  Writer    // nil if the transport lacks the type
+	encoded []byte
+	failing bool
+
+	listened   bool // someone outside did, when last asked
+	askAt      time.Duration
+	bestEffort bool
+}
+
+// Advertise implements bus.Node.
+func (n *Node) Advertise(c topics.Channel) bus.Outlet {
+	o := &outlet{owner: n, topic: n.topic(c.Name, c.Type), latches: c.QoS.Latched, bestEffort: c.QoS.BestEffort}
+	if writer, err := n.link.Advertise(c); err != nil {
+		n.log.Warn("cannot publish " + c.Name + ": " + err.Error())
+	} else {
+		o.writer = writer
+	}
+	o.topic.mutex.Lock()
+	defer o.topic.mutex.Unlock()
+	o.topic.outlets = append(o.topic.outlets, o)
+	return o
+}
+
+func (o *outlet) Heard() bool { return o.topic.heard.Load() || o.writer != nil && o.writer.Heard() }
+
+// Withdraw stops publishing to other processes, so that the topic can be advertised with another type.
+func (o *outlet) Withdraw() {
+	if o.writer == nil {
+		return
+	}
+	if err := o.writer.Close(); err != nil {
+		o.owner.log.Warn("cannot withdraw " + o.topic.name + ": " + err.Error())
+	}
+	o.writer = nil
+}
+
+func (o *outlet) Send(message any) {
+	if o.latches || o.topic.heard.Load() {
+		o.sendInside(message)
+	}
+	if o.writer == nil || !o.latches && !o.wanted() {
+		return
+	}
+	o.encoded = o.topic.codec.Append(o.encoded[:0], message)
+	err := o.writer.Write(o.encoded)
+	if err != nil && !o.failing {
+		o.owner.log.Error("cannot publish " + o.topic.name + ": " + err.Error())
+	}
+	if o.failing = err != nil; len(o.encoded) > MaxKeptBuffer {
+		o.encoded = nil
+	}
+}
+
+// wanted reports whether to write a message. Asking costs a good part of writing, so an answer is kept for a while,
+// unless that could lose a message which must arrive.
+func (o *outlet) wanted() bool {
+	const keptFor = 100 * time.Millisecond
+	if now := o.owner.bus.clock.steady(); now >= o.askAt || !o.listened && !o.bestEffort {
+		o.listened, o.askAt = o.writer.Heard(), now+keptFor
+	}
+	return o.listened
+}
+
+func (o *outlet) sendInside(message any) {
+	t, p := o.topic, o.topic.newEnvelope(o.owner.bus.clock.steady())
+	bus.CopyAny(p.message, message)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for _, receive := range t.receivers {
+		receive(p)
+	}
+	if o.latches {
+		o.latched, p = p, o.latched
+	}
+	if p != nil {
+		p.release()
+	}
+}
+
+// Offer implements bus.Node.
+func (n *Node) Offer(name string, request, response reflect.Type, handle func(any, func(any))) {
+	in, out := n.bus.codec(request), n.bus.codec(response)
+	err := n.link.Serve(name, request, response, func(data []byte, reply func([]byte)) {
+		message := reflect.New(request).Interface()
+		if err := in.Decode(data, message); err != nil {
+			n.log.Error("a request to " + name + " is not a " + msgs.Name(request) + ": " + err.Error())
+			return
+		}
+		n.Post(func() { handle(message, func(answer any) { reply(out.Append(nil, answer)) }) })
+	})
+	if err != nil {
+		n.log.Warn("cannot serve " + name + ": " + err.Error())
+	}
+}
