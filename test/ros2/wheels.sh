@@ -13,8 +13,8 @@ wheels_activate() {
 	export LD_LIBRARY_PATH
 }
 
-wheels_install() (
-	set -e
+wheels_install() {
+	hash cmake ninja patchelf
 	python3 -m venv --clear "$wheels"
 	"$wheels/bin/pip" install --quiet --disable-pip-version-check --no-deps --no-compile -r "$wheels_tests/wheels.txt"
 	# The wheels' CMake files still name folders of the machine that built them.
@@ -30,7 +30,9 @@ wheels_install() (
 		cmake --build "$wheels/build/$package" --target install -- --quiet
 	done
 	touch "$wheels/complete"
-)
+}
 
-[ -e "$wheels/complete" ] || wheels_install
+# In a shell of its own, since `set -e` does nothing in a subshell whose status is tested, here or by the caller.
+[ -e "$wheels/complete" ] ||
+	"$BASH" -eo pipefail -c "$(declare -p wheels wheels_tests; declare -f wheels_activate wheels_install); wheels_install"
 [ -e "$wheels/complete" ] && wheels_activate
