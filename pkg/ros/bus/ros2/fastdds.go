@@ -7,11 +7,7 @@ import "os"
 // prepareFastDDS sets Fast DDS up for a process's first node, which is when it reads its settings and joins the graph.
 func prepareFastDDS() (done func()) {
 	avoidSharedMemory()
-	withdraw, release := offerLeanProfiles(), holdDatagrams()
-	return func() {
-		release()
-		withdraw()
-	}
+	return offerLeanProfiles()
 }
 
 // avoidSharedMemory chooses UDP, unless the user has chosen. Over shared memory, a write can block for a second when
