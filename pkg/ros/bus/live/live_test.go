@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -110,16 +109,14 @@ func (r rig) want(what string, got, want any) {
 	}
 }
 
-func TestOurOwnTopicsAreNotSubscribedToWhereTheyArePublished(t *testing.T) {
+func TestANodeHearsOtherProcessesOnATopicThatItPublishesToo(t *testing.T) {
 	inBubble(t, nil, func(r rig) {
-		listener, publisher := r.node(), r.node()
-		for _, c := range []topics.Channel{topics.Command.Channel(), topics.Goal.Channel(), topics.TF.Channel()} {
-			listener.Listen(c, func(any) {})
-		}
-		bus.Advertise(publisher, topics.Command)
-		bus.Advertise(publisher, topics.TF)
-		r.mustRun(func() {})
-		r.want("subscriptions", slices.Sorted(maps.Keys(r.receivers)), []string{topics.TF.Name, topics.Goal.Name})
+		planner := r.node()
+		var heard []bool
+		bus.Subscribe(planner, topics.Recheck, func(m *msgs.Recheck) { heard = append(heard, m.Doubt) })
+		bus.Advertise(planner, topics.Recheck).Publish(&msgs.Recheck{})
+		r.mustRun(func() { r.publish(topics.Recheck.Name, &msgs.Recheck{Doubt: true}) })
+		r.want("rechecks", heard, []bool{false, true})
 	})
 }
 

@@ -3,7 +3,6 @@ package live
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -132,13 +131,10 @@ func (n *Node) tap(c topics.Channel, deferred bool, receive func(*envelope)) {
 	}
 }
 
-// subscribe makes the one subscription that feeds all of the process's listeners. Each of modnav's own types has a
-// single publisher, so if that is here, there is nothing to hear from outside.
+// subscribe makes the one subscription that feeds all of the process's listeners. A publisher here is no reason to
+// go without, since the topic may have others.
 func (t *topic) subscribe() {
-	t.mutex.Lock()
-	inside := len(t.outlets) > 0 && strings.HasPrefix(msgs.Name(t.message), "modnav/")
-	t.mutex.Unlock()
-	if n := t.subscriber; n != nil && !inside {
+	if n := t.subscriber; n != nil {
 		var err error
 		receive := n.decoder(t)
 		if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
