@@ -28,9 +28,9 @@ type health struct {
 	alarm      string
 	alarmUntil float64
 
-	connections, statuses, damaged int
-	noisyUntil                     float64
-	warnedOfBattery                bool
+	connections, statuses, damaged   int
+	noisyUntil                       float64
+	warnedOfBattery, warnedOfBumpers bool
 }
 
 func (h *health) raise(alarm string, until float64) {
@@ -54,6 +54,7 @@ func (h *health) connect(now float64, g *greeting) {
 // note takes a report, and returns any news for the log that is no fault: the driver logs those.
 func (h *health) note(now float64, r *report) (news string) {
 	h.state, h.enabling = r.State, r.enabling
+	stray := h.dropUnfittedBumpers()
 	h.statuses++
 	if alarm := h.emergency(); alarm != "" {
 		h.raise(alarm, now+alarmTime)
@@ -67,7 +68,24 @@ func (h *health) note(now float64, r *report) (news string) {
 	if news == "" && h.batteryLow() && !h.warnedOfBattery {
 		news, h.warnedOfBattery = h.battery(), true
 	}
+	if news == "" && stray && !h.warnedOfBumpers {
+		news = "a bumper reads as pressed, and is ignored, since the firmware says that none is fitted there; " +
+			"if one is, set FrontBumps or RearBumps with the maker's configuration tool"
+		h.warnedOfBumpers = true
+	}
 	return news
+}
+
+// dropUnfittedBumpers clears the bits that no bumper is wired to, and reports whether any was set.
+func (h *health) dropUnfittedBumpers() bool {
+	reported := h.state
+	if h.config.FrontBumpers == 0 {
+		h.state.RightAndFront &^= protocol.Bumpers
+	}
+	if h.config.RearBumpers == 0 {
+		h.state.LeftAndRear &^= protocol.Bumpers
+	}
+	return h.state != reported
 }
 
 func (h *health) emergency() string {

@@ -248,6 +248,16 @@ func TestBriefEmergencyEndsTheGoal(t *testing.T) {
 	}
 }
 
+func TestABumperThatIsNotFittedIsNotBelieved(t *testing.T) {
+	virtually(t, func(b *bench) {
+		b.robot.With(func(r *emulator.Robot) { r.Config.FrontBumpers, r.RightAndFront = 0, protocol.Bumpers })
+		b.navigate(geom.Pose{X: 4})
+		b.await(5, "some speed", func() bool { return b.truth().Speed > 0.3 })
+		b.robot.With(func(r *emulator.Robot) { r.LeftAndRear = 1 << 1 })
+		b.await(3, "the fitted bumper to end the goal", func() bool { return strings.Contains(b.mission.Reason, "rear bumper") })
+	})
+}
+
 func TestReconnectionStopsTheRobotFirstAndEndsTheGoal(t *testing.T) {
 	for name, cut := range map[string]func(*cable, bool){
 		"the adapter is pulled": (*cable).pull,

@@ -54,7 +54,7 @@ type Emulator struct {
 	echoes         []protocol.Echo
 }
 
-// New returns a robot of a subtype, with both sonar arrays, that has just been switched on.
+// New returns a robot of a subtype, with both sonar arrays and both bumpers, that has just been switched on.
 func New(body *sim.Body, subtype string) *Emulator {
 	return &Emulator{limits: defaultLimits, robot: Robot{Body: body, Battery: 128, Config: protocol.Config{
 		Identity: protocol.Identity{Name: "emulator", Type: "Pioneer", Subtype: subtype},
@@ -62,6 +62,7 @@ func New(body *sim.Body, subtype string) *Emulator {
 		Fittings: protocol.Fittings{
 			StatusPeriod: uint8((statusSteps * step).Milliseconds()), FrontSonar: 1, RearSonar: 1, LowBattery: 115, Watchdog: 2000,
 		},
+		BumperRings: protocol.BumperRings{FrontBumpers: 5, RearBumpers: 5},
 	}}}
 }
 

@@ -93,7 +93,7 @@ func TestStatusBytes(t *testing.T) {
 }
 
 var config = slices.Concat([]byte("\x20Pioneer\x00p3dx-sh\x001234\x00"), fromHex("00 6801 DC05 2C01 D007 E803"),
-	[]byte("lab\x00"), fromHex("64 00 00 0000 0100 00 7300 BA40 D007 01 C800"))
+	[]byte("lab\x00"), fromHex("64 00 00 0000 0100 00 7300 BA40 D007 01 C800"), make([]byte, 30), fromHex("00 05 00"))
 
 func TestIdentityAndConfigBytes(t *testing.T) {
 	want := protocol.Identity{Name: "lab", Type: "Pioneer", Subtype: "p3dx-sh"}
@@ -101,11 +101,15 @@ func TestIdentityAndConfigBytes(t *testing.T) {
 		t.Errorf("the identity is %+v", got)
 	}
 	if got, ok := protocol.ParseConfig(config); !ok || got != (protocol.Config{
-		Identity: want,
-		Ceilings: protocol.Ceilings{TopTurnRate: 360, TopSpeed: 1500, TopTurnAcceleration: 300, TopAcceleration: 2000},
-		Fittings: protocol.Fittings{StatusPeriod: 100, FrontSonar: 1, LowBattery: 115, Watchdog: 2000},
+		Identity:    want,
+		Ceilings:    protocol.Ceilings{TopTurnRate: 360, TopSpeed: 1500, TopTurnAcceleration: 300, TopAcceleration: 2000},
+		Fittings:    protocol.Fittings{StatusPeriod: 100, FrontSonar: 1, LowBattery: 115, Watchdog: 2000},
+		BumperRings: protocol.BumperRings{RearBumpers: 5},
 	}) {
 		t.Errorf("the configuration is %+v", got)
+	}
+	if got, ok := protocol.ParseConfig(config[:len(config)-9]); !ok || got.FrontBumpers == 0 {
+		t.Errorf("a configuration that ends before its bumpers is %+v", got)
 	}
 }
 

@@ -102,6 +102,7 @@ type Config struct {
 	Identity
 	Ceilings
 	Fittings
+	BumperRings
 }
 
 // Ceilings are the limits that no command can raise, in degrees, millimetres and seconds.
@@ -123,16 +124,26 @@ type Fittings struct {
 	Watchdog     uint16 // the client's silence after which the robot stops, in ms; 0 for never
 }
 
+// BumperRings follow the Fittings, after the motors' tuning.
+type BumperRings struct {
+	_                         [33]uint8
+	FrontBumpers, RearBumpers uint8 // the number of segments; 0 if none is fitted
+}
+
 // Payload encodes the configuration, with no serial number.
 func (c *Config) Payload() []byte {
-	return pack(uint8(configType), c.Type, c.Subtype, "", &c.Ceilings, c.Name, &c.Fittings)
+	return pack(uint8(configType), c.Type, c.Subtype, "", &c.Ceilings, c.Name, &c.Fittings, &c.BumperRings)
 }
 
 // ParseConfig reads a payload, and reports whether it is a configuration.
 func ParseConfig(payload []byte) (c Config, ok bool) {
 	var kind uint8
 	var serial string
-	ok = unpack(bytes.NewBuffer(payload), &kind, &c.Type, &c.Subtype, &serial, &c.Ceilings, &c.Name, &c.Fittings)
+	source := bytes.NewBuffer(payload)
+	ok = unpack(source, &kind, &c.Type, &c.Subtype, &serial, &c.Ceilings, &c.Name, &c.Fittings)
+	if !unpack(source, &c.BumperRings) {
+		c.BumperRings = BumperRings{FrontBumpers: 1, RearBumpers: 1} // a firmware that does not say may have them
+	}
 	return c, ok && kind == configType
 }
 
