@@ -23,7 +23,8 @@ const (
 type Measures struct {
 	MeanClearance float64 `json:"mean_clearance"`
 	Contacts      int     `json:"contacts"`
-	// TurnChange is the mean rate of change of the commanded turn rate, in rad/s².
+	// TurnChange is the rate of change of the commanded turn rate, in rad/s². It is a mean over time, not over
+	// decisions, of which two may all but coincide.
 	TurnChange float64 `json:"turn_change"`
 	// MeanRadius is the length over all the turning, since the radius at a point is infinite on a straight.
 	MeanRadius float64 `json:"mean_radius"`
@@ -49,13 +50,14 @@ func (m *mean) add(x float64) {
 
 // A gauge takes the Measures of a run as it goes.
 type gauge struct {
-	clearance, change, near, clear mean
+	clearance, near, clear mean
 
 	contacts, reversals int
 	touching            bool
 	turned, yaw         float64
 	turning             float64 // the sign of the last turn
 	rate, decidedAt     float64
+	changed, decidedFor float64 // the sums of the changes of turn rate, and of the times between them
 	decided             bool
 }
 
@@ -73,8 +75,9 @@ func (g *gauge) sample(pose geom.Pose, clearance float64) {
 
 func (g *gauge) decision(d *msgs.Decision) {
 	now, rate := d.Header.Stamp.Seconds(), d.Velocity.TurnRate
-	if g.decided && now > g.decidedAt {
-		g.change.add(math.Abs(rate-g.rate) / (now - g.decidedAt))
+	if g.decided {
+		g.changed += math.Abs(rate - g.rate)
+		g.decidedFor += max(0, now-g.decidedAt)
 	}
 	g.rate, g.decidedAt, g.decided = rate, now, true
 	if math.Abs(rate) > steadyTurn {
@@ -92,8 +95,11 @@ func (g *gauge) decision(d *msgs.Decision) {
 
 func (g *gauge) measures(length float64) Measures {
 	m := Measures{
-		MeanClearance: g.clearance.value, Contacts: g.contacts, TurnChange: g.change.value,
+		MeanClearance: g.clearance.value, Contacts: g.contacts,
 		Reversals: g.reversals, ConfidenceNear: g.near.value, ConfidenceClear: g.clear.value,
+	}
+	if g.decidedFor > 0 {
+		m.TurnChange = g.changed / g.decidedFor
 	}
 	if length > 0 {
 		m.MeanRadius = min(length/g.turned, straight)

@@ -26,3 +26,13 @@ func TestMeasuresOfAKnownRun(t *testing.T) {
 		t.Errorf("got %#v", got)
 	}
 }
+
+func TestTwoDecisionsInOneInstantDoNotInflateTheChangeOfTurn(t *testing.T) {
+	var g gauge
+	for i, time := range []float64{0, 1, 1 + 1e-9, 2} {
+		g.decision(&msgs.Decision{Header: msgs.HeaderAt(time, ""), Velocity: geom.Velocity{TurnRate: 0.1 * float64(i)}})
+	}
+	if got := g.measures(1).TurnChange; math.Abs(got-0.15) > 1e-9 {
+		t.Errorf("got %g rad/s², want 0.15", got)
+	}
+}
