@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"image/png"
 	"os"
 	"runtime/debug"
@@ -170,4 +171,33 @@ func TestBenchScoresOnlyAgainstAReferenceLength(t *testing.T) {
 func TestInfoGivesTheRangeOfATurnedMap(t *testing.T) {
 	inEmptyFolder(t, map[string]string{"m.pgm": "P2 2 1 255 0 0", "m.yaml": "{image: m.pgm, resolution: 1, origin: [5, -3, 1.5708]}"})
 	require.Contains(t, succeed(t, "info m.yaml"), "x 4.00 to 5.00, y -3.00 to -1.00\n")
+}
+
+func TestTwoOutputsMayNotBeOneFile(t *testing.T) {
+	inEmptyFolder(t, map[string]string{"s/a.yaml": shortHop, "old": "kept"})
+	require.NoError(t, errors.Join(os.Symlink("s", "alias"), os.Symlink("new", "ahead"), os.Link("old", "twin")))
+	for _, line := range []string{
+		"sim --report f --record f",
+		"sim --trace f.png --plot ./s/../f.png",
+		"sim --trace s/f --report alias/f",
+		"sim --trace new --record ahead",
+		"sim --trace old --record twin",
+		"sim --trace " + demoPicture,
+		"replay any.mcap --report f --record f",
+		"bench s --report f --traces f",
+	} {
+		status, _, stderr := modnav(line)
+		require.Equal(t, 2, status, line)
+		require.Regexp(t, `--\w+ and --\w+ would both write`, stderr, line)
+	}
+	require.NoFileExists(t, "f")
+	succeed(t, "bench s --traces both --plots both")
+	succeed(t, "sim s/a.yaml --trace /dev/null --report /dev/null")
+}
+
+func TestADecimalCommaStillRunsAndIsRemarkedOnOnce(t *testing.T) {
+	inEmptyFolder(t, map[string]string{"a.yaml": strings.Replace(shortHop, "[2, 0]", "[1,2, 0]", 1)})
+	status, _, stderr := modnav("sim a.yaml")
+	require.Zero(t, status)
+	require.Equal(t, "modnav: a.yaml:3: goal is read as the 3 numbers [1, 2, 0]; if 1,2 is one number, write 1.2\n", stderr)
 }

@@ -3,13 +3,51 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"modnav/internal/outfile"
 )
+
+// checkOutputs refuses two flags that would write one file. Flags of these names are outputs in every command.
+func checkOutputs(cmd *cobra.Command) error {
+	var files outfile.Claims
+	for _, name := range []string{"out", "trace", "trajectory", "plot", "record", "report"} {
+		path, _ := cmd.Flags().GetString(name) // empty where the command has no such flag
+		if err := files.Add("--"+name, path); err != nil {
+			return err
+		}
+	}
+	// Folders may be shared with each other, since what goes into them has different endings.
+	for _, name := range []string{"traces", "plots", "keep"} {
+		path, _ := cmd.Flags().GetString(name)
+		withFolder := files
+		if err := withFolder.Add("--"+name, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// remarks is where the standard log goes. It says each line once, since a file may be read for every node or run.
+type remarks struct {
+	to   io.Writer
+	said map[string]bool
+}
+
+func (r *remarks) Write(line []byte) (int, error) {
+	if r.said[string(line)] {
+		return len(line), nil
+	}
+	r.said[string(line)] = true
+	_, err := fmt.Fprintf(r.to, "modnav: %s", line)
+	return len(line), err
+}
 
 // addJSONFlag lets printResult write JSON.
 func addJSONFlag(cmd *cobra.Command) {

@@ -43,6 +43,9 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 			if !cmd.Flags().Changed("plot") {
 				job.Plot = demoPicture
 			}
+			if err := checkOutputs(cmd); err != nil {
+				return err
+			}
 		}
 		scenario, err := finder.Scenario(args[0])
 		if err != nil {

@@ -34,7 +34,7 @@ func readImage(path string) (image.Image, error) {
 }
 
 func decode(data []byte) (image.Image, error) {
-	if bytes.HasPrefix(data, []byte("P2")) || bytes.HasPrefix(data, []byte("P5")) {
+	if isPGM(data) {
 		return decodePGM(data)
 	}
 	header, _, err := image.DecodeConfig(bytes.NewReader(data))

@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -51,18 +52,21 @@ func encoded(t testing.TB, encode func(io.Writer, image.Image) error, to draw.Im
 func sixInEveryFormat(t testing.TB) map[string]string {
 	size := image.Rect(0, 0, 3, 2)
 	return map[string]string{
-		"binary PGM":      sixPixels,
-		"with a comment":  "P5\n# CREATOR: map_saver.cpp 0.100 m/pix\n3 2\n255\n" + sixPixels[11:],
-		"Windows header":  "P5\r\n3 2\r\n255\r\n" + sixPixels[11:],
-		"16-bit PGM":      "P5 3 2 65535\n\x00\x00\xcd\xcd\xfe\xfe\xfe\xfe\xfe\xfe\x00\x00",
-		"ASCII PGM":       "P2\r\n3 2 # size\r\n255\r\n0 205 254\r\n254 254 0",
-		"PGM of 5 shades": "P2 3 2 4 0 3 4 4 4 0\n",
-		"grey PNG":        encoded(t, png.Encode, image.NewGray(size)),
-		"16-bit PNG":      encoded(t, png.Encode, image.NewGray16(size)),
-		"colour PNG":      encoded(t, png.Encode, image.NewNRGBA(size)),
-		"palette PNG":     encoded(t, png.Encode, image.NewPaletted(size, color.Palette{color.Gray{254}, color.Black, color.Gray{205}})),
-		"grey BMP":        encoded(t, bmp.Encode, image.NewGray(size)),
-		"colour BMP":      encoded(t, bmp.Encode, image.NewRGBA(size)),
+		"binary PGM":       sixPixels,
+		"with a comment":   "P5\n# CREATOR: map_saver.cpp 0.100 m/pix\n3 2\n255\n" + sixPixels[11:],
+		"Windows header":   "P5\r\n3 2\r\n255\r\n" + sixPixels[11:],
+		"16-bit PGM":       "P5 3 2 65535\n\x00\x00\xcd\xcd\xfe\xfe\xfe\xfe\xfe\xfe\x00\x00",
+		"ASCII PGM":        "P2\r\n3 2 # size\r\n255\r\n0 205 254\r\n254 254 0",
+		"PGM of 5 shades":  "P2 3 2 4 0 3 4 4 4 0\n",
+		"colour PGM":       "P6 3 2 255\n\x00\x00\x00\xcd\xcd\xcd" + strings.Repeat("\xfe", 9) + "\x50\x00\x00",
+		"deep colour PGM":  "P6 3 2 65535\r\n" + strings.Repeat("\x00", 6) + strings.Repeat("\xcd", 6) + strings.Repeat("\xfe", 18) + strings.Repeat("\x00", 6),
+		"ASCII colour PGM": "P3 3 2 255 0 0 0 200 205 210 254 254 254 255 255 240 254 254 254 0 0 90",
+		"grey PNG":         encoded(t, png.Encode, image.NewGray(size)),
+		"16-bit PNG":       encoded(t, png.Encode, image.NewGray16(size)),
+		"colour PNG":       encoded(t, png.Encode, image.NewNRGBA(size)),
+		"palette PNG":      encoded(t, png.Encode, image.NewPaletted(size, color.Palette{color.Gray{254}, color.Black, color.Gray{205}})),
+		"grey BMP":         encoded(t, bmp.Encode, image.NewGray(size)),
+		"colour BMP":       encoded(t, bmp.Encode, image.NewRGBA(size)),
 	}
 }
 

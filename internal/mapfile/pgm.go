@@ -4,11 +4,21 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"strings"
 )
 
-// decodePGM reads a binary (P5) or ASCII (P2) greymap of any depth.
+// isPGM also takes the colour kinds, which image editors write under the name .pgm.
+func isPGM(data []byte) bool {
+	return len(data) > 1 && data[0] == 'P' && strings.IndexByte("2356", data[1]) >= 0
+}
+
+// decodePGM reads a greymap (P2, P5) or a pixmap (P3, P6) of any depth, in ASCII or binary. A colour's grey is the mean
+// of its channels.
 func decodePGM(data []byte) (image.Image, error) {
-	binary, text := data[1] == '5', pgmText(data[2:])
+	binary, channels, text := data[1] >= '5', 1, pgmText(data[2:])
+	if data[1] == '3' || data[1] == '6' {
+		channels = 3
+	}
 	width, height, white := text.number(), text.number(), text.number()
 	if width < 0 || height < 0 || white < 1 || white > 0xffff || len(text) == 0 {
 		return nil, errors.New("has a broken PGM header: it needs a width, a height and a maximum of 1 to 65535")
@@ -17,27 +27,31 @@ func decodePGM(data []byte) (image.Image, error) {
 	if binary {
 		depth := 1 + min(1, white>>8)
 		// One byte of white space ends the header, or two if it was written as Windows text.
-		if len(text) == 2+width*height*depth && string(text[:2]) == "\r\n" {
+		if len(text) == 2+width*height*depth*channels && string(text[:2]) == "\r\n" {
 			text = text[1:]
 		}
 		text = text[1:]
 		next, room = func() int { return text.sample(depth) }, len(text)/depth
 	}
-	if err := checkSize(width, height, room); err != nil {
+	if err := checkSize(width, height, room/channels); err != nil {
 		return nil, err
 	}
 	picture := &image.Gray{Stride: width, Rect: image.Rect(0, 0, width, height)}
-	if binary && white == 255 {
+	if binary && white == 255 && channels == 1 {
 		picture.Pix = text
 		return picture, nil
 	}
 	picture.Pix = make([]uint8, width*height)
 	for i := range picture.Pix {
-		grey := next()
-		if grey < 0 || grey > white {
-			return nil, fmt.Errorf("has no number from 0 to %d for row %d, column %d", white, i/width+1, i%width+1)
+		sum, most := 0, white*channels
+		for range channels {
+			value := next()
+			if value < 0 || value > white {
+				return nil, fmt.Errorf("has no number from 0 to %d for row %d, column %d", white, i/width+1, i%width+1)
+			}
+			sum += value
 		}
-		picture.Pix[i] = uint8((grey*255 + white/2) / white)
+		picture.Pix[i] = uint8((sum*255 + most/2) / most)
 	}
 	return picture, nil
 }

@@ -112,7 +112,7 @@ func plainValue(v yamlfile.Value, depth int) any {
 	}
 	text := v.Text()
 	if depth == 0 && strings.HasPrefix(text, "[") { // Nav2 has its footprints in quotes
-		if quoted := yamlfile.Parse("", []byte(text)); quoted.IsList() {
+		if quoted := yamlfile.Parse(v.Place(), []byte(text)); quoted.IsList() {
 			if items := plainValue(quoted, 1); quoted.Err() == nil {
 				return items
 			}

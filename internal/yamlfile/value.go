@@ -169,6 +169,11 @@ func (v Value) List(most int) []Value {
 		v.Fail("has %d items; the limit is %d", len(v.node.Content), most)
 		return nil
 	}
+	return v.items()
+}
+
+func (v Value) items() []Value {
+	v.remarkOnCommas()
 	items := make([]Value, len(v.node.Content))
 	for i, node := range v.node.Content {
 		items[i] = v.child(node, "", i)
@@ -180,16 +185,12 @@ func (v Value) List(most int) []Value {
 // for messages. After a fault the result has the first length.
 func (v Value) Tuple(form string, lengths ...int) []Value {
 	if v.is(yaml.SequenceNode, form) && !slices.Contains(lengths, len(v.node.Content)) {
-		v.Fail("must be %s, not a list of %d", form, len(v.node.Content))
+		v.Fail("must be %s, not a list of %d%s", form, len(v.node.Content), v.commaAdvice())
 	}
 	if v.doc.err != nil {
 		return slices.Repeat([]Value{v}, lengths[0])
 	}
-	items := make([]Value, len(v.node.Content))
-	for i, node := range v.node.Content {
-		items[i] = v.child(node, "", i)
-	}
-	return items
+	return v.items()
 }
 
 // Coordinate returns one required number of a point or a pose.
