@@ -3,6 +3,7 @@
   <arg name="robot" default="" doc="A robot file, or a built-in robot such as pioneer3 or turtlebot3"/>
   <arg name="map" default="" doc="A saved map's YAML file. With none, goals are kept in odom"/>
   <arg name="port" default="" doc="A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel"/>
+  <arg name="cmd_vel_topic" default="" doc="Where the base takes its commands, if not on cmd_vel"/>
   <arg name="localization" default="" doc="external leaves map to odom to amcl or the like, and slam to gmapping or the like"/>
   <arg name="scenario" default="" doc="A scenario file. The built-in simulator is then the robot"/>
   <arg name="params_file" default="" doc="A YAML file of further parameters, as NAME: VALUE"/>
@@ -14,6 +15,7 @@
     <param if="$(eval robot != '')" name="robot" type="str" value="$(arg robot)"/>
     <param if="$(eval arg('map') != '')" name="map" type="str" value="$(arg map)"/>
     <param if="$(eval port != '')" name="port" type="str" value="$(arg port)"/>
+    <param if="$(eval cmd_vel_topic != '')" name="cmd_vel_topic" type="str" value="$(arg cmd_vel_topic)"/>
     <param if="$(eval localization != '')" name="localization" type="str" value="$(arg localization)"/>
     <param if="$(eval scenario != '')" name="scenario" type="str" value="$(arg scenario)"/>
   </group>

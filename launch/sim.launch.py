@@ -14,6 +14,9 @@ from modnav_launch import end_launch, simulated_robot, tf_remappings
 
 def simulator(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
+    trace, record = (Path(given[name]).expanduser().resolve() for name in ("trace", "record"))
+    if given["trace"] and trace == record:
+        raise RuntimeError(f"trace and record would both write {given['trace']}; give each a name of its own")
     return [
         Node(
             package="modnav",

@@ -25,6 +25,7 @@ const reviewPeriod = 1.0
 // Base publishes the driver's commands.
 type Base struct {
 	node     bus.Node
+	topic    string
 	wanted   string
 	current  string     // empty until a type is chosen
 	out      bus.Outlet // of the current type
@@ -36,11 +37,11 @@ type Base struct {
 }
 
 // New returns a base that takes whichever type it listens for.
-func New(n bus.Node) *Base { return OfType(n, Auto, "") }
+func New(n bus.Node) *Base { return OfType(n, topics.CmdVel.Name, Auto, "") }
 
-// OfType returns a base that is sent the given type of command. Stamped ones name the given frame.
-func OfType(n bus.Node, wanted, frame string) *Base {
-	b := &Base{node: n, wanted: wanted, reviewAt: math.Inf(-1)}
+// OfType returns a base that is sent the given type of command on a topic. Stamped ones name the given frame.
+func OfType(n bus.Node, topic, wanted, frame string) *Base {
+	b := &Base{node: n, topic: topic, wanted: wanted, reviewAt: math.Inf(-1)}
 	b.message.Header.FrameID = frame
 	if wanted != Auto {
 		b.advertise(wanted)
@@ -85,14 +86,14 @@ func (b *Base) Status() msgs.BaseStatus {
 
 func (b *Base) review() {
 	b.reviewAt = b.node.Steady() + reviewPeriod
-	plain := b.node.Subscribers(topics.CmdVel.Name, topics.CmdVel.Channel().Type)
-	stamped := b.node.Subscribers(topics.CmdVelStamped.Name, topics.CmdVelStamped.Channel().Type)
-	b.fault = "nothing subscribes to cmd_vel; start the base's driver, or remap cmd_vel to its topic"
+	plain := b.node.Subscribers(b.topic, topics.CmdVel.Channel().Type)
+	stamped := b.node.Subscribers(b.topic, topics.CmdVelStamped.Channel().Type)
+	b.fault = "nothing subscribes to " + b.topic + "; start the base's driver, or set cmd_vel_topic to its topic"
 	switch {
 	case b.wanted == Twist && stamped > 0:
-		b.fault = "the base takes TwistStamped on cmd_vel, but cmd_vel_type is twist; set it to auto"
+		b.fault = "the base takes TwistStamped on " + b.topic + ", but cmd_vel_type is twist; set it to auto"
 	case b.wanted == TwistStamped && plain > 0:
-		b.fault = "the base takes Twist on cmd_vel, but cmd_vel_type is twist_stamped; set it to auto"
+		b.fault = "the base takes Twist on " + b.topic + ", but cmd_vel_type is twist_stamped; set it to auto"
 	case b.wanted != Auto:
 	case stamped > plain:
 		b.advertise(TwistStamped)
@@ -101,7 +102,7 @@ func (b *Base) review() {
 	}
 	if b.wanted == Auto && plain > 0 && stamped > 0 && !b.warned {
 		b.warned = true
-		b.node.Log().Warn("cmd_vel has subscribers for both Twist and TwistStamped, and is sent as " + b.current +
+		b.node.Log().Warn(b.topic + " has subscribers for both Twist and TwistStamped, and is sent as " + b.current +
 			"; if the robot does not move, set cmd_vel_type")
 	}
 }
@@ -115,9 +116,9 @@ func (b *Base) advertise(chosen string) {
 	if old, ok := b.out.(interface{ Withdraw() }); ok {
 		old.Withdraw()
 	}
-	channel := topics.CmdVel.Channel()
+	channel := topics.CmdVel.Named(b.topic).Channel()
 	if chosen == TwistStamped {
-		channel = topics.CmdVelStamped.Channel()
+		channel = topics.CmdVelStamped.Named(b.topic).Channel()
 	}
 	b.current, b.out, b.heard = chosen, b.node.Advertise(channel), false
 }

@@ -16,16 +16,17 @@ import (
 func TestFieldReport18ABaseOfEitherTypeIsFoundAndFirstStopped(t *testing.T) {
 	for _, takes := range []string{Twist, TwistStamped} {
 		b := inproc.New(1, slog.DiscardHandler)
-		base := New(b.Node("driver"))
-		if fault := base.Status().Fault; !strings.Contains(fault, "nothing subscribes") {
+		const topic = "commands/velocity"
+		base := OfType(b.Node("driver"), topic, Auto, "")
+		if fault := base.Status().Fault; !strings.Contains(fault, "nothing subscribes to "+topic) {
 			t.Errorf("with no base, the fault is %q", fault)
 		}
 		var speeds []float64
 		hear := func(m *msgs.Twist) { speeds = append(speeds, m.Linear.X) }
 		if takes == Twist {
-			bus.Subscribe(b.Node("base"), topics.CmdVel, hear)
+			bus.Subscribe(b.Node("base"), topics.CmdVel.Named(topic), hear)
 		} else {
-			bus.Subscribe(b.Node("base"), topics.CmdVelStamped, func(m *msgs.TwistStamped) { hear(&m.Twist) })
+			bus.Subscribe(b.Node("base"), topics.CmdVelStamped.Named(topic), func(m *msgs.TwistStamped) { hear(&m.Twist) })
 		}
 		fault := base.Status().Fault
 		b.Run(0.1)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"modnav/hardware/sim"
+	"modnav/internal/outfile"
 	"modnav/internal/paramfile"
 	"modnav/internal/stack"
 	"modnav/pkg/ros/bus/live"
@@ -38,6 +39,7 @@ type process struct {
 	inherited inheritance
 	// scenarios holds the files that have been read, by their path and robot, until all nodes have started.
 	scenarios map[[2]string]*sim.Scenario
+	outputs   outfile.Claims
 }
 
 // RunROS2 runs the named nodes until the context ends.
@@ -137,7 +139,7 @@ func (p *process) connect(transport live.Transport, names []string) error {
 }
 
 func (p *process) start(n *live.Node) error {
-	b := &binder{node: n, inherited: p.inherited, scenarios: p.scenarios}
+	b := &binder{node: n, inherited: p.inherited, scenarios: p.scenarios, outputs: &p.outputs}
 	if n.Name() == Simulator {
 		return b.startSimulator()
 	}

@@ -84,6 +84,22 @@ func TestTheLastValueWins(t *testing.T) {
 		"mission range_topics=[a b]", "driver range_topics=[ranges]", "odom_topic=odom #2")
 }
 
+func TestTheBasesHabitsAreParameters(t *testing.T) {
+	overrides, _, err := paramfile.Read(strings.Fields("-p robot:=jackal -p motor_lag:=0.2 -p dead_band:=[0.05,0.1] -p odometry_drift:=0.07"))
+	require.NoError(t, err)
+	p := &process{}
+	require.NoError(t, p.connect(&offline{overrides: overrides}, []string{"driver"}))
+	b := &binder{node: p.nodes[0]}
+	r := b.settings().Robot
+	require.NoError(t, b.err)
+	require.Equal(t, []float64{0.2, 0.05, 0.1, 0.07}, []float64{r.MotorLag, r.DeadBand.Speed, r.DeadBand.TurnRate, r.OdometryDrift})
+}
+
+func TestTheTraceAndTheRecordingMayNotBeOneFile(t *testing.T) {
+	_, err := setUp(t, "recorder sim", "/**: {ros__parameters: {scenario: demo, trace: run, record: ./run}}")
+	require.ErrorContains(t, err, "record and trace would both write run")
+}
+
 func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 	for _, c := range []struct{ old, mistake, want string }{
 		{"max_speed", "max_sped", "p.yaml:4: there is no parameter max_sped; did you mean max_speed?"},
@@ -100,6 +116,9 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 		{"[]\n", "[]\n    radius: 0.3", "keep one"},
 		{"[]\n", "[]\n    localization: builtin", "needs a saved map"},
 		{"[]\n", "[]\n    localization: slam\n    map: lab.yaml", "the map cannot be used"},
+		{"[]\n", "[]\n    dead_band: 0.1", "p.yaml:8: parameter dead_band: [0.1] is not [speed, turn rate]"},
+		{"[]\n", "[]\n    motor_lag: -1", "parameter motor_lag must be from"},
+		{"[]\n", "[]\n    cmd_vel_topic: ''", "a topic needs a name"},
 		{"[]", "&loop [*loop]", "p.yaml:7"},
 	} {
 		if _, err := setUp(t, "driver", strings.Replace(clean, c.old, c.mistake, 1)); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -108,7 +127,7 @@ func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 	}
 }
 
-const nav2File = `
+const nav2Robot = `
 amcl:
   ros__parameters: {scan_topic: front/scan, set_initial_pose: true, initial_pose: {x: 1, yaw: 0.5}}
 bt_navigator:
@@ -129,14 +148,14 @@ velocity_smoother:
 `
 
 func TestANav2FileDescribesARobot(t *testing.T) {
-	got, err := setUp(t, "mission localizer", nav2File)
+	got, err := setUp(t, "mission localizer", nav2Robot)
 	expect(t, got, err, "footprint=[0.4 0 -0.2 0.2 -0.2 -0.2]", "max_speed=0.4\n", "max_reverse_speed=0.1\n", "max_acceleration=1.5\n",
 		"base_frame=chassis", "odom_topic=odom\n", "scan_topics=[front/scan]", "goal_tolerance=0.1\n", "initial_pose=[1 0 0.5]",
 		"max_speed 0.4 (controller_server.FollowPath.vx_max)", "(local_costmap.footprint)")
 }
 
 func TestANav2FileOnlyLowersARobotsLimits(t *testing.T) {
-	got, err := setUp(t, "mission", nav2File, "-p", "robot:=turtlebot3", "-p", "base_frame:=base_link")
+	got, err := setUp(t, "mission", nav2Robot, "-p", "robot:=turtlebot3", "-p", "base_frame:=base_link")
 	expect(t, got, err, "radius=0.22", "max_speed=0.26", "max_reverse_speed=0.1\n", "base_frame=base_link", "(velocity_smoother.min_velocity)")
 	for _, unused := range []string{"vx_max", "robot_base_frame", "local_costmap"} {
 		if strings.Contains(got, unused) {

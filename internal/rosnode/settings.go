@@ -8,10 +8,12 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/outfile"
 	"modnav/internal/paramfile"
 	"modnav/internal/robotfile"
 	"modnav/internal/scenarios"
 	"modnav/internal/stack"
+	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
@@ -32,12 +34,14 @@ type binder struct {
 	node      *live.Node
 	inherited inheritance
 	scenarios map[[2]string]*sim.Scenario
+	outputs   *outfile.Claims
 	err       error
 
 	robot                 *robots.Spec // nil unless a file describes it
 	scenario              *sim.Scenario
 	mapFile, localization string
 	initialPose           []float64
+	commandTopic          string
 }
 
 func (b *binder) bind(p bus.Parameter) {
@@ -67,6 +71,23 @@ func (b *binder) choice(name, doc string, value *string, choices ...string) {
 func (b *binder) file(name, doc string, value *string) {
 	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value})
 	*value = paramfile.ExpandHome(*value)
+}
+
+// output is a file that the node writes.
+func (b *binder) output(name, doc string, value *string) {
+	b.file(name, doc, value)
+	if b.err == nil {
+		b.err = b.outputs.Add(name, *value)
+	}
+}
+
+func (b *binder) topic(name, doc string, value *string) {
+	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value, Check: func() error {
+		if *value == "" {
+			return errors.New("a topic needs a name")
+		}
+		return nil
+	}})
 }
 
 func (b *binder) frame(name, doc string, value *string) {
@@ -111,9 +132,11 @@ func (b *binder) settings() *stack.Config {
 
 	b.frame("odom_frame", "The frame that odometry is in.", &c.OdomFrame)
 	b.frame("base_frame", "The frame at the robot's turning centre.", &c.BaseFrame)
-	b.setting(bus.Parameter{Name: "odom_topic", Doc: "Where nav_msgs/Odometry arrives.", Value: &c.OdomTopic})
+	b.topic("odom_topic", "Where nav_msgs/Odometry arrives.", &c.OdomTopic)
 	b.setting(bus.Parameter{Name: "scan_topics", Doc: "Where sensor_msgs/LaserScan arrives.", Value: &c.ScanTopics})
 	b.setting(bus.Parameter{Name: "range_topics", Doc: "Where sensor_msgs/Range arrives.", Value: &c.RangeTopics})
+	b.commandTopic = topics.CmdVel.Name
+	b.topic("cmd_vel_topic", "Where the base takes its commands.", &b.commandTopic)
 	b.whereabouts(c)
 	return c
 }
@@ -161,6 +184,9 @@ func (b *binder) body(r *robot.Robot) {
 	b.bind(bus.Parameter{Name: "max_acceleration", Doc: "And braking, in m/s².", Value: &r.MaxAcceleration})
 	b.bind(bus.Parameter{Name: "max_turn_acceleration", Doc: "And braking, in rad/s².", Value: &r.MaxTurnAcceleration})
 	b.bind(bus.Parameter{Name: "command_delay", Doc: "From a command to the base acting on it, in s.", Value: &r.CommandDelay})
+	b.bind(bus.Parameter{Name: "motor_lag", Doc: "The time constant of the wheels' response, in s.", Value: &r.MotorLag})
+	b.deadBand(&r.DeadBand)
+	b.bind(bus.Parameter{Name: "odometry_drift", Doc: "The odometry's error, as a share of the motion.", Value: &r.OdometryDrift})
 	if b.err != nil {
 		return
 	}
@@ -185,6 +211,20 @@ func (b *binder) body(r *robot.Robot) {
 	if err != nil {
 		b.err = fmt.Errorf("parameter %w", err)
 	}
+}
+
+func (b *binder) deadBand(band *geom.Velocity) {
+	given := []float64{band.Speed, band.TurnRate}
+	b.setting(bus.Parameter{
+		Name: "dead_band", Doc: "The speed and the turn rate below which the base does not move.",
+		Value: &given, Check: func() error {
+			if len(given) != 2 {
+				return fmt.Errorf("%v is not [speed, turn rate]", given)
+			}
+			*band = geom.Velocity{Speed: given[0], TurnRate: given[1]}
+			return nil
+		},
+	})
 }
 
 func flatten(corners []geom.Vec) (flat []float64) {

@@ -36,7 +36,7 @@ func (b *binder) startSimulator() error {
 	n, seed, trace, commands := b.node, 1, "", cmdvel.Twist
 	b.chooseScenario()
 	b.bind(bus.Parameter{Name: "seed", Doc: "Chooses the noise and the odometry's drift.", Value: &seed})
-	b.file("trace", "A CSV file to write the true poses to.", &trace)
+	b.output("trace", "A CSV file to write the true poses to.", &trace)
 	b.choice("listens_for", "The message that the simulated base takes.", &commands, cmdvel.Twist, cmdvel.TwistStamped)
 	if b.err != nil {
 		return b.err

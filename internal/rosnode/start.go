@@ -49,7 +49,7 @@ func (b *binder) base(c *stack.Config) driver.Base {
 	var portName string
 	b.bind(bus.Parameter{Name: "port", Doc: "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel.", Value: &portName})
 	if b.err != nil || portName == "" {
-		return cmdvel.OfType(b.node, commands, c.BaseFrame)
+		return cmdvel.OfType(b.node, b.commandTopic, commands, c.BaseFrame)
 	}
 	port, err := pioneer.PortNamed(portName)
 	if err != nil {
@@ -97,7 +97,7 @@ func (b *binder) startLocalizer(c *stack.Config) error {
 
 func (b *binder) startRecorder(c *stack.Config) error {
 	var path string
-	if b.file("record", "The MCAP file to write. An existing one is kept, and the name numbered.", &path); b.err != nil {
+	if b.output("record", "The MCAP file to write. An existing one is kept, and the name numbered.", &path); b.err != nil {
 		return b.err
 	}
 	if path == "" {

@@ -124,6 +124,17 @@ def test_field_report_18_either_type_of_base_moves(ros, world, kind):
     world.moves()
 
 
+@pytest.mark.parametrize("takes", [Twist, TwistStamped])
+def test_a_base_on_another_topic_is_found_with_its_type(ros, world, takes):
+    Base(ros, takes=None)
+    world.start("all", cmd_vel_topic="commands/velocity")
+    world.driver_says("nothing subscribes to commands/velocity")
+    commands = ros.listen(takes, "commands/velocity")
+    world.ready()
+    ros.navigate(pose(*FAR))
+    wait_until(lambda: commands and getattr(commands[-1], "twist", commands[-1]).linear.x > 0, "a command to drive")
+
+
 def test_field_report_18_no_base_or_a_wrong_override_is_named(ros, world):
     Base(ros, takes=None)
     stack = world.start("all", cmd_vel_type="twist")

@@ -7,6 +7,7 @@ import signal
 import pytest
 from action_msgs.msg import GoalStatus
 from ament_index_python import get_packages_with_prefixes
+from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import OccupancyGrid
 from peer import LATCHED, answer, pose, wait_until
 from test_base import Base
@@ -79,6 +80,29 @@ def test_bad_input_fails_the_launch(ros, world):
     launched.says("modnav: absent.yaml")
     assert launched.status() == 1
     assert launched.output().count("process started") == 2
+
+
+def test_the_base_may_take_its_commands_on_another_topic(ros, world):
+    Base(ros, takes=None)
+    commands = ros.listen(TwistStamped, "wheels/cmd_vel")
+    launch(ros, "navigation", robot=world.robot, cmd_vel_topic="wheels/cmd_vel")
+    world.ready()
+    ros.navigate(pose(*FAR))
+    wait_until(lambda: commands and commands[-1].twist.linear.x > 0, "a command to drive")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ({"keepout_mask": "stairs.yaml"}, "use_keepout_zones:=false"),
+        ({"use_speed_zones": True}, "use_speed_zones:=false"),
+        ({"trace": "run", "record": "./run"}, "would both write"),
+    ],
+)
+def test_arguments_that_cannot_be_honoured_fail_the_launch(ros, arguments, complaint):
+    launched = launch(ros, "sim", **arguments)
+    launched.says(complaint)
+    assert launched.status() == 1
 
 
 def test_a_simulator_that_fails_fails_the_launch(ros, world, tmp_path):
