@@ -59,6 +59,11 @@ linters:
           files: ["${config-path}/msgs/**", "!$test"]
           deny:
             - {pkg: modnav/pkg/ros, desc: pkg/ros is above the messages}
+        algorithms:
+          files: ["${config-path}/pkg/**", "!${config-path}/pkg/ros/**", "!$test"]
+          deny:
+            - {pkg: modnav/pkg/ros, desc: the algorithms know no ROS}
+            - {pkg: modnav/msgs, desc: the algorithms know no messages}
   exclusions:
     presets: [std-error-handling]
 

@@ -109,6 +109,15 @@ type DriverStatus struct {
 	Guarded  uint32 // of those, how many the guard changed
 
 	LocatedFor float64 // seconds since the driver first knew where the robot is, or 0
+
+	Late         string        // the stream for which the robot is slowing, if any
+	ClockOffsets []ClockOffset // the odometry's, then those of the sensors whose clocks differ from it
+}
+
+// ClockOffset is how far the stamps of a stream are ahead of the driver's clock.
+type ClockOffset struct {
+	Source string
+	Offset float64
 }
 
 // BaseStatus is what a base knows of itself.

@@ -51,6 +51,9 @@ type Surroundings struct {
 	Unseen   []geom.Vec           // the nearby edge of space that no sensor has seen
 	Movers   []Mover
 	Sensors  []SensorHealth
+	Unheard  string // why a sensor topic that the user named has delivered nothing, if one has not
+
+	TimeMargin float64 // how much longer than it seems the robot may go on before a command tells
 
 	Listening bool       // the robot must stand still while its rangers measure a wall alongside
 	Wall      []geom.Vec // the nearest that this wall may be, until the robot has left it; Points leaves it out

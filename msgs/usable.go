@@ -28,6 +28,7 @@ func noNaN(values ...float64) bool { return !slices.ContainsFunc(values, math.Is
 // Usable reports whether the numbers are sound.
 func (s *Surroundings) Usable() bool {
 	return finitePose(s.Pose) && finiteVelocity(s.Velocity) && noNaN(s.Sectors[:]...) && geom.Finite(s.Validity[:]...) &&
+		geom.Finite(s.TimeMargin) &&
 		finitePoints(s.Points...) && finitePoints(s.Unseen...) &&
 		!slices.ContainsFunc(s.Movers, func(m Mover) bool { return !finitePoints(m.Position, m.Velocity) || !geom.Finite(m.Radius, m.Unseen) })
 }

@@ -128,7 +128,9 @@ func (b *Body) roll(seconds float64) {
 		wanted.Speed += (before.Speed - wanted.Speed) * left
 		wanted.TurnRate += (before.TurnRate - wanted.TurnRate) * left
 	}
-	b.velocity = b.Robot.Approach(before, wanted, seconds)
+	speed, turn := b.Robot.MaxAcceleration*seconds, b.Robot.MaxTurnAcceleration*seconds
+	b.velocity.Speed = geom.Clamp(wanted.Speed, before.Speed-speed, before.Speed+speed)
+	b.velocity.TurnRate = geom.Clamp(wanted.TurnRate, before.TurnRate-turn, before.TurnRate+turn)
 	mean := geom.Velocity{Speed: (before.Speed + b.velocity.Speed) / 2, TurnRate: (before.TurnRate + b.velocity.TurnRate) / 2}
 	b.pose, b.odometry = b.pose.Advance(mean, seconds), b.odometry.Advance(b.measure(mean), seconds)
 }

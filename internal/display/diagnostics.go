@@ -19,11 +19,16 @@ func (n *node) diagnoseDriver(d *msgs.DriverStatus) *msgs.DiagnosticArray {
 	s := msgs.DiagnosticStatus{Message: "ready to drive", Values: []msgs.KeyValue{
 		{Key: "commands", Value: fmt.Sprint(d.Commands)}, {Key: "changed by the guard", Value: fmt.Sprint(d.Guarded)},
 	}}
+	for _, clock := range d.ClockOffsets {
+		s.Values = append(s.Values, msgs.KeyValue{Key: "clock offset of " + clock.Source, Value: fmt.Sprintf("%+.2f s", clock.Offset)})
+	}
 	switch {
 	case d.Fault != "":
 		s.Level, s.Message = msgs.DiagnosticError, d.Fault
 	case d.Blocked:
 		s.Level, s.Message = msgs.DiagnosticWarn, "the guard is holding the robot: it could not brake in time for what is near or unseen"
+	case d.Late != "":
+		s.Level, s.Message = msgs.DiagnosticWarn, "slowing, since "+d.Late+" is late"
 	case d.Warning != "":
 		s.Level, s.Message = msgs.DiagnosticWarn, d.Warning
 	}
@@ -40,6 +45,8 @@ func (n *node) diagnoseSensors(picture *msgs.Surroundings) *msgs.DiagnosticArray
 		}
 	}
 	switch {
+	case picture.Unheard != "":
+		s.Level, s.Message = msgs.DiagnosticError, picture.Unheard
 	case len(failing) == len(picture.Sensors):
 		s.Level, s.Message = msgs.DiagnosticError, "no sensor is delivering valid readings"
 	case len(failing) > 0:

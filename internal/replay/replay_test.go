@@ -304,9 +304,9 @@ func TestAFaultIsToldWithHowLongItLasted(t *testing.T) {
 	if i < 0 {
 		t.Fatalf("no fault in %v", r)
 	}
-	// The watchdog's grace comes off each gap.
+	// The watchdog's patience comes off each gap.
 	w := r.Warnings[i]
-	if w.Count != 2 || math.Abs(w.Total-2.6) > 0.35 || math.Abs(w.Longest-1.8) > 0.2 || !strings.Contains(r.String(), " s in all and 1.") {
+	if w.Count != 2 || math.Abs(w.Total-1.7) > 0.35 || math.Abs(w.Longest-1.4) > 0.2 || !strings.Contains(r.String(), " s in all and 1.") {
 		t.Errorf("gaps of 1 s and 2 s gave %+v in %v", w, r)
 	}
 }

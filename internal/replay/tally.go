@@ -26,7 +26,7 @@ const maxWarnings = 8
 type tally struct {
 	config *stack.Config
 	node   bus.Node
-	suite  *sensors.Suite
+	suite  *sensors.Set
 
 	scans, ranges, readings, decisions int
 	asked                              float64 // the sum of the speeds decided on
@@ -54,7 +54,7 @@ type Warning struct {
 func (t *tally) listen(n bus.Node) {
 	c := t.config
 	t.node, t.wins = n, map[string]int{}
-	t.suite = sensors.Listen(n, c.Sources, func(*sensors.Sensor) { t.readings++ })
+	t.suite = sensors.Listen(n, c.Sources, c.Robot.Footprint, func(*sensors.Sensor) { t.readings++ })
 	for _, name := range c.ScanTopics {
 		bus.Subscribe(n, topics.Scan.Named(name), func(*msgs.LaserScan) { t.scans++ })
 	}

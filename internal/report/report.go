@@ -12,6 +12,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
@@ -52,7 +53,7 @@ type Obstacle struct {
 type Report struct {
 	node    bus.Node
 	subject Subject
-	suite   *sensors.Suite
+	suite   *sensors.Set
 	began   float64
 
 	situation
@@ -103,7 +104,7 @@ type event struct {
 // Watch gathers a run until n is shut down.
 func Watch(n bus.Node, s Subject) *Report {
 	r := &Report{
-		node: n, subject: s, began: n.Steady(), suite: sensors.Listen(n, s.Sources, func(*sensors.Sensor) {}),
+		node: n, subject: s, began: n.Steady(), suite: sensors.Listen(n, s.Sources, s.Robot.Footprint, func(*sensors.Sensor) {}),
 		moments:  series[moment]{interval: period, budget: 40_000 * overhead},
 		readings: series[reading]{interval: period, budget: 1_500_000},
 		routes:   series[route]{interval: period, budget: 400_000},
@@ -276,11 +277,14 @@ func (r *Report) reading(odom geom.Pose) (seen reading) {
 	for _, s := range r.suite.Sensors {
 		switch {
 		case !s.Alive(r.node.Now()):
-		case s.Kind == sensors.Lidar:
+		case s.Kind == scan.Lidar:
 			r.scratch = s.Surface(r.scratch, farthestHit, nil)
 		default:
-			at := odom.Apply(s.Origin())
-			seen.Cones = append(seen.Cones, at.X, at.Y, odom.Yaw+s.Base.Yaw+s.Beams[0].Angle(), s.Cone, max(s.Ranges[0], s.MinRange))
+			at, echo := odom.Apply(s.Rays[0].Origin), math.Inf(1)
+			if s.Rays[0].Solid() {
+				echo = s.Rays[0].Range
+			}
+			seen.Cones = append(seen.Cones, at.X, at.Y, odom.Yaw+s.Base.Yaw+s.Bearing, s.Cone, echo)
 		}
 	}
 	heading := geom.Unit(odom.Yaw)

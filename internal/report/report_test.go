@@ -17,6 +17,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/bus/inproc"
@@ -28,7 +29,9 @@ var body = &robot.Robot{Footprint: geom.Disc(0.2), MaxSpeed: 1}
 func TestWhy(t *testing.T) {
 	var ring []*sensors.Sensor
 	for i, bearing := range []float64{0, 1.2, 1.8, -1.5} {
-		ring = append(ring, &sensors.Sensor{Frame: fmt.Sprint(i), Kind: sensors.Sonar, Beams: []geom.Vec{geom.Unit(bearing)}})
+		ring = append(ring, &sensors.Sensor{Frame: fmt.Sprint(i), Conditioner: &scan.Conditioner{Scan: scan.Scan{
+			Geometry: scan.Geometry{Kind: scan.Sonar, Bearing: bearing}, Rays: make([]scan.Ray, 1),
+		}}})
 	}
 	drive := func(s *situation, asked, sent float64, limit string) {
 		s.decision.Velocity.Speed, s.sent.Speed, s.decision.Limit = asked, sent, limit

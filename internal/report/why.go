@@ -7,6 +7,7 @@ import (
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/robot"
 	"modnav/pkg/ros/sensors"
 )
@@ -120,21 +121,21 @@ func (s *situation) ending() string {
 // doubt names the least valid group of sensors, such as "left sonars 60% valid", unless all are sound.
 func (s *situation) doubt(all []*sensors.Sensor) string {
 	type group struct{ sum, count float64 }
-	var groups [sensors.Infrared + 1][len(sides)]group
+	var groups [scan.Infrared + 1][len(sides)]group
 	worst, text := soundShare, ""
 	for _, health := range s.picture.Sensors {
 		for _, sensor := range all {
 			switch {
-			case sensor.Frame != health.Frame || len(sensor.Beams) == 0:
-			case sensor.Kind != sensors.Lidar:
-				g := &groups[sensor.Kind][side(sensor.Beams[0].Angle())]
+			case sensor.Frame != health.Frame || len(sensor.Rays) == 0:
+			case sensor.Kind != scan.Lidar:
+				g := &groups[sensor.Kind][side(geom.Wrap(sensor.Bearing))]
 				g.sum, g.count = g.sum+health.Valid, g.count+1
 			case health.Valid < worst:
 				worst, text = health.Valid, "lidar "+sensor.Frame
 			}
 		}
 	}
-	for kind, name := range [...]string{sensors.Sonar: "sonar", sensors.Infrared: "infrared sensor"} {
+	for kind, name := range [...]string{scan.Sonar: "sonar", scan.Infrared: "infrared sensor"} {
 		for i, g := range groups[kind] {
 			if g.count > 0 && g.sum/g.count < worst {
 				if worst, text = g.sum/g.count, sides[i]+" "+name; g.count > 1 {

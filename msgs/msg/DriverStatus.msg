@@ -7,3 +7,5 @@ bool blocked
 uint32 commands
 uint32 guarded
 float64 located_for
+string late
+modnav/ClockOffset[] clock_offsets

@@ -9,5 +9,7 @@ modnav/Vec[] points
 modnav/Vec[] unseen
 modnav/Mover[] movers
 modnav/SensorHealth[] sensors
+string unheard
+float64 time_margin
 bool listening
 modnav/Vec[] wall

@@ -70,7 +70,7 @@ func (f *full) reset() {
 func (f *full) decide(in *inputs, out *msgs.Decision) {
 	r, now := &f.settings.Robot, in.surroundings.Header.Stamp.Seconds()
 	start := f.forecast.After(r, now, motion.State{Pose: in.surroundings.Pose, Velocity: in.surroundings.Velocity})
-	f.space.Reset(r, start)
+	f.space.Reset(r, start, in.surroundings.TimeMargin)
 	f.space.AddSolid(in.surroundings.Points)
 	f.space.AddWall(in.surroundings.Wall)
 	f.space.AddUnseen(in.surroundings.Unseen)
@@ -170,7 +170,7 @@ func (f *full) holdsStill(in *inputs) bool {
 		return d.Pace == 0
 	}
 	r, spin := &f.settings.Robot, in.surroundings.Velocity.TurnRate
-	coast := spin * (r.CommandDelay + math.Abs(spin)/(2*r.MaxTurnAcceleration))
+	coast := spin * (r.ResponseTime() + math.Abs(spin)/(2*r.MaxTurnAcceleration))
 	off := math.Abs(geom.Wrap(d.Follow.Heading - in.surroundings.Pose.Yaw - coast))
 	f.settled = off < tolerance/6 || f.settled && off < tolerance/2
 	return f.settled

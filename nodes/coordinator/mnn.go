@@ -65,5 +65,5 @@ func (f finish) holds(in *inputs, out *msgs.Decision) bool {
 
 // offset is the turn to a heading that will be left when the next command takes effect.
 func (f finish) offset(in *inputs, heading float64) float64 {
-	return geom.Wrap(heading - in.surroundings.Pose.Yaw - in.surroundings.Velocity.TurnRate*f.settings.Robot.CommandDelay)
+	return geom.Wrap(heading - in.surroundings.Pose.Yaw - in.surroundings.Velocity.TurnRate*f.settings.Robot.ResponseTime())
 }

@@ -10,6 +10,8 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/flank"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
 )
@@ -30,8 +32,8 @@ type driver struct {
 	node     bus.Node
 	settings *nodes.Settings
 	base     Base
-	suite    *sensors.Suite
-	flank    *sensors.Flank
+	suite    *sensors.Set
+	flank    *flank.Flank
 	watchdog *watchdog
 	period   float64
 
@@ -57,10 +59,10 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		node: n, settings: s, base: base, period: motion.TickPeriod(&s.Robot),
 		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
 	}
-	d.flank = sensors.NewFlank(s.Robot.Footprint)
-	d.suite = sensors.Listen(n, s.Sources, func(sensor *sensors.Sensor) {
+	d.flank = flank.New(s.Robot.Footprint)
+	d.suite = sensors.Listen(n, s.Sources, s.Robot.Footprint, func(sensor *sensors.Sensor) {
 		if s.Method == nodes.Full { // the papers' methods do not know how to leave a wall
-			d.flank.Hear(d.suite, sensor)
+			d.flank.Hear(&sensor.Scan, d.suite.HasLidar())
 		}
 	})
 	d.watchdog = newWatchdog(n, s, d.suite)
@@ -72,7 +74,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	n.EverySteady(watchPeriod(d.period), d.onTimer)
 	n.OnTimeJump(func() {
 		d.forecast.Reset()
-		d.flank = sensors.NewFlank(s.Robot.Footprint)
+		d.flank = flank.New(s.Robot.Footprint)
 		d.stop()
 	})
 	n.OnShutdown(d.stop)
@@ -140,20 +142,23 @@ func (d *driver) drive() geom.Velocity {
 func (d *driver) survey() {
 	r, now := &d.settings.Robot, d.node.Now()
 	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
-	d.space.Reset(r, d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity}))
-	d.raw, d.space.RangeOnly = d.raw[:0], true
+	start := d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity})
+	margin := d.suite.Margin()
+	d.space.Reset(r, start, margin)
+	d.raw, d.space.RangeOnly = d.raw[:0], !d.suite.HasLidar()
 	for _, sensor := range d.suite.Sensors {
-		d.space.RangeOnly = d.space.RangeOnly && (sensor.Kind != sensors.Lidar || !sensor.Alive(now))
-		if _, explained := d.flank.Explains(sensor); explained {
+		if _, explained := d.flank.Explains(&sensor.Scan); explained || !sensor.Alive(now) {
 			continue
 		}
-		if sensor.Alive(now) && (sensor.Kind == sensors.Lidar || !math.IsInf(sensor.Ranges[0], -1) || !d.suite.Understudied(sensor)) {
-			travel := pose.Position().Dist(sensor.Base.Position())
-			d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
-			// Too near to measure may be touching, which matters for a ranger that looks ahead or behind.
-			if sensor.Kind != sensors.Lidar && math.IsInf(sensor.Ranges[0], -1) && math.Abs(sensor.Beams[0].X) > 0.5 {
-				d.raw = append(d.raw, sensor.Origin())
-			}
+		tooNear := sensor.Kind != scan.Lidar && sensor.Rays[0].Evidence == scan.TooNear
+		if tooNear && d.suite.BlindZoneCovered(sensor) {
+			continue
+		}
+		travel := pose.Position().Dist(sensor.Base.Position()) + r.MaxSpeed*margin
+		d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
+		// Too near to measure may be touching, which matters for a ranger that looks ahead or behind.
+		if tooNear && math.Abs(math.Cos(sensor.Bearing)) > 0.5 {
+			d.raw = append(d.raw, sensor.Rays[0].Origin)
 		}
 	}
 	d.space.AddSolid(d.raw)
@@ -176,11 +181,12 @@ func (d *driver) send(v geom.Velocity) {
 func (d *driver) report(now float64) {
 	s := &d.status
 	s.Blocked = d.watchdog.active && d.node.Now()-d.passedAt > blockedAfter
+	_, s.Late = d.watchdog.lateness()
 	due := now-d.reportedAt >= statusPeriod
 	if due {
-		s.Warning = d.watchdog.warning()
+		s.Warning, s.ClockOffsets = d.watchdog.warning(), clockOffsets(s.ClockOffsets[:0], d.suite)
 	}
-	if !due && s.Fault == d.reported.Fault && s.Fatal == d.reported.Fatal && s.Blocked == d.reported.Blocked {
+	if !due && s.Fault == d.reported.Fault && s.Fatal == d.reported.Fatal && s.Blocked == d.reported.Blocked && s.Late == d.reported.Late {
 		return
 	}
 	d.logChanges()

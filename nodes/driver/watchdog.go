@@ -6,7 +6,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
 	"modnav/pkg/ros/tf"
@@ -25,9 +25,8 @@ const (
 	afterJump = 0.3
 	// missionLost is the silence, by the steady clock, after which nobody is left to end the goal but the driver.
 	missionLost = 5.0
-
-	// Towards a failed sensor's view, or this near to it, the robot drives at no more than this share of its top speed.
-	blindSlack, blindShare = math.Pi / 8, 0.5
+	// localiserPatience is how long the odometry alone may carry the pose, as it must while SLAM redraws its map.
+	localiserPatience = 3.0
 )
 
 // watchPeriod divides the tick, so that the watchdog can share the commands' wakings.
@@ -38,7 +37,7 @@ func watchPeriod(tick float64) float64 { return tick / math.Ceil(tick/slowestWat
 type watchdog struct {
 	node     bus.Node
 	settings *nodes.Settings
-	suite    *sensors.Suite
+	suite    *sensors.Set
 
 	active   bool // there is a goal
 	orphaned bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
@@ -54,7 +53,7 @@ type watchdog struct {
 	clockAt, jumpedAt, missionAt, firstLocatedAt float64
 }
 
-func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Suite) *watchdog {
+func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Set) *watchdog {
 	w := &watchdog{node: n, settings: s, suite: suite, clockAt: n.Steady(), jumpedAt: math.Inf(-1), firstLocatedAt: math.Inf(1)}
 	w.forget()
 	n.OnTimeJump(func() {
@@ -82,7 +81,7 @@ func (w *watchdog) forget() {
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
 func (w *watchdog) fault() string {
-	for _, trouble := range [...]func() string{w.clockTrouble, w.suite.Trouble, w.suite.Silence, w.firstRounds, w.unlocated, w.silentStage, w.silentMission} {
+	for _, trouble := range [...]func() string{w.clockTrouble, w.suite.Trouble, w.suite.Unheard, w.suite.Silence, w.firstRounds, w.unlocated, w.silentStage, w.silentMission} {
 		if why := trouble(); why != "" {
 			return why
 		}
@@ -109,7 +108,7 @@ func (w *watchdog) clockTrouble() string {
 // no turn, or only a lost echo, and turning on the spot would swing a corner into it.
 func (w *watchdog) firstRounds() string {
 	for _, sensor := range w.suite.Sensors {
-		if sensor.Kind == sensors.Lidar && sensor.Beats() > 0 || sensor.Beats() > 2 {
+		if sensor.Kind == scan.Lidar && sensor.Beats() > 0 || sensor.Beats() > 2 {
 			return ""
 		}
 	}
@@ -128,11 +127,16 @@ func (w *watchdog) unlocated() string {
 	}
 	w.firstLocatedAt = min(w.firstLocatedAt, w.node.Steady())
 	// AMCL stamps its transform ahead of time, so only the rhythm of new ones is watched.
-	if known != w.located {
+	if math.IsInf(known, 1) {
+		w.localiser = sensors.StreamMonitor{}
+		return ""
+	}
+	if known != w.located || w.localiser.Beats() == 0 {
 		w.located = known
 		w.localiser.Beat(now, now)
 	}
-	if !math.IsInf(known, 1) && w.localiser.Overdue(now) {
+	if w.localiser.Late(now) > localiserPatience {
+
 		return "the localiser is silent: no usable tf from " + s.MapFrame + " to " + s.OdomFrame + " arrives"
 	}
 	return ""
@@ -161,20 +165,5 @@ func (w *watchdog) warning() string {
 			return sensor.Trouble(now)
 		}
 	}
-	return ""
-}
-
-// limit slows a command, along the same arc, if it leads where a failed sensor should be looking.
-func (w *watchdog) limit(v geom.Velocity) geom.Velocity {
-	bearing, top := 0.0, w.settings.Robot.MaxSpeed
-	if v.Speed < 0 {
-		bearing, top = math.Pi, w.settings.Robot.MaxReverseSpeed
-	}
-	share := blindShare * top / math.Abs(v.Speed)
-	for _, sensor := range w.suite.Sensors {
-		if share < 1 && !sensor.Alive(w.node.Now()) && sensor.Faces(bearing, blindSlack) {
-			return geom.Velocity{Speed: share * v.Speed, TurnRate: share * v.TurnRate}
-		}
-	}
-	return v
+	return clockWarning(w.suite)
 }

@@ -9,7 +9,10 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/control/motion"
+	"modnav/pkg/perception/flank"
 	"modnav/pkg/perception/occupancy"
+	"modnav/pkg/perception/scan"
+	"modnav/pkg/perception/tracking"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
 )
@@ -22,10 +25,10 @@ const (
 type fusion struct {
 	node     bus.Node
 	settings *nodes.Settings
-	suite    *sensors.Suite
+	suite    *sensors.Set
 	grid     *occupancy.Grid
-	flank    *sensors.Flank
-	movers   movers
+	flank    *flank.Flank
+	tracker  tracking.Tracker
 	ring     *ring   // nil under the method full
 	sampling float64 // the period that the method fdes asks for, and 0 under the others
 
@@ -36,6 +39,7 @@ type fusion struct {
 	goal               uint32
 
 	surroundings    msgs.Surroundings
+	changed         occupancy.Changes
 	cells           msgs.SensedCells
 	surroundingsOut bus.Publisher[msgs.Surroundings]
 	changes         bus.Publisher[msgs.SensedCells]
@@ -54,7 +58,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		f.startPaperMethod()
 	}
 	f.reset()
-	f.suite = sensors.Listen(n, s.Sources, f.onReading)
+	f.suite = sensors.Listen(n, s.Sources, s.Robot.Footprint, f.onReading)
 	bus.Subscribe(n, topics.Recheck, f.onRecheck)
 	bus.Subscribe(n, topics.Goal, f.onGoal)
 	n.Every(f.period, f.onTimer)
@@ -64,7 +68,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 
 func (f *fusion) reset() {
 	f.grid.Reset()
-	f.flank, f.movers = sensors.NewFlank(f.settings.Robot.Footprint), movers{}
+	f.flank, f.tracker = flank.New(f.settings.Robot.Footprint), tracking.Tracker{}
 	f.cells.Whole = true
 	f.lastTick, f.lastScanTick, f.lastGrid = math.Inf(-1), math.Inf(-1), math.Inf(-1)
 	for i := range f.lastCleared {
@@ -74,28 +78,28 @@ func (f *fusion) reset() {
 
 func (f *fusion) onReading(sensor *sensors.Sensor) {
 	if f.settings.Method == nodes.Full {
-		f.flank.Hear(f.suite, sensor)
+		f.flank.Hear(&sensor.Scan, f.suite.HasLidar())
 	}
-	if sensor.Kind != sensors.Lidar {
+	if sensor.Kind != scan.Lidar {
 		if f.ring != nil {
 			if f.ring.add(sensor); f.settings.Unguarded {
 				return // only the guard would read the grid
 			}
 		}
-		if within, explained := f.flank.Explains(sensor); explained {
-			f.grid.Unmark(sensor, within)
+		if within, explained := f.flank.Explains(&sensor.Scan); explained {
+			f.grid.Unmark(&sensor.Scan, within)
 			return
 		}
-		f.grid.AddRange(sensor, math.IsInf(sensor.Ranges[0], -1) && f.suite.Understudied(sensor))
+		f.grid.AddRange(&sensor.Scan, sensor.Rays[0].Evidence == scan.TooNear && f.suite.BlindZoneCovered(sensor))
 		return
 	}
-	if sensor.Stamp()-f.lastCleared[sensor.Index] >= gridPeriod {
-		f.lastCleared[sensor.Index] = sensor.Stamp()
-		f.grid.ClearScan(sensor)
+	if sensor.Time-f.lastCleared[sensor.Index] >= gridPeriod {
+		f.lastCleared[sensor.Index] = sensor.Time
+		f.grid.ClearScan(&sensor.Scan)
 	}
 	// The robot moves on before the next scan, and must not outrun what has been seen.
-	r := &f.settings.Robot
-	f.grid.MarkScan(sensor, f.movers.track(sensor), motion.Horizon(r)+r.MaxSpeed*sensor.Period())
+	lasts := f.node.Now() - sensor.Time + sensor.Period()
+	f.grid.MarkScan(&sensor.Scan, f.tracker.Add(sensor.Index, &sensor.Scan), f.horizon()+f.settings.Robot.MaxSpeed*lasts)
 	if f.sampling == 0 && f.node.Now()-f.lastScanTick >= shortestTick {
 		f.tick()
 		f.lastScanTick = f.lastTick
@@ -106,7 +110,7 @@ func (f *fusion) onReading(sensor *sensors.Sensor) {
 func (f *fusion) onTimer() {
 	wait := f.period / 2
 	for _, sensor := range f.suite.Sensors {
-		if sensor.Kind == sensors.Lidar && sensor.Period() < 1.3*f.period {
+		if sensor.Kind == scan.Lidar && sensor.Period() < 1.3*f.period {
 			wait = 1.5 * f.period
 		}
 	}
@@ -148,7 +152,12 @@ func (f *fusion) tick() {
 
 func (f *fusion) publishChanges() {
 	f.lastGrid = f.node.Now()
-	f.grid.Changes(&f.cells)
+	f.changed.Whole = f.cells.Whole
+	f.grid.Changes(&f.changed)
+	f.cells.Occupied, f.cells.Cleared = f.cells.Occupied[:0], f.changed.Cleared
+	for _, c := range f.changed.Occupied {
+		f.cells.Occupied = append(f.cells.Occupied, msgs.SensedCell(c))
+	}
 	if f.cells.Whole || len(f.cells.Occupied)+len(f.cells.Cleared) > 0 {
 		f.cells.Header = msgs.HeaderAt(f.lastGrid, f.settings.OdomFrame)
 		f.cells.Sequence++

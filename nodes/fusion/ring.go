@@ -8,6 +8,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
 )
@@ -50,28 +51,30 @@ func (f *fusion) startPaperMethod() {
 }
 
 func (r *ring) add(s *sensors.Sensor) {
-	if distance := s.Ranges[0]; !math.IsNaN(distance) {
-		recent := &r.recent[s.Index]
-		recent.readings[recent.count%echoes] = echo{s.Base.Yaw + s.Beams[0].Angle(), max(distance, s.MinRange)}
-		recent.count++
+	distance := s.Rays[0].Range
+	if !s.Rays[0].Solid() {
+		distance = math.Inf(1)
 	}
+	recent := &r.recent[s.Index]
+	recent.readings[recent.count%echoes] = echo{s.Base.Yaw + s.Bearing, distance}
+	recent.count++
 }
 
 // drawRing fills in the sectors by the rule of Silva and Ribeiro: the sonar, or the infrared where that is too near
 // to measure. A robot with only one of the two uses that. It reports false for a robot with a lidar, whose sectors
 // come from the grid.
 func (f *fusion) drawRing(now float64) bool {
-	var nearest [sensors.Infrared + 1][msgs.SectorCount]float64
-	var watched [sensors.Infrared + 1]bool
+	var nearest [scan.Infrared + 1][msgs.SectorCount]float64
+	var watched [scan.Infrared + 1]bool
 	for i := range msgs.SectorCount {
-		nearest[sensors.Sonar][i], nearest[sensors.Infrared][i] = math.Inf(1), math.Inf(1)
+		nearest[scan.Sonar][i], nearest[scan.Infrared][i] = math.Inf(1), math.Inf(1)
 	}
 	p, body := &f.surroundings, &f.settings.Robot.Footprint
 	for _, s := range f.suite.Sensors {
 		if !s.Alive(now) {
 			continue
 		}
-		if s.Kind == sensors.Lidar {
+		if s.Kind == scan.Lidar {
 			return false
 		}
 		watched[s.Kind] = true
@@ -81,9 +84,9 @@ func (f *fusion) drawRing(now float64) bool {
 			*sector = min(*sector, geom.Clamp(e.distance-inset, 0, e.distance))
 		}
 	}
-	for i, sonar := range nearest[sensors.Sonar] {
-		infrared := nearest[sensors.Infrared][i]
-		if p.Sectors[i] = min(sonar, infrared); watched[sensors.Sonar] && watched[sensors.Infrared] && !math.IsInf(sonar, 1) {
+	for i, sonar := range nearest[scan.Sonar] {
+		infrared := nearest[scan.Infrared][i]
+		if p.Sectors[i] = min(sonar, infrared); watched[scan.Sonar] && watched[scan.Infrared] && !math.IsInf(sonar, 1) {
 			p.Sectors[i] = mnn.Fuse(sonar, infrared)
 		}
 		if p.Sectors[i] >= sectorRange {

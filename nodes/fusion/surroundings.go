@@ -7,7 +7,8 @@ import (
 	"modnav/pkg/control/giveway"
 	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
-	"modnav/pkg/ros/sensors"
+	"modnav/pkg/perception/scan"
+	"modnav/pkg/perception/tracking"
 )
 
 const (
@@ -15,14 +16,22 @@ const (
 	sectorRange = 1.0 // from the rim: the farthest that either paper looks
 )
 
+// horizon is how far from the robot anything can limit its speed.
+func (f *fusion) horizon() float64 {
+	r := &f.settings.Robot
+	return motion.Horizon(r) + r.MaxSpeed*f.suite.Margin()
+}
+
 // draw fills in the next picture.
 func (f *fusion) draw(now float64, pose geom.Pose) {
 	p, r := &f.surroundings, &f.settings.Robot
-	horizon := motion.Horizon(r)
+	horizon := f.horizon()
 	p.Header, p.Pose, p.Velocity = msgs.HeaderAt(now, f.settings.OdomFrame), pose, f.suite.Velocity
 	p.Tick++
+	p.TimeMargin, p.Movers = f.suite.Margin(), p.Movers[:0]
+	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, msgs.Mover(m)) })
 	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)
-	if p.Movers = f.movers.at(now, p.Movers[:0]); len(p.Movers) > 0 {
+	if len(p.Movers) > 0 {
 		reach = max(reach, giveway.Reach(r)) // a dodge is planned further ahead than a stop
 	}
 	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), reach)
@@ -62,10 +71,11 @@ func (f *fusion) drawSectors() {
 func (f *fusion) drawHealth(now float64) {
 	p := &f.surroundings
 	p.Sensors, p.Validity = p.Sensors[:0], [msgs.SectorCount]float64{}
+	p.Unheard = f.suite.Unheard()
 	var watchers [msgs.SectorCount]float64
 	for _, sensor := range f.suite.Sensors {
-		valid := sensor.Valid(now)
-		p.Sensors = append(p.Sensors, msgs.SensorHealth{Frame: sensor.Frame, Valid: valid, Lidar: sensor.Kind == sensors.Lidar})
+		valid := sensor.Validity(now)
+		p.Sensors = append(p.Sensors, msgs.SensorHealth{Frame: sensor.Frame, Valid: valid, Lidar: sensor.Kind == scan.Lidar})
 		for i := range watchers {
 			if sensor.Faces(float64(i)*sectorWidth, sectorWidth/4) {
 				watchers[i]++

@@ -11,6 +11,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/localization/mcl"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/planning/grid"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
@@ -39,9 +40,10 @@ type localizer struct {
 	node     bus.Node
 	settings *nodes.Settings
 	saved    *grid.Map
-	suite    *sensors.Suite
+	suite    *sensors.Set
 	filter   *mcl.Filter
 	novelty  novelty
+	echoes   []geom.Vec
 
 	pending  *seed // waits for odometry
 	tracking bool
@@ -78,7 +80,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 		poses:      bus.Advertise(n, topics.AMCLPose),
 		statuses:   bus.Advertise(n, topics.LocalizerStatus),
 	}
-	l.suite = sensors.Listen(n, settings.Sources, l.onReading)
+	l.suite = sensors.Listen(n, settings.Sources, settings.Robot.Footprint, l.onReading)
 	bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), settings.MapFrame), saved))
 	bus.Subscribe(n, topics.InitialPose, l.onInitialPose)
 	serveNav2(n)
@@ -126,10 +128,11 @@ func (l *localizer) onReading(s *sensors.Sensor) {
 	if !l.tracking || !l.novelty.admit(s) {
 		return
 	}
-	if s.Kind == sensors.Lidar {
-		l.filter.AddScan(s.Base, mcl.Scan{Mount: s.Mount, Beams: s.Beams, Ranges: s.Ranges})
-	} else {
-		l.filter.AddEcho(s.Base, mcl.Echo{Mount: geom.At(s.Mount, s.Beams[0].Angle()), Cone: s.Cone, Range: s.Ranges[0]})
+	if s.Kind == scan.Lidar {
+		l.echoes = s.Echoes(l.echoes[:0])
+		l.filter.AddScan(s.Base, mcl.Scan{Mount: s.Mount, Points: l.echoes})
+	} else if s.Rays[0].Evidence == scan.Echo {
+		l.filter.AddEcho(s.Base, mcl.Echo{Mount: geom.At(s.Mount, s.Bearing), Cone: s.Cone, Range: s.Rays[0].Range})
 	}
 	l.poseStale = true
 	if l.filter.Lost() != l.lost {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/sensors"
 )
 
@@ -31,7 +32,7 @@ func (n *novelty) admit(s *sensors.Sensor) bool {
 		n.last = append(n.last, hearing{})
 	}
 	last, first := &n.last[s.Index], firstEchoes
-	if s.Kind == sensors.Lidar {
+	if s.Kind == scan.Lidar {
 		first = firstScans
 	}
 	moved := s.Base.Position().Dist(last.base.Position()) >= newDistance || math.Abs(geom.Wrap(s.Base.Yaw-last.base.Yaw)) >= newTurn

@@ -25,7 +25,7 @@ const (
 type mission struct {
 	node     bus.Node
 	settings *nodes.Settings
-	base     *sensors.Suite
+	base     *sensors.Set
 	goals    bus.Publisher[msgs.Goal]
 	statuses bus.Publisher[msgs.MissionStatus]
 	rechecks bus.Publisher[msgs.Recheck]
@@ -59,7 +59,7 @@ type leg struct {
 func Start(n bus.Node, s *nodes.Settings) error {
 	m := &mission{
 		node: n, settings: s,
-		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, nil),
+		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, s.Robot.Footprint, nil),
 		goals:    bus.Advertise(n, topics.Goal),
 		statuses: bus.Advertise(n, topics.MissionStatus),
 		rechecks: bus.Advertise(n, topics.Recheck),

@@ -84,7 +84,7 @@ func (o *objective) direct(pose geom.Pose, velocity geom.Velocity) {
 		d.Routed, end = true, o.route.Subgoals[len(o.route.Subgoals)-1]
 	case o.route.Found && o.route.GoalID == o.goal.ID:
 		// Steering from where the robot will be when the command acts keeps delay from making it weave.
-		ahead := pose.Advance(velocity, r.CommandDelay)
+		ahead := pose.Advance(velocity, r.ResponseTime())
 		lead := o.track.Lead(r, ahead.Position(), velocity.Speed)
 		d.Routed, d.Remaining, d.Pace = true, lead.Remaining, lead.Pace
 		d.Follow, d.Target = aimAt(lead.Near, ahead), aimAt(lead.Far, ahead)

@@ -74,6 +74,6 @@ func (m *manoeuvres) remaining(pose geom.Pose) float64 {
 // stoppingPace is the speed from which the robot stops within a distance. Advances can so run on into each other,
 // and still end about where the networks would have had them end.
 func stoppingPace(r *robot.Robot, distance float64) float64 {
-	lag, braking := r.CommandDelay, r.MaxAcceleration
+	lag, braking := r.ResponseTime(), r.MaxAcceleration
 	return min(r.MaxSpeed, braking*(math.Sqrt(lag*lag+2*distance/braking)-lag))
 }

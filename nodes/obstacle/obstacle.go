@@ -75,7 +75,7 @@ func (o *obstacle) answer() {
 func (o *obstacle) avoid() {
 	r, p, d, a := &o.settings.Robot, &o.surroundings, &o.directions, &o.avoidance
 	// The lanes fan out from where a change of heading would begin to tell.
-	at := p.Pose.Advance(p.Velocity, r.CommandDelay+motion.TurnLag(r)).Position()
+	at := p.Pose.Advance(p.Velocity, r.ResponseTime()+motion.TurnLag(r)).Position()
 	speed := math.Abs(p.Velocity.Speed)
 	module, lookAhead, comfort := swerver(o.steering), 0.3+r.StoppingDistance(speed), 0.25
 	if d.Routed { // the planner has seen to what lies farther on

@@ -1,7 +1,9 @@
 package faults
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,10 +15,13 @@ import (
 )
 
 const (
-	// promptly bounds the time from when data was due until the wheels begin to brake.
-	promptly     = 0.3
+	// promptly bounds the time from when data was due until the wheels begin to brake, and finally until they are
+	// told to stand. Only a late stream of the base takes longer over the second.
+	promptly, finally = 0.3, 0.7
+	// The odometry carries the pose on for this long without the map's transform.
+	unlocalised  = 3.15
 	longestFault = 5.0
-	briefly      = 0.8
+	briefly      = 1.0
 )
 
 // A course is a hall whose far wall stands just behind the goal, long enough to reach full speed twice.
@@ -31,7 +36,7 @@ func newCourse(t *testing.T, name string, prepare ...func(*rig.Rig)) course {
 	t.Helper()
 	const halfWidth = 2
 	r := rig.Robot(t, name)
-	goal := 1 + r.MaxSpeed*(4+4*r.MaxSpeed/r.MaxAcceleration)
+	goal := 1 + r.MaxSpeed*(5+4*r.MaxSpeed/r.MaxAcceleration)
 	wall := goal + r.Footprint.Reach() + 0.5
 	scenario := &sim.Scenario{Robot: r, Goal: sim.Goal{Pose: geom.Pose{X: goal}, Tolerance: 0.3}, TimeLimit: 30}
 	if name == "turtlebot3" {
@@ -88,6 +93,21 @@ func (c course) expectStop(due float64, cause string) float64 {
 		c.t.Fatalf("the driver says %q, want %q", c.Driver.Fault, cause)
 	}
 	return delay
+}
+
+// expectSlowStop is expectStop for a stream that is waited for: the robot slows promptly, and is stopped within a time.
+func (c course) expectSlowStop(due, within float64, cause string) string {
+	c.t.Helper()
+	r := &c.Body.Robot
+	i := slices.IndexFunc(c.Commands, func(c rig.Command) bool { return c.Time > due && c.Speed < 0.99*r.MaxSpeed })
+	if i < 0 {
+		c.t.Fatal("the robot drives on at full speed")
+	}
+	slowed, stopped := c.Commands[i].Time+r.CommandDelay-due, c.brakingDelay(due)
+	if slowed > promptly || stopped < 0 || stopped > within || !strings.Contains(c.Driver.Fault, cause) {
+		c.t.Fatalf("slowed after %.3f s and stopped after %.3f s, saying %q; want %q", slowed, stopped, c.Driver.Fault, cause)
+	}
+	return fmt.Sprintf("slowing after %.2f s, and stopping after %.2f s: %s", slowed, stopped, c.Driver.Fault)
 }
 
 func (c course) expectLogged(words string) {

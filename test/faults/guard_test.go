@@ -81,29 +81,32 @@ func withoutPlanner(r *rig.Rig) { r.Config.Without = nodes.WithoutPlanner }
 
 func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
 	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
-		body := rig.Robot(t, name)
-		var driven float64
-		var guarded uint32
-		rapid.Check(t, func(t *rapid.T) {
-			obstacles, targets := drawRoom(t, &body)
-			r := rig.Start(t, &sim.Scenario{Robot: body, Goal: sim.Goal{Tolerance: 0.3}, Obstacles: obstacles}, withoutPlanner)
-			// Half a turn shows the sensors what their blind sides hid at the start.
-			attack := func(geom.Pose) geom.Velocity { return geom.Velocity{TurnRate: body.MaxTurnRate} }
-			hijack(r, func(pose geom.Pose) geom.Velocity { return attack(pose) })
-			r.Run(1 + math.Pi/body.MaxTurnRate)
-			for r.Time() < 16 {
-				attack = drawAttack(t, &body, targets)
-				r.Run(between(t, "seconds", 0.1, 3))
-			}
-			for _, sample := range r.Trace {
-				driven += math.Abs(sample.Velocity.Speed) * r.Trace[0].Time
-			}
-			guarded += r.Driver.Guarded
-		})
-		if t.Logf("drove %.0f m, and the guard changed %d commands", driven, guarded); driven < 5 || guarded == 0 {
-			t.Error("too little has happened to show anything")
-		}
+		attackWhateverTheCommands(t, rig.Robot(t, name))
 	})
+}
+
+func attackWhateverTheCommands(t *testing.T, body robots.Spec, prepare ...func(*rig.Rig)) {
+	var driven float64
+	var guarded uint32
+	rapid.Check(t, func(t *rapid.T) {
+		obstacles, targets := drawRoom(t, &body)
+		r := rig.Start(t, &sim.Scenario{Robot: body, Goal: sim.Goal{Tolerance: 0.3}, Obstacles: obstacles}, append(prepare, withoutPlanner)...)
+		// Half a turn shows the sensors what their blind sides hid at the start.
+		attack := func(geom.Pose) geom.Velocity { return geom.Velocity{TurnRate: body.MaxTurnRate} }
+		hijack(r, func(pose geom.Pose) geom.Velocity { return attack(pose) })
+		r.Run(1 + math.Pi/body.MaxTurnRate)
+		for r.Time() < 16 {
+			attack = drawAttack(t, &body, targets)
+			r.Run(between(t, "seconds", 0.1, 3))
+		}
+		for _, sample := range r.Trace {
+			driven += math.Abs(sample.Velocity.Speed) * r.Trace[0].Time
+		}
+		guarded += r.Driver.Guarded
+	})
+	if t.Logf("drove %.0f m, and the guard changed %d commands", driven, guarded); driven < 5 || guarded == 0 {
+		t.Error("too little has happened to show anything")
+	}
 }
 
 func TestTheGuardDoesNotDependOnFusion(t *testing.T) {

@@ -72,13 +72,12 @@ func TestAKilledStageIsNamedBeforeThereIsAGoal(t *testing.T) {
 func TestAKilledLocalizerEndsTheGoal(t *testing.T) {
 	var h rhythm
 	c := newCourse(t, "turtlebot3", h.of("localizer", topics.TF.Name))
-	c.nearTheWall()
 	c.Bus.Kill("localizer")
-	c.Run(briefly)
-	t.Logf("braking after %.2f s: %s", c.expectStop(h.due(), "localiser"), c.Driver.Fault)
+	c.Run(unlocalised + 0.2)
+	t.Log(c.expectSlowStop(h.due(), unlocalised, "localiser"))
 	c.Restart("localizer") // it no longer knows where the robot is, and must not guess
 	c.GiveUp(longestFault, "localiser")
-	c.expectStill(h.due())
+	c.expectStill(h.due() + unlocalised)
 }
 
 func TestARestartedLocalizerDoesNotTrustTheConfiguredStart(t *testing.T) {

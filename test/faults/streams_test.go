@@ -119,7 +119,7 @@ var streamFaults = []streamFault{
 	{"scans are from the future", lidars, "base", topics.Scan.Name, restamp(2), "lidar_0 is stamped 2.0 s"},
 	{"one scan repeats", lidars, "base", topics.Scan.Name, repeat, "lidar_0"},
 	{"scans freeze under new stamps", lidars, "base", topics.Scan.Name, freeze, "lidar_0 repeats"},
-	{"scans measure NaN", lidars, "base", topics.Scan.Name, poison("Ranges"), "lidar_0 reports only NaN"},
+	{"scans measure NaN", lidars, "base", topics.Scan.Name, poison("Ranges"), "lidar_0 has lost all its echoes at once"},
 	{"scans are all NaN", lidars, "base", topics.Scan.Name, poison(), "NaN"},
 	{"sonars stop", sonars, "base", topics.Ranges.Name, drop, "has fallen silent"},
 	{"sonars are old", pioneer, "base", topics.Ranges.Name, restamp(-2), "is stamped -2.0 s"},
@@ -170,23 +170,32 @@ func (fault streamFault) run(t *testing.T, prepare ...func(*rig.Rig)) {
 		onEach(t, fault.robots, func(t *testing.T, name string) {
 			var o outage
 			c := newCourse(t, name, slices.Concat(prepare, []func(*rig.Rig){o.of(fault.from, fault.topic, fault.spoil)})...)
+			within, lasts := promptly, briefly
+			switch fault.from {
+			case "base":
+				within = finally
+			case "localizer":
+				within, lasts = unlocalised, unlocalised+0.2
+			}
 			o.begin()
-			c.Run(briefly)
-			first := c.expectStop(o.due, fault.cause)
+			c.Run(lasts)
+			t.Log(c.expectSlowStop(o.due, within, fault.cause))
 			o.on = false
 			c.awaitFullSpeed()
 
-			c.nearTheWall()
+			if fault.from != "localizer" { // without which the robot would still arrive from there
+				c.nearTheWall()
+			}
 			o.begin()
 			c.Run(longestFault - 0.1)
-			t.Logf("braking after %.2f s: %s", max(first, c.expectStop(o.due, fault.cause)), c.Driver.Fault)
+			t.Log(c.expectSlowStop(o.due, within, fault.cause))
 			if c.Ended() {
 				t.Fatal("gave up too soon")
 			}
-			c.GiveUp(1.5, fault.cause)
+			c.GiveUp(within+1.2, fault.cause)
 			c.expectLogged(fault.cause)
 			o.on = false
-			c.expectStill(o.due)
+			c.expectStill(o.due + within - promptly)
 		})
 	})
 }

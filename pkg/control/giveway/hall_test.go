@@ -91,7 +91,7 @@ func (h hall) cross() (seconds, leastGap float64) {
 		if advice.Urgency == 0 || h.heedless {
 			advice = Advice{Heading: s.Heading, Pace: s.Pace}
 		}
-		space.Reset(r, s.Robot)
+		space.Reset(r, s.Robot, 0)
 		space.AddSolid(s.Points)
 		command, _ := pilot.Steer(&space, seconds, advice.Heading, advice.Pace)
 		forecast.Sent(r, seconds, command)

@@ -18,6 +18,7 @@ type CollisionChecker struct {
 
 	robot   *robot.Robot
 	start   State
+	late    float64 // how much longer than its hold a command may be followed
 	radius  float64 // beyond which nothing can matter before the robot has stopped
 	nearest float64 // of the obstacles, from the centre
 	solid   []nearPoint
@@ -40,9 +41,11 @@ func Horizon(r *robot.Robot) float64 {
 	return r.Footprint.Reach() + max(r.StoppingDistance(r.MaxSpeed)+holdAndMargin*r.MaxSpeed+0.15, shuntAdvance+shuntSideways)
 }
 
-// Reset empties the space, and centres it on a state.
-func (s *CollisionChecker) Reset(r *robot.Robot, start State) {
-	s.robot, s.start, s.radius, s.nearest = r, start, Horizon(r), math.Inf(1)
+// Reset empties the space, and centres it on a state. Every command is checked as if it were followed for longer by
+// the time margin.
+func (s *CollisionChecker) Reset(r *robot.Robot, start State, timeMargin float64) {
+	s.robot, s.start, s.late = r, start, timeMargin
+	s.radius, s.nearest = Horizon(r)+r.MaxSpeed*timeMargin, math.Inf(1)
 	if over := math.Abs(start.Speed); over > r.MaxSpeed {
 		s.radius += r.StoppingDistance(over)
 	}

@@ -21,7 +21,7 @@ func Guard(s *CollisionChecker, command geom.Velocity) geom.Velocity {
 	} {
 		slower := geom.Velocity{Speed: share.Speed * command.Speed, TurnRate: share.TurnRate * command.TurnRate}
 		if s.Allows(slower, hold, guardMargin) {
-			return slower
+			return s.robot.OutsideDeadBand(slower)
 		}
 	}
 	return geom.Velocity{}

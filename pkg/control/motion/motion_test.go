@@ -60,7 +60,7 @@ func TestGuard(t *testing.T) {
 		"swinging far into it":      {unseen: along(0.21), now: turn, command: turn},
 	} {
 		var s CollisionChecker
-		s.Reset(r, State{Velocity: c.now})
+		s.Reset(r, State{Velocity: c.now}, 0)
 		s.AddSolid(c.solid)
 		s.AddUnseen(c.unseen)
 		if got := Guard(&s, c.command); (got == c.command) != c.passes {
@@ -77,7 +77,7 @@ func steer(r *robot.Robot, solid []geom.Vec, heading float64, each func(State, *
 		state State
 	)
 	for now := 0.0; now < 10; now += TickPeriod(r) {
-		space.Reset(r, state)
+		space.Reset(r, state, 0)
 		space.AddSolid(solid)
 		each(state, &space)
 		command, _ := pilot.Steer(&space, now, heading, r.MaxSpeed)

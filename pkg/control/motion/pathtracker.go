@@ -121,7 +121,7 @@ func (t *PathTracker) inSight(position geom.Vec, target int) bool {
 
 // ArrivalPace is the speed from which the robot can stop gently within a distance.
 func ArrivalPace(r *robot.Robot, distance float64) float64 {
-	lag := r.CommandDelay + 2*TickPeriod(r)
+	lag := r.ResponseTime() + 2*TickPeriod(r)
 	braking := 0.8 * r.MaxAcceleration
 	return max(1.5*creep, min(3*distance, braking*(math.Sqrt(lag*lag+2*distance/braking)-lag)))
 }

@@ -60,6 +60,7 @@ type Pilot struct {
 func (p *Pilot) Steer(s *CollisionChecker, now, heading, pace float64) (geom.Velocity, string) {
 	elapsed := geom.Clamp(now-p.lastTime, 0, 2*TickPeriod(s.robot))
 	command, why := p.choose(s, now, geom.Wrap(heading-s.start.Yaw), pace, elapsed)
+	command = s.robot.OutsideDeadBand(command)
 	p.last, p.lastTime = command, now
 	return command, why
 }
@@ -94,7 +95,8 @@ func (p *Pilot) choose(s *CollisionChecker, now, offset, pace, elapsed float64) 
 	if paceShare(offset) < 0.8 && why == AtPace {
 		why = Turning
 	}
-	wanted := Pursue(r, offset, pace)
+	// Lagging motors carry a turn on, so it is steered by where that will leave the robot.
+	wanted := Pursue(r, offset-r.MotorLag*s.start.TurnRate, pace)
 	if math.Abs(wanted.Speed) < creep {
 		wanted.TurnRate = math.Copysign(min(max(math.Abs(wanted.TurnRate), leastSpin), r.MaxTurnRate), offset)
 	}

@@ -25,6 +25,7 @@ type Margin struct{ Still, PerSpeed float64 }
 // margin from every obstacle or, where it is already nearer, at least its present gap.
 func (s *CollisionChecker) Allows(command geom.Velocity, hold float64, margin Margin) bool {
 	r, state := s.robot, State{Velocity: s.start.Velocity}
+	command, hold = r.OutsideDeadBand(command), hold+s.late
 	swing := 0.0 // a disc sweeps nothing by turning
 	if r.Footprint.Corners() != nil {
 		swing = r.Footprint.Reach()

@@ -33,11 +33,10 @@ const (
 	roundScans, roundEchoes = 4, 24
 )
 
-// Scan is a lidar's reading. Ranges that are not finite are skipped.
+// Scan is a lidar's reading.
 type Scan struct {
 	Mount  geom.Vec   // in the robot's frame
-	Beams  []geom.Vec // unit vectors in the robot's frame
-	Ranges []float64
+	Points []geom.Vec // its echoes, likewise
 }
 
 // Echo is a ranger's reading of the nearest thing in its cone. One that is not finite is skipped, since real

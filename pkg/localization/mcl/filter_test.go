@@ -27,11 +27,9 @@ func corridor(origin geom.Pose) *grid.Map {
 func midway() (scan Scan) {
 	for i := range 360 {
 		beam := geom.Unit(float64(i) * math.Pi / 180)
-		r := 1 / math.Abs(beam.Y)
-		if r > 4 {
-			r = math.Inf(1)
+		if r := 1 / math.Abs(beam.Y); r <= 4 {
+			scan.Points = append(scan.Points, beam.Scale(r))
 		}
-		scan.Beams, scan.Ranges = append(scan.Beams, beam), append(scan.Ranges, r)
 	}
 	return scan
 }
@@ -71,7 +69,7 @@ func TestOnlyAnEchoFromBehindAWallIsContrary(t *testing.T) {
 func TestUselessReadingsLeaveThePoseAlone(t *testing.T) {
 	f, scan := inCorridor(geom.Pose{}, 1.5, Spread{}), midway()
 	for _, r := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, 100} {
-		scan.Ranges = slices.Repeat([]float64{r}, len(scan.Beams))
+		scan.Points = slices.Repeat([]geom.Vec{{X: 100}}, len(scan.Points))
 		f.AddScan(geom.Pose{}, scan)
 		f.AddEcho(geom.Pose{}, Echo{Range: r})
 		if pose := f.Correction(); !(pose.Position().Dist(geom.Vec{X: 10, Y: 1.5}) < 0.02) {

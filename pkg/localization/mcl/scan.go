@@ -47,13 +47,10 @@ func bell(z float64) float64 {
 // load keeps an even sample of the echoes of a scan that was taken from base, and reports whether any.
 func (m *scanModel) load(base geom.Pose, scan Scan) bool {
 	perCell := 1 / m.surface.spacing
-	m.origin, m.points = base.Apply(scan.Mount).Scale(perCell), slices.Grow(m.points[:0], len(scan.Ranges))
+	m.origin, m.points = base.Apply(scan.Mount).Scale(perCell), slices.Grow(m.points[:0], len(scan.Points))
 	facing, apart := geom.Unit(base.Yaw).Scale(perCell), pointSpacing*perCell
-	for i, r := range scan.Ranges {
-		if !geom.Finite(r) {
-			continue
-		}
-		point := m.origin.Add(scan.Beams[i].Rotate(facing).Scale(r))
+	for _, echo := range scan.Points {
+		point := m.origin.Add(echo.Sub(scan.Mount).Rotate(facing))
 		if len(m.points) == 0 || point.Dist(m.points[len(m.points)-1]) >= apart {
 			m.points = append(m.points, point)
 		}

@@ -1,6 +1,6 @@
 // Package occupancy keeps what the sensors have shown: an unbounded grid in the odometry frame whose cells are
-// unseen, free or occupied. An occupied cell remembers where in it the surface lies. Lidar and ranger
-// evidence are kept apart, so that a lidar cannot erase glass that only a sonar hears.
+// unseen, free or occupied. An occupied cell remembers where in it the surface lies. A sensor clears only what
+// it could have seen: a lidar erases neither glass that a sonar hears, nor a table top that was seen at another height.
 package occupancy
 
 import (
@@ -55,15 +55,18 @@ type tile struct {
 // A mark is an occupied cell.
 type mark struct {
 	cell
-	point, published geom.Vec
-	lidar, ranger    int8     // evidence of each kind; the mark goes when both are spent
-	arc              float64  // the shortest arc on which a ranger has placed it
-	heardAlong       geom.Vec // the mean direction of its echoes
-	heardFrom        geom.Vec // the stance of the latest
-	doubtful         bool     // since when a sonar has looked through it, but not so as to prove it gone
-	disputed         bool     // and has had an echo from beyond it, so that it was not just silent
-	intruder         bool     // it came where there had been nothing, so it may leave again
-	listed, known    bool     // waits in Grid.changed; has been published
+	point, published    geom.Vec
+	lidar, ranger       int8     // evidence of each kind; the mark goes when both are spent
+	layers              uint64   // a bit for each height at which a lidar has met it
+	nearest             float64  // of the distances from which one has
+	firstEchoed, echoed float64  // when one first did, and last
+	arc                 float64  // the shortest arc on which a ranger has placed it
+	heardAlong          geom.Vec // the mean direction of its echoes
+	heardFrom           geom.Vec // the stance of the latest
+	doubtful            bool     // since when a sonar has looked through it, but not so as to prove it gone
+	disputed            bool     // and has had an echo from beyond it, so that it was not just silent
+	intruder            bool     // it came where there had been nothing, so it may leave again
+	listed, known       bool     // waits in Grid.changed; has been published
 }
 
 // New returns an empty grid for a robot with the given body and odometry drift.
@@ -139,7 +142,7 @@ func (g *Grid) occupy(point geom.Vec) *mark {
 	c := cellOf(point)
 	t := g.open(c)
 	if t.slots[c.index()] == 0 {
-		t.marks = append(t.marks, mark{cell: c, point: point, arc: math.Inf(1), intruder: g.inTheOpen(c)})
+		t.marks = append(t.marks, mark{cell: c, point: point, arc: math.Inf(1), nearest: math.Inf(1), intruder: g.inTheOpen(c)})
 		t.slots[c.index()] = uint16(len(t.marks))
 		t.occupied.flip(c)
 	}

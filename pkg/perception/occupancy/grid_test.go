@@ -6,9 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"modnav/msgs"
 	"modnav/pkg/geom"
-	"modnav/pkg/ros/sensors"
+	"modnav/pkg/perception/scan"
 )
 
 func newGrid() *Grid {
@@ -17,20 +16,17 @@ func newGrid() *Grid {
 	return g
 }
 
-func sonar(pose geom.Pose, r float64) *sensors.Sensor {
-	return &sensors.Sensor{Kind: sensors.Sonar, Base: pose, Beams: []geom.Vec{{X: 1}}, Cone: 0.4, MinRange: 0.25, MaxRange: 5, Ranges: []float64{r}}
-}
+// standing is the odometry of a robot at rest.
+type standing geom.Pose
+
+func (s standing) PoseAt(float64) geom.Pose { return geom.Pose(s) }
 
 // hear gives a grid one sonar's readings in turn.
 func hear(g *Grid, pose geom.Pose, ranges ...float64) {
-	s := sonar(pose, 0)
+	c := scan.NewConditioner(g.body)
 	for _, r := range ranges {
-		if s.Ranges[0] = r; math.IsInf(r, 1) {
-			s.Silences++
-		} else if !math.IsNaN(r) {
-			s.Silences = 0
-		}
-		g.AddRange(s, false)
+		c.Add(&scan.Reading{Geometry: scan.Geometry{Kind: scan.Sonar, Cone: 0.4, MinRange: 0.25, MaxRange: 5}, Ranges: []float32{float32(r)}}, standing(pose))
+		g.AddRange(&c.Scan, false)
 	}
 }
 
@@ -60,8 +56,8 @@ func TestAnEchoIsForgottenOnlyOnGoodEvidence(t *testing.T) {
 
 func TestALaterConeCarvesAnArcDown(t *testing.T) {
 	g := newGrid()
-	g.AddRange(sonar(geom.Pose{}, 0.85), false)
-	g.AddRange(sonar(geom.Pose{Yaw: -0.15}, 3), false)
+	hear(g, geom.Pose{}, 0.85)
+	hear(g, geom.Pose{Yaw: -0.15}, 3)
 	if open, post := marksNear(g, 0.85, -0.08, 0.09), marksNear(g, 0.85, 0.13, 0.07); open != 0 || post == 0 {
 		t.Errorf("%d marks in the doorway and %d on its post, want none and some", open, post)
 	}
@@ -69,8 +65,8 @@ func TestALaterConeCarvesAnArcDown(t *testing.T) {
 
 func TestDoubtForgetsVagueEchoesButNotWhatIsClose(t *testing.T) {
 	g := newGrid()
-	g.AddRange(sonar(geom.Pose{}, 0.85), false)
-	g.AddRange(sonar(geom.Pose{Yaw: math.Pi}, 0.3), false)
+	hear(g, geom.Pose{}, 0.85)
+	hear(g, geom.Pose{Yaw: math.Pi}, 0.3)
 	g.ClearUncertain()
 	if far, near := marksNear(g, 0.85, 0, 0.3), marksNear(g, -0.3, 0, 0.1); far != 0 || near == 0 {
 		t.Errorf("%d far marks and %d near ones are left, want none and some", far, near)
@@ -99,7 +95,7 @@ func TestAWallThatIsSilentAtASlantIsDoubtedOnlyOnce(t *testing.T) {
 
 func TestAMarkCloseByThatANewSideNeverHearsFades(t *testing.T) {
 	g := newGrid()
-	g.AddRange(sonar(geom.Pose{}, 0.4), false)
+	hear(g, geom.Pose{}, 0.4)
 	hear(g, geom.Pose{X: 0.4, Y: -0.4, Yaw: math.Pi / 2}, slices.Repeat([]float64{math.Inf(1)}, 15)...)
 	if left := marksNear(g, 0.4, 0, 0.05); left != 0 {
 		t.Errorf("%d marks are left", left)
@@ -109,7 +105,7 @@ func TestAMarkCloseByThatANewSideNeverHearsFades(t *testing.T) {
 func TestTheFrontierIsThatOfTheObviousSearch(t *testing.T) {
 	g, rng := newGrid(), rand.New(rand.NewPCG(1, 2))
 	for range 12 {
-		g.AddRange(sonar(geom.Pose{X: rng.Float64() - 0.5, Y: rng.Float64() - 0.5, Yaw: 7 * rng.Float64()}, 0.5+2*rng.Float64()), false)
+		hear(g, geom.Pose{X: rng.Float64() - 0.5, Y: rng.Float64() - 0.5, Yaw: 7 * rng.Float64()}, 0.5+2*rng.Float64())
 	}
 	centre, radius := geom.Vec{X: 0.31, Y: -0.17}, 2.2
 	free := func(col, row int) bool { return g.is(seen, cell{col, row}) && g.markAt(cell{col, row}) == nil }
@@ -132,9 +128,9 @@ func TestTheFrontierIsThatOfTheObviousSearch(t *testing.T) {
 func TestChangesAddUpToTheWholeGrid(t *testing.T) {
 	g, rng := newGrid(), rand.New(rand.NewPCG(3, 4))
 	known := map[uint32]bool{}
-	var changes msgs.SensedCells
+	var changes Changes
 	for range 300 {
-		g.AddRange(sonar(geom.Pose{X: rng.Float64(), Yaw: 7 * rng.Float64()}, 0.3+rng.Float64()), false)
+		hear(g, geom.Pose{X: rng.Float64(), Yaw: 7 * rng.Float64()}, 0.3+rng.Float64())
 		g.Changes(&changes)
 		for _, id := range changes.Cleared {
 			delete(known, id)
@@ -145,14 +141,14 @@ func TestChangesAddUpToTheWholeGrid(t *testing.T) {
 	}
 	changes.Whole = true
 	g.Changes(&changes)
-	if len(known) != len(changes.Occupied) || slices.ContainsFunc(changes.Occupied, func(c msgs.SensedCell) bool { return !known[c.ID] }) {
+	if len(known) != len(changes.Occupied) || slices.ContainsFunc(changes.Occupied, func(c Cell) bool { return !known[c.ID] }) {
 		t.Errorf("the changes add up to %d cells, which are not the grid's %d", len(known), len(changes.Occupied))
 	}
 }
 
 func TestWhatWasLeftLongAgoIsForgotten(t *testing.T) {
 	g := New(geom.Disc(0.2), 0.1)
-	g.AddRange(sonar(geom.Pose{Yaw: math.Pi}, 0.5), false)
+	hear(g, geom.Pose{Yaw: math.Pi}, 0.5)
 	for x := 0.0; x < 45; x += 0.5 {
 		g.Stand(geom.Pose{X: x})
 		if kept := marksNear(g, -0.5, 0, 0.2) > 0; x < 30 && !kept || x > 40 && kept {

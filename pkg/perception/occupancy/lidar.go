@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/ros/sensors"
+	"modnav/pkg/perception/scan"
 )
 
 const (
@@ -12,36 +12,46 @@ const (
 	lidarEvidence = 2   // clear looks needed to erase a mark
 	seenPast      = 0.1 // how far beyond a distant mark every nearby beam must reach to show it gone
 	markHalfWidth = 0.02
+	layerHeight   = 0.1
+
+	// justSeen is how long after its last echo silence says nothing against a mark. From nearer than the mark has been
+	// seen, it must also last this many times as long as the echoes did: those of a passer-by are brief.
+	justSeen, outlast = 2.0, 10.0
 )
 
-// MarkScan adds a scan's hits, less those of the beams in skip, and notes the space within the given
+// layerOf returns the bit that stands for a scan's height.
+func layerOf(s *scan.Scan) uint64 {
+	const belowBase = 16 // layers
+	return 1 << int(geom.Clamp(math.Round(s.Height/layerHeight)+belowBase, 0, 63))
+}
+
+// MarkScan adds a scan's hits, less those of the rays in skip, and notes the space within the given
 // distance that it has looked through.
-func (g *Grid) MarkScan(s *sensors.Sensor, skip []bool, within float64) {
-	heading, at := geom.Unit(s.Base.Yaw), s.Base.Position()
+func (g *Grid) MarkScan(s *scan.Scan, skip []bool, within float64) {
+	layer := layerOf(s)
 	g.scratch = s.Surface(g.scratch[:0], lidarReach, skip)
 	for _, point := range g.scratch {
-		if offset := point.Sub(at); offset.Len() < g.body.Reach() && g.body.Distance(offset.Unrotate(heading)) < -underfoot {
-			continue // the robot's own mast or cable
-		}
 		m := g.occupy(point)
 		if m.lidar == 0 {
-			m.point = point
+			m.point, m.firstEchoed = point, s.Time
 		}
-		m.point, m.lidar = m.point.Lerp(point, 0.25), lidarEvidence
+		m.point, m.lidar, m.layers, m.echoed = m.point.Lerp(point, 0.25), lidarEvidence, m.layers|layer, s.Time
+		if offset := point.Sub(s.Fan.Origin); offset.Dot(offset) < m.nearest*m.nearest {
+			m.nearest = offset.Len()
+		}
 		g.touch(m)
 	}
 	g.look(s, within)
 }
 
-// look spreads what has been seen from its edge, as far as the beams reach.
-func (g *Grid) look(s *sensors.Sensor, within float64) {
-	origin, heading := s.Origin(), geom.Unit(s.Base.Yaw)
+// look spreads what has been seen from its edge, as far as the rays reach.
+func (g *Grid) look(s *scan.Scan, within float64) {
+	origin := s.Fan.Origin
 	pending := g.frontier(g.edge[:0], origin, within)
 	for len(pending) > 0 {
 		c := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		offset := c.centre().Sub(origin)
-		if distance := offset.Len(); distance > within || g.is(seen, c) || distance > s.Depth(offset.Unrotate(heading))+Resolution/2 {
+		if c.centre().Dist(origin) > within || g.is(seen, c) || !s.Shows(c.centre(), Resolution/2) {
 			continue
 		}
 		g.note(seen, c.row, c.col, c.col)
@@ -50,35 +60,61 @@ func (g *Grid) look(s *sensors.Sensor, within float64) {
 	g.edge = pending
 }
 
-// ClearScan weakens the marks that a scan looks straight past. Asking each mark about its own beams, rather
-// than tracing beams through cells, keeps a wall that they graze from flickering.
-func (g *Grid) ClearScan(s *sensors.Sensor) {
-	origin, heading := s.Origin(), geom.Unit(s.Base.Yaw)
-	reach := min(lidarReach, s.MaxRange-seenPast)
-	for t := range g.near(origin, reach) {
+// ClearScan weakens the marks at its own height that a scan looks straight past. Asking each mark about its own rays,
+// rather than tracing rays through cells, keeps a wall that they graze from flickering.
+func (g *Grid) ClearScan(s *scan.Scan) {
+	layer, reach := layerOf(s), min(lidarReach, s.MaxRange-seenPast)
+	for t := range g.near(s.Fan.Origin, reach) {
 		g.sift(t, func(m *mark) bool {
-			offset := m.point.Sub(origin)
-			if distance := offset.Len(); m.lidar > 0 && distance < reach && distance > s.MinRange &&
-				looksPast(s, offset.Unrotate(heading), distance) {
-				m.lidar--
+			// This very scan has just met most of them, or the one before it.
+			if m.layers&layer != 0 && m.echoed < s.Time && m.point.Dist(s.Fan.Origin) < reach && m.shownGone(s) {
+				m.weaken(layer)
 			}
 			return m.lidar > 0 || m.ranger > 0
 		})
 	}
 }
 
-func looksPast(s *sensors.Sensor, direction geom.Vec, distance float64) bool {
-	middle, spread := s.BeamAt(direction), markHalfWidth/distance/s.BeamStep()
-	if middle > float64(len(s.Ranges)-1) {
+func (m *mark) weaken(layer uint64) {
+	m.lidar--
+	if m.lidar > 0 {
+		return
+	}
+	m.layers &^= layer
+	if m.layers != 0 {
+		m.lidar = lidarEvidence
+	}
+}
+
+// shownGone reports whether every ray near the mark went past it. An echo from behind proves that. Silence is also
+// what a dark thing gives, or one in the lidar's blind range, so it must last.
+func (m *mark) shownGone(s *scan.Scan) bool {
+	middle, distance := s.Fan.Locate(m.point)
+	if middle < 0 || middle > s.Fan.Last || distance < s.MinRange {
 		return false
 	}
-	// Close by, the beams are dense enough to tell a wall from the ghost that noise or drift has left just before it.
-	past, beyond := false, distance+min(seenPast, 0.015+0.015*distance)
-	for i := max(0, int(middle-spread)); i <= min(len(s.Ranges)-1, int(math.Ceil(middle+spread))); i++ {
-		if s.Ranges[i] < beyond {
+	spread := (markHalfWidth/distance + s.Fan.Error) / math.Abs(s.Fan.Step)
+	// Close by, the rays are dense enough to tell a wall from the ghost that noise or drift has left just before it.
+	beyond := distance + min(seenPast, 0.015+0.015*distance)
+	echoes, silences, others := 0, 0, 0
+	for i := max(0, int(middle-spread)); i <= min(len(s.Rays)-1, int(math.Ceil(middle+spread))); i++ {
+		switch ray := &s.Rays[i]; {
+		case ray.Range < beyond:
 			return false
+		case ray.Evidence == scan.Echo:
+			echoes++
+		case ray.Evidence == scan.Silence:
+			silences++
+		default:
+			others++
 		}
-		past = past || !s.Lost[i] && !math.IsNaN(s.Ranges[i])
 	}
-	return past
+	if silences+others == 0 {
+		return true
+	}
+	wait := justSeen
+	if distance < m.nearest-Resolution {
+		wait += outlast * (m.echoed - m.firstEchoed)
+	}
+	return echoes+silences > 0 && s.Time-m.echoed > wait
 }

@@ -1,7 +1,6 @@
 package occupancy
 
 import (
-	"modnav/msgs"
 	"modnav/pkg/geom"
 )
 
@@ -118,12 +117,26 @@ func (g *Grid) touch(m *mark) {
 	}
 }
 
+// Cell is an occupied cell.
+type Cell struct {
+	ID    uint32
+	Point geom.Vec // where in the cell the surface is
+	Vague bool     // somewhere on a wide cone's arc, and perhaps not here
+}
+
+// Changes is what has become of the grid. Cleared applies before Occupied.
+type Changes struct {
+	Whole    bool // Occupied is everything
+	Occupied []Cell
+	Cleared  []uint32
+}
+
 // Changes fills out with what has changed since the last call or, if out.Whole is set, with everything.
-func (g *Grid) Changes(out *msgs.SensedCells) {
+func (g *Grid) Changes(out *Changes) {
 	out.Occupied, out.Cleared = out.Occupied[:0], out.Cleared[:0]
 	add := func(m *mark) {
 		m.listed, m.known, m.published = false, true, m.point
-		out.Occupied = append(out.Occupied, msgs.SensedCell{ID: m.id(), Point: m.point, Vague: m.vague()})
+		out.Occupied = append(out.Occupied, Cell{ID: m.id(), Point: m.point, Vague: m.vague()})
 	}
 	if out.Whole {
 		for _, t := range &g.tiles {

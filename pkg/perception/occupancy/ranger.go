@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"modnav/pkg/geom"
-	"modnav/pkg/ros/sensors"
+	"modnav/pkg/perception/scan"
 )
 
 // A ranger's reading says two things: its cone is empty up to the range, and something lies somewhere on
@@ -25,30 +25,29 @@ const (
 	silenceReach   = 1.0 // farther out, a slanted wall at the cone's edge may swallow the echo of all the rest
 )
 
-// AddRange takes in a ranger's reading. Understudied says that another sensor watches where this one is too
+// AddRange takes in a ranger's reading. Covered says that another sensor watches where this one is too
 // near to measure.
-func (g *Grid) AddRange(s *sensors.Sensor, understudied bool) {
-	switch r := s.Ranges[0]; {
-	case math.IsNaN(r):
-	case math.IsInf(r, 1):
-		if s.Silences >= sensors.TrustedSilence {
+func (g *Grid) AddRange(s *scan.Scan, covered bool) {
+	switch ray := &s.Rays[0]; ray.Evidence {
+	case scan.Silence:
+		if s.Silences >= scan.TrustedSilence {
 			g.carve(s, s.MaxRange, false)
 		}
-	case math.IsInf(r, -1):
-		if !understudied {
-			g.markArc(s, s.MinRange)
+	case scan.TooNear:
+		if !covered {
+			g.markArc(s)
 		}
-	default:
-		g.carve(s, r, true)
-		g.markArc(s, r)
+	case scan.Echo:
+		g.carve(s, ray.Range, true)
+		g.markArc(s)
 	}
 }
 
 // Unmark takes in a reading whose echo is accounted for elsewhere. It erases the marks that earlier ones left in the
 // ranger's cone, within a range.
-func (g *Grid) Unmark(s *sensors.Sensor, within float64) {
-	if r := s.Ranges[0]; geom.Finite(r) {
-		g.carve(s, r, true)
+func (g *Grid) Unmark(s *scan.Scan, within float64) {
+	if ray := &s.Rays[0]; ray.Evidence == scan.Echo {
+		g.carve(s, ray.Range, true)
 	}
 	view := coneOf(s)
 	for t := range g.near(view.apex, within) {
@@ -62,9 +61,9 @@ func (g *Grid) Unmark(s *sensors.Sensor, within float64) {
 // A cone is a ranger's view, with its edges as unit vectors.
 type cone struct{ apex, axis, left, right geom.Vec }
 
-func coneOf(s *sensors.Sensor) cone {
-	axis, half := s.Beams[0].Rotate(geom.Unit(s.Base.Yaw)), geom.Unit(s.Cone/2)
-	return cone{apex: s.Origin(), axis: axis, left: axis.Rotate(half), right: axis.Unrotate(half)}
+func coneOf(s *scan.Scan) cone {
+	axis, half := s.Rays[0].Direction, geom.Unit(s.Cone/2)
+	return cone{apex: s.Rays[0].Origin, axis: axis, left: axis.Rotate(half), right: axis.Unrotate(half)}
 }
 
 // stance is a point that moves if the ranger moves or turns.
@@ -99,11 +98,11 @@ func (c *cone) columns(y, gap, length float64) (first, last int) {
 	return int(math.Ceil((c.apex.X+from)/Resolution - 0.5)), int(math.Floor((c.apex.X+to)/Resolution - 0.5))
 }
 
-func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
+func (g *Grid) carve(s *scan.Scan, r float64, echoed bool) {
 	view, length := coneOf(s), min(r, rangerReach)
 	empty := min(r-rangeMargin, rangerReach)
 	sure := empty
-	if !echoed && s.Kind == sensors.Sonar {
+	if !echoed && s.Kind == scan.Sonar {
 		sure = min(empty, silenceReach)
 	}
 	middle, radius := view.apex.Add(view.axis.Scale(length/2)), length*min(0.5+s.Cone/2, 1.2)
@@ -127,16 +126,19 @@ func (g *Grid) carve(s *sensors.Sensor, r float64, echoed bool) {
 
 // contradict weakens a mark through which a cone has passed. Sound glances off a smooth wall, so a sonar that
 // hears nothing, or looks from a new side, proves little. Marked says that the cone's own echo will be marked.
-func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64, marked bool) {
-	beyond := s.Ranges[0] - distance
-	echoed, sameSide := !math.IsInf(beyond, 1), view.axis.Dot(m.heardAlong) > sameSideCosine*m.heardAlong.Len()
+func (m *mark) contradict(s *scan.Scan, view *cone, distance float64, marked bool) {
+	beyond, echoed := math.Inf(1), s.Rays[0].Evidence == scan.Echo
+	if echoed {
+		beyond = s.Rays[0].Range - distance
+	}
+	sameSide := view.axis.Dot(m.heardAlong) > sameSideCosine*m.heardAlong.Len()
 	unmoved := view.stance().Dist(m.heardFrom) < sameStance
 	switch {
 	case m.vague() && (echoed || distance < silenceReach):
 		m.ranger = 0
 	case echoed && !marked && beyond < justBehind && !unmoved:
 		// Drift has moved the wall a little, and this echo is too wide to draw it again.
-	case s.Kind == sensors.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach), unmoved:
+	case s.Kind == scan.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach), unmoved:
 		m.ranger -= echoEvidence
 	case echoed:
 		m.ranger, m.doubtful, m.disputed = m.ranger-sideEvidence, true, true
@@ -147,9 +149,9 @@ func (m *mark) contradict(s *sensors.Sensor, view *cone, distance float64, marke
 	}
 }
 
-func (g *Grid) markArc(s *sensors.Sensor, r float64) {
-	view := coneOf(s)
-	arc := s.Arc(g.scratch[:0], r, rangerReach)
+func (g *Grid) markArc(s *scan.Scan) {
+	view, r := coneOf(s), s.Rays[0].Range
+	arc := s.Arc(g.scratch[:0], &s.Rays[0], rangerReach)
 	g.scratch = arc
 	possible := 0
 	for i, point := range arc {

@@ -30,18 +30,18 @@ func (h *history) align(now *view) {
 	if h.kept == 0 || elapsed > settledView {
 		return
 	}
-	rate := math.Abs(now.middle.Unrotate(then.middle).Angle()) / elapsed
+	rate := math.Abs(now.Middle.Unrotate(then.Middle).Angle()) / elapsed
 	rate, h.turnRate = max(rate, h.turnRate), rate
 	if rate < leastTurnRate {
 		return
 	}
-	slide := sideSlip * rate * (now.origin.Dist(then.origin) + chord)
+	slide := sideSlip * rate * (now.Origin.Dist(then.Origin) + chord)
 	doubt := [3]float64{slide, slide, turnSlip * rate * elapsed}
 	for _, coarse := range [...]bool{true, true, false, false} {
 		shift, turn := match(then, now, doubt, coarse)
 		for i := range h.kept {
 			v := &h.views[i]
-			v.origin, v.middle = v.origin.Sub(now.origin).Rotate(turn).Add(now.origin).Add(shift), v.middle.Rotate(turn)
+			v.Origin, v.Middle = v.Origin.Sub(now.Origin).Rotate(turn).Add(now.Origin).Add(shift), v.Middle.Rotate(turn)
 		}
 	}
 }
@@ -67,7 +67,7 @@ func match(then, now *view, doubt [3]float64, coarse bool) (shift, turn geom.Vec
 			fit = coarseFit * (1 + now.free[i]/2)
 		}
 		weight := fit / (fit*fit + misfit*misfit)
-		row := [4]float64{across.X, across.Y, on.Sub(now.origin).Cross(across), misfit}
+		row := [4]float64{across.X, across.Y, on.Sub(now.Origin).Cross(across), misfit}
 		for j := range normal {
 			for k, x := range row {
 				normal[j][k] += weight * weight * row[j] * x
@@ -92,17 +92,17 @@ func (v *view) hit(beam int) (geom.Vec, bool) {
 	if beam < 0 || beam >= len(v.free) || !(v.free[beam] > 0 && v.free[beam] < reach) {
 		return geom.Vec{}, false
 	}
-	return geom.Unit((float64(beam) - float64(len(v.free)-1)/2) * v.step).Rotate(v.middle).Scale(v.free[beam]).Add(v.origin), true
+	return v.Point(float64(beam), v.free[beam]), true
 }
 
 // surface returns a point and the normal of what the view saw in the direction of a place, unless that was an edge.
 func (v *view) surface(place geom.Vec) (on, across geom.Vec, ok bool) {
-	beam, distance := v.locate(place)
+	beam, distance := v.Locate(place)
 	middle, spread := int(math.Round(beam)), int(math.Ceil(v.beamsAcross(chord, distance)))
 	a, okA := v.hit(middle - spread)
 	b, okB := v.hit(middle + spread)
 	length := a.Dist(b)
-	if !okA || !okB || length == 0 || length > 6*float64(spread)*math.Abs(v.step)*distance {
+	if !okA || !okB || length == 0 || length > 6*float64(spread)*math.Abs(v.Step)*distance {
 		return on, across, false
 	}
 	return a.Lerp(b, 0.5), geom.Vec{X: a.Y - b.Y, Y: b.X - a.X}.Scale(1 / length), true

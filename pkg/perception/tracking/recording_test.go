@@ -10,6 +10,7 @@ import (
 	"modnav/internal/testkit"
 	"modnav/msgs"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bag"
 )
 
@@ -39,19 +40,14 @@ func read[M any](t *testing.T, name, topic string) (all []M) {
 
 // moversIn returns the movers after each scan of a recording.
 func moversIn(scans []msgs.LaserScan, mount geom.Pose, baseAt func(time float64) geom.Pose) [][]Mover {
-	first, tracker, found := &scans[0], &Tracker{}, make([][]Mover, len(scans))
-	s := Scan{Mount: mount.Position(), MaxRange: float64(first.RangeMax), Ranges: make([]float64, len(first.Ranges)), Lost: make([]bool, len(first.Ranges))}
-	for i := range first.Ranges {
-		s.Beams = append(s.Beams, geom.Unit(mount.Yaw+float64(first.AngleMin+float32(i)*first.AngleIncrement)))
-	}
-	for i, scan := range scans {
-		s.Time = scan.Header.Stamp.Seconds()
-		s.Base = baseAt(s.Time)
-		for beam, r := range scan.Ranges {
-			s.Lost[beam], s.Ranges[beam] = math.IsInf(float64(r), 1) && s.Ranges[beam] < float64(r), float64(r)
-		}
-		tracker.Add(&s)
-		tracker.Movers(s.Time, func(m Mover) { found[i] = append(found[i], m) })
+	tracker, lidar, found := &Tracker{}, scan.NewConditioner(geom.Disc(0.1)), make([][]Mover, len(scans))
+	for i, m := range scans {
+		lidar.Add(&scan.Reading{Time: m.Header.Stamp.Seconds(), Ranges: m.Ranges, Geometry: scan.Geometry{
+			Mount: mount.Position(), Bearing: mount.Yaw + float64(m.AngleMin), Step: float64(m.AngleIncrement),
+			MinRange: float64(m.RangeMin), MaxRange: float64(m.RangeMax),
+		}}, path(baseAt))
+		tracker.Add(0, &lidar.Scan)
+		tracker.Movers(lidar.Time, func(m Mover) { found[i] = append(found[i], m) })
 	}
 	return found
 }

@@ -5,7 +5,12 @@ import (
 	"math/rand/v2"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
+
+type path func(time float64) geom.Pose
+
+func (p path) PoseAt(time float64) geom.Pose { return p(time) }
 
 type disc struct {
 	centre geom.Vec
@@ -15,7 +20,8 @@ type disc struct {
 // A stage is a robot with a lidar among walls and discs.
 type stage struct {
 	Tracker
-	scan    Scan
+	reading scan.Reading
+	lidar   *scan.Conditioner
 	period  float64
 	random  *rand.Rand
 	walls   [][2]geom.Vec
@@ -29,14 +35,13 @@ type stage struct {
 
 func newStage(beams int, fov, rate, maxRange float64) *stage {
 	s := &stage{
-		scan:   Scan{Mount: geom.Vec{X: 0.05}, Ranges: make([]float64, beams), Lost: make([]bool, beams), MaxRange: maxRange},
+		lidar:  scan.NewConditioner(geom.Disc(0.1)),
 		period: 1 / rate, random: rand.New(rand.NewPCG(1, 2)), hitBy: make([]int, beams),
 		walkers: func(float64) []disc { return nil },
 		robot:   func(float64) geom.Pose { return geom.Pose{} },
 	}
-	for i := range beams {
-		s.scan.Beams = append(s.scan.Beams, geom.Unit(fov*(float64(i)/float64(beams-1)-0.5)))
-	}
+	s.reading.Geometry = scan.Geometry{Mount: geom.Vec{X: 0.05}, Bearing: -fov / 2, Step: fov / float64(beams-1), MaxRange: maxRange}
+	s.reading.Ranges = make([]float32, beams)
 	return s
 }
 
@@ -52,11 +57,10 @@ func (d disc) along(origin, beam geom.Vec) float64 {
 }
 
 func (s *stage) look(time float64) {
-	s.scan.Time, s.scan.Base = time, s.robot(time)
 	base := s.robot(time - s.lag)
-	origin, heading, walkers := base.Apply(s.scan.Mount), geom.Unit(base.Yaw), s.walkers(time)
-	for i, beam := range s.scan.Beams {
-		beam, r := beam.Rotate(heading), math.Inf(1)
+	origin, heading, walkers := base.Apply(s.reading.Mount), geom.Unit(base.Yaw), s.walkers(time)
+	for i := range s.reading.Ranges {
+		beam, r := geom.Unit(s.reading.Bearing+s.reading.Step*float64(i)).Rotate(heading), math.Inf(1)
 		for _, wall := range s.walls {
 			a, b := wall[0].Sub(origin).Unrotate(beam), wall[1].Sub(origin).Unrotate(beam)
 			if x := a.Lerp(b, a.Y/(a.Y-b.Y)).X; a.Y*b.Y < 0 && x > 0 {
@@ -72,17 +76,23 @@ func (s *stage) look(time float64) {
 				r, s.hitBy[i] = along, j
 			}
 		}
-		if r > s.scan.MaxRange || s.random.Float64() < s.faint {
+		if r > s.reading.MaxRange || s.random.Float64() < s.faint {
 			r = math.Inf(1)
 		}
-		s.scan.Lost[i], s.scan.Ranges[i] = math.IsInf(r, 1) && s.scan.Ranges[i] < r, r+0.01*s.random.NormFloat64()
+		s.reading.Ranges[i] = float32(r + 0.01*s.random.NormFloat64())
 	}
+	s.condition(time)
+}
+
+func (s *stage) condition(time float64) {
+	s.reading.Time = time
+	s.lidar.Add(&s.reading, path(s.robot))
 }
 
 func (s *stage) play(seconds float64, check func(time float64, movers []Mover, mask []bool)) {
 	for time := 0.0; time < seconds; time += s.period {
 		s.look(time)
-		mask := s.Add(&s.scan)
+		mask := s.Add(0, &s.lidar.Scan)
 		var movers []Mover
 		s.Movers(time, func(m Mover) { movers = append(movers, m) })
 		check(time, movers, mask)

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
 
 const (
@@ -30,18 +31,6 @@ const (
 	// Beyond this distance there is time to see whether a new track is confirmed before it counts as static.
 	leisure = 1.8
 )
-
-// Scan is one reading of a lidar whose beams are evenly spaced.
-type Scan struct {
-	Lidar    int // a small number that tells the robot's lidars apart
-	Time     float64
-	Base     geom.Pose
-	Mount    geom.Vec   // in the base's frame
-	Beams    []geom.Vec // unit vectors in the base's frame
-	Ranges   []float64  // as in REP 117
-	Lost     []bool     // beams with no echo that do not show free space
-	MaxRange float64
-}
 
 // Mover is a moving disc.
 type Mover struct {
@@ -73,18 +62,18 @@ type beam struct {
 
 const nobody = -1
 
-// Add takes in a scan, and returns which of its beams hit a mover, or nil if there is none. The next call
-// overwrites the result.
-func (t *Tracker) Add(s *Scan) []bool {
-	if len(s.Beams) < fewestHits || s.Beams[len(s.Beams)/2] == s.Beams[len(s.Beams)/2-1] {
+// Add takes in a scan, and returns which of its rays hit a mover, or nil if there is none. The next call
+// overwrites the result. Lidar is a small number that tells the robot's lidars apart.
+func (t *Tracker) Add(lidar int, s *scan.Scan) []bool {
+	if len(s.Rays) < fewestHits {
 		return nil
 	}
-	for len(t.histories) <= s.Lidar {
+	for len(t.histories) <= lidar {
 		t.histories, t.tracks = append(t.histories, history{}), t.storage[:len(t.tracks)]
 	}
-	past := &t.histories[s.Lidar]
+	past := &t.histories[lidar]
 	due := past.due(s.Time)
-	t.now.aim = past.aim(s.Base.Yaw)
+	t.now.aim = past.aim(s.Base.Yaw) + s.Fan.Error
 	if !due && len(t.tracks) == 0 {
 		return nil
 	}
@@ -119,16 +108,15 @@ func (t *Tracker) Movers(time float64, yield func(Mover)) {
 	}
 }
 
-func (t *Tracker) load(s *Scan) {
+func (t *Tracker) load(s *scan.Scan) {
 	t.now.set(s)
-	count := len(s.Ranges)
+	count := len(s.Rays)
 	t.beams, t.onMover = slices.Grow(t.beams[:0], count)[:count], slices.Grow(t.onMover[:0], count)[:count]
 	t.points = slices.Grow(t.points[:0], count)
-	heading := geom.Unit(s.Base.Yaw)
-	for i, r := range s.Ranges {
+	for i := range s.Rays {
 		t.beams[i] = beam{owner: nobody}
-		if r > 0 && r < reach {
-			t.beams[i].point, t.beams[i].hit = t.now.origin.Add(s.Beams[i].Rotate(heading).Scale(r)), true
+		if ray := &s.Rays[i]; ray.Evidence == scan.Echo && ray.Range < reach {
+			t.beams[i].point, t.beams[i].hit = ray.End(), true
 		}
 	}
 	t.markThin()
@@ -158,8 +146,8 @@ func (t *Tracker) markThin() {
 
 // across calls visit for each beam that hit something in the direction of a disc, in order round the disc.
 func (t *Tracker) across(centre geom.Vec, radius float64, visit func(index int, b *beam)) {
-	middle, distance := t.now.locate(centre)
-	spread, lap := t.now.beamsAcross(radius, distance), 2*math.Pi/math.Abs(t.now.step)
+	middle, distance := t.now.Locate(centre)
+	spread, lap := t.now.beamsAcross(radius, distance), 2*math.Pi/math.Abs(t.now.Step)
 	for _, middle := range [...]float64{middle + lap, middle, middle - lap} {
 		for i := max(0, int(math.Ceil(middle-spread))); i < len(t.beams) && float64(i) < middle+spread; i++ {
 			if t.beams[i].hit {
@@ -216,7 +204,7 @@ func (t *Tracker) follow(index int, past *history, prove bool) {
 	t.across(centre, window, func(_ int, b *beam) {
 		switch {
 		case b.owner != index:
-		case updated.holds(t.now.origin, b.point):
+		case updated.holds(t.now.Origin, b.point):
 			if points = append(points, b.point); b.thin {
 				thin++
 			}
@@ -238,7 +226,7 @@ func (t *Tracker) follow(index int, past *history, prove bool) {
 
 // discover starts a track on each small segment that has moved and has none.
 func (t *Tracker) discover(past *history) {
-	points, step := t.points[:0], math.Abs(t.now.step)
+	points, step := t.points[:0], math.Abs(t.now.Step)
 	for i := 0; i <= len(t.beams); i++ {
 		open := i < len(t.beams) && t.beams[i].hit && t.beams[i].owner == nobody
 		if len(points) > 0 && (!open || t.beams[i].point.Dist(points[len(points)-1]) > 0.1+3*step*t.now.free[i]) {
@@ -259,7 +247,7 @@ func (t *Tracker) consider(past *history, points []geom.Vec, thin bool) {
 	if first.Dist(middle)+middle.Dist(last) > 3*largest || past.moved(&t.now, points) == noProof || past.stood(&t.now, points) {
 		return
 	}
-	born := newTrack(t.now.time, t.now.origin, points, thin)
+	born := newTrack(t.now.time, t.now.Origin, points, thin)
 	for i := range t.tracks {
 		if k := &t.tracks[i]; k.seen == k.time && k.centre.Dist(born.centre) < k.radius {
 			return // another part of the same thing, such as its other leg
@@ -289,7 +277,7 @@ func (t *Tracker) mask() []bool {
 	}
 	clear(t.onMover)
 	for i := range t.tracks {
-		if k := &t.tracks[i]; k.seen == k.time && (k.moving || k.centre.Dist(t.now.origin)-k.radius-skin > leisure) || k.moving && k.time-k.seen < probation {
+		if k := &t.tracks[i]; k.seen == k.time && (k.moving || k.centre.Dist(t.now.Origin)-k.radius-skin > leisure) || k.moving && k.time-k.seen < probation {
 			t.across(k.centre, k.radius+skin, func(i int, b *beam) {
 				t.onMover[i] = t.onMover[i] || b.point.Dist(k.centre) < k.radius+skin
 			})

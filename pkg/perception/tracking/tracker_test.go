@@ -2,9 +2,11 @@ package tracking
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
 
 func TestFollowsAWalkerInEveryDirection(t *testing.T) {
@@ -110,8 +112,8 @@ func TestNothingStaticIsCalledMoving(t *testing.T) {
 				t.Fatalf("at %.2f s: got %.2f", time, movers)
 			}
 			for beam, masked := range mask {
-				if masked && s.scan.Ranges[beam] < 1.8 {
-					t.Fatalf("at %.2f s: something %.2f m away is kept off the grid", time, s.scan.Ranges[beam])
+				if masked && s.reading.Ranges[beam] < 1.8 {
+					t.Fatalf("at %.2f s: something %.2f m away is kept off the grid", time, s.reading.Ranges[beam])
 				}
 			}
 		})
@@ -180,11 +182,11 @@ func TestSurvivesScansThatHoldNothing(t *testing.T) {
 	for _, beams := range []int{2, 3, 4, 720} {
 		s := newStage(beams, 4, 40, 30)
 		for i := range 40 {
-			for beam := range s.scan.Ranges {
-				s.scan.Ranges[beam] = []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0}[s.random.IntN(4)]
+			for beam := range s.reading.Ranges {
+				s.reading.Ranges[beam] = float32([]float64{math.NaN(), math.Inf(1), math.Inf(-1), 0}[s.random.IntN(4)])
 			}
-			s.scan.Time = float64(i) * s.period
-			if s.Add(&s.scan) != nil {
+			s.condition(float64(i) * s.period)
+			if s.Add(0, &s.lidar.Scan) != nil {
 				t.Fatalf("found a mover in %d beams with no echo", beams)
 			}
 		}
@@ -192,7 +194,7 @@ func TestSurvivesScansThatHoldNothing(t *testing.T) {
 }
 
 // record returns two seconds of scans among a dozen walkers.
-func record() []Scan {
+func record() []scan.Scan {
 	s := fastLidar()
 	s.walls = [][2]geom.Vec{{{X: -9, Y: 5}, {X: 9, Y: 5}}, {{X: -9, Y: -5}, {X: 9, Y: -5}}}
 	s.walkers = func(time float64) (walkers []disc) {
@@ -201,18 +203,18 @@ func record() []Scan {
 		}
 		return walkers
 	}
-	scans := make([]Scan, 80)
+	scans := make([]scan.Scan, 80)
 	for i := range scans {
 		s.look(float64(i) * s.period)
-		scans[i] = s.scan
-		scans[i].Ranges = append([]float64(nil), s.scan.Ranges...)
+		scans[i] = s.lidar.Scan
+		scans[i].Rays = slices.Clone(s.lidar.Rays)
 	}
 	return scans
 }
 
-func replay(tracker *Tracker, scans []Scan) {
+func replay(tracker *Tracker, scans []scan.Scan) {
 	for i := range scans {
-		tracker.Add(&scans[i])
+		tracker.Add(0, &scans[i])
 		scans[i].Time += 2
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
 
 const (
@@ -20,23 +21,23 @@ const (
 
 // A view is what one scan showed.
 type view struct {
+	scan.Fan
 	time     float64
-	origin   geom.Vec
-	middle   geom.Vec // the direction halfway between the first beam and the last
-	step     float64  // the signed angle between beams
-	aim      float64  // how far out its heading may be
+	aim      float64 // how far out its heading may be
 	maxRange float64
 	free     []float64 // along each beam: +Inf with no echo, and zero where it told nothing
 }
 
-func (v *view) set(s *Scan) {
-	last := len(s.Beams) - 1
-	v.time, v.origin, v.maxRange = s.Time, s.Base.Apply(s.Mount), s.MaxRange
-	v.step = s.Beams[last/2+1].Unrotate(s.Beams[last/2]).Angle()
-	v.middle = geom.Unit(s.Base.Yaw + s.Beams[last/2].Angle() + v.step*float64(last%2)/2)
-	v.free = append(v.free[:0], s.Ranges...)
-	for i, r := range v.free {
-		if !(r >= 0) || s.Lost[i] {
+func (v *view) set(s *scan.Scan) {
+	v.Fan, v.time, v.maxRange = s.Fan, s.Time, s.MaxRange
+	v.free = slices.Grow(v.free[:0], len(s.Rays))[:len(s.Rays)]
+	for i := range s.Rays {
+		switch ray := &s.Rays[i]; ray.Evidence {
+		case scan.Echo:
+			v.free[i] = ray.Range
+		case scan.Silence:
+			v.free[i] = math.Inf(1)
+		default:
 			v.free[i] = 0
 		}
 	}
@@ -48,28 +49,21 @@ func (v *view) copyFrom(other *view) {
 	v.free = free
 }
 
-// locate returns the beam, with its fraction, that points at a place, and the place's distance. The beam may
-// lie outside the scan.
-func (v *view) locate(place geom.Vec) (beam, distance float64) {
-	offset := place.Sub(v.origin)
-	return offset.Unrotate(v.middle).Angle()/v.step + float64(len(v.free)-1)/2, offset.Len()
-}
-
 // beamsAcross returns how many beams either side of its centre a disc covers.
 func (v *view) beamsAcross(radius, distance float64) float64 {
 	if radius >= distance {
-		return math.Pi / math.Abs(v.step)
+		return math.Pi / math.Abs(v.Step)
 	}
-	return math.Asin(radius/distance) / math.Abs(v.step)
+	return math.Asin(radius/distance) / math.Abs(v.Step)
 }
 
 // front keeps the points that lie within a depth of the nearest.
 func (v *view) front(points []geom.Vec, depth float64) []geom.Vec {
 	nearest := math.Inf(1)
 	for _, point := range points {
-		nearest = min(nearest, point.Dist(v.origin))
+		nearest = min(nearest, point.Dist(v.Origin))
 	}
-	return slices.DeleteFunc(points, func(point geom.Vec) bool { return point.Dist(v.origin) > nearest+depth })
+	return slices.DeleteFunc(points, func(point geom.Vec) bool { return point.Dist(v.Origin) > nearest+depth })
 }
 
 func (v *view) margin(distance float64) float64 {
@@ -79,8 +73,8 @@ func (v *view) margin(distance float64) float64 {
 // about returns the beams that may have met a place, given how far out of aim the place itself may be, and its
 // distance. There are none if some would lie outside the scan.
 func (v *view) about(place geom.Vec, aim float64) (beams []float64, distance float64) {
-	beam, distance := v.locate(place)
-	spread := (sideMargin/distance + v.aim + aim) / math.Abs(v.step)
+	beam, distance := v.Locate(place)
+	spread := (sideMargin/distance + v.aim + aim) / math.Abs(v.Step)
 	first, last := math.Floor(beam-spread), math.Ceil(beam+spread)
 	if !(first >= 0 && last < float64(len(v.free))) {
 		return nil, distance
@@ -134,10 +128,10 @@ func (v *view) showsSolid(place geom.Vec, aim float64) bool {
 
 // hitBefore returns what the view saw in the direction of a place, if that was in front of it, within a depth.
 func (v *view) hitBefore(place geom.Vec, depth float64) (geom.Vec, bool) {
-	beam, distance := v.locate(place)
+	beam, distance := v.Locate(place)
 	if !(beam >= 0 && beam <= float64(len(v.free)-1)) {
 		return geom.Vec{}, false
 	}
 	free := v.free[int(beam+0.5)]
-	return v.origin.Lerp(place, free/distance), free > 0 && free < distance-depthMargin && free > distance-depth
+	return v.Origin.Lerp(place, free/distance), free > 0 && free < distance-depthMargin && free > distance-depth
 }

@@ -1,34 +1,39 @@
 package sensors
 
-import "math"
+import (
+	"math"
+	"slices"
 
-// frozen reports whether a lidar's driver is sending its last scan again under new stamps: not one beam has changed,
-// though the robot has moved.
-func (s *Sensor) frozen(raw []float32, taken, speed float64) bool {
-	const noticeable = 0.03 // metres
-	if !s.alive || !s.unchanged(raw) || s.featureless() {
-		s.repeated = 0
-	} else if math.Abs(s.repeated) <= noticeable {
-		s.repeated += speed * (taken - s.stamp)
-	}
-	return math.Abs(s.repeated) > noticeable
+	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
+)
+
+// repeats follows a lidar whose scans are all the same.
+type repeats struct {
+	ranges []float32
+	began  bool
+	from   geom.Pose // where the robot was for the first of them
 }
 
-func (s *Sensor) unchanged(raw []float32) bool {
-	if s.Kind != Lidar || len(raw) != len(s.Ranges) {
+// frozen reports whether a lidar's driver is sending its last scan again under new stamps: not one beam has changed,
+// though the robot has moved. It goes by measured poses, since one carried on would overshoot a stop.
+func (s *Sensor) frozen(ranges []float32, stamp float64, odometry *Odometry) bool {
+	const noticeable = 0.03 // metres
+	same := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
+	r := &s.repeats
+	if !s.alive || len(s.Rays) == 0 || s.Kind != scan.Lidar || !slices.EqualFunc(ranges, r.ranges, same) || featureless(&s.Scan) {
+		r.ranges, r.began = append(r.ranges[:0], ranges...), false
 		return false
 	}
-	for i, before := range s.Ranges {
-		if r := s.normalise(raw[i]); r != before && (!math.IsNaN(r) || !math.IsNaN(before)) {
-			return false
-		}
+	if !r.began {
+		r.began, r.from = true, odometry.measuredAt(s.stamp-s.ClockOffset)
 	}
-	return true
+	return odometry.measuredAt(stamp-s.ClockOffset).Position().Dist(r.from.Position()) > noticeable
 }
 
 // featureless reports whether a faultless lidar could see the same after driving on: every echo lies on a straight
 // wall to one side or the other, or all are at one distance, which is how some drivers say that there is none.
-func (s *Sensor) featureless() bool {
+func featureless(s *scan.Scan) bool {
 	const flat = 0.005
 	var first, left, right float64
 	corridor, ring := true, true
@@ -38,15 +43,16 @@ func (s *Sensor) featureless() bool {
 		}
 		return math.Abs(value-*reference) < flat
 	}
-	for i, r := range s.Ranges {
-		if !(r > 0 && r < s.MaxRange) {
+	for i := 0; i < len(s.Rays) && (corridor || ring); i++ {
+		ray := &s.Rays[i]
+		if ray.Evidence != scan.Echo {
 			continue
 		}
-		wall, aside := &left, r*s.Beams[i].Y
+		wall, aside := &left, ray.Range*math.Sin(s.Bearing+s.Step*float64(i))
 		if aside < 0 {
 			wall = &right
 		}
-		corridor, ring = corridor && agrees(wall, aside), ring && agrees(&first, r)
+		corridor, ring = corridor && agrees(wall, aside), ring && agrees(&first, ray.Range)
 	}
 	return corridor || ring
 }

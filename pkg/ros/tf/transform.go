@@ -29,6 +29,12 @@ func (t Transform) Planar() geom.Pose {
 	return geom.Pose{X: t.translation.Imag, Y: t.translation.Jmag, Yaw: q.Yaw()}
 }
 
+// Position is the translation seen from above.
+func (t Transform) Position() geom.Vec { return geom.Vec{X: t.translation.Imag, Y: t.translation.Jmag} }
+
+// Height is the translation along z.
+func (t Transform) Height() float64 { return t.translation.Kmag }
+
 // Shadow rotates a vector of the source frame's xy plane, and returns it seen from above.
 func (t Transform) Shadow(v geom.Vec) geom.Vec {
 	rotated := rotate(t.rotation, quat.Number{Imag: v.X, Jmag: v.Y})

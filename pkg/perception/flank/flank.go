@@ -1,10 +1,12 @@
-package sensors
+// Package flank measures a wall that stands close alongside a robot with only rangers.
+package flank
 
 import (
 	"math"
 	"slices"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
 
 const (
@@ -42,7 +44,7 @@ type Flank struct {
 
 // A listener is what one ranger has heard.
 type listener struct {
-	*Sensor
+	*scan.Scan
 	readings []float64 // since the robot stopped, oldest first
 	echo     float64   // their median, and +Inf if most had no echo
 	echoes   int
@@ -50,17 +52,16 @@ type listener struct {
 	apart    bool    // it was found to hear something nearer than the wall
 }
 
-// NewFlank returns a Flank for a body.
-func NewFlank(body geom.Footprint) *Flank { return &Flank{body: body} }
+// New returns a Flank for a body.
+func New(body geom.Footprint) *Flank { return &Flank{body: body} }
 
-// Hear takes in a sensor's new reading.
-func (f *Flank) Hear(suite *Suite, s *Sensor) {
-	lidar := func(other *Sensor) bool { return other.Kind == Lidar && other.Alive(suite.node.Now()) }
-	if f.body.Corners() == nil || slices.ContainsFunc(suite.Sensors, lidar) {
+// Hear takes in a sensor's new scan, which the caller keeps up to date in the same place.
+func (f *Flank) Hear(s *scan.Scan, hasLidar bool) {
+	if f.body.Corners() == nil || hasLidar {
 		f.forget()
 		return
 	}
-	if s.Kind == Lidar {
+	if s.Kind == scan.Lidar {
 		return
 	}
 	if moved := f.stand.Inverse().Compose(s.Base); moved.Position().Len()+math.Abs(moved.Yaw)*f.body.Reach() > stillWithin {
@@ -70,11 +71,11 @@ func (f *Flank) Hear(suite *Suite, s *Sensor) {
 			f.rangers[i].readings = f.rangers[i].readings[:0]
 		}
 	}
-	for len(f.rangers) <= s.Index {
-		f.rangers = append(f.rangers, listener{Sensor: suite.Sensors[len(f.rangers)]})
+	if f.listener(s) == nil {
+		f.rangers = append(f.rangers, listener{Scan: s})
 	}
-	l := &f.rangers[s.Index]
-	if l.readings = append(l.readings, s.Ranges[0]); len(l.readings) > mostReadings {
+	l := f.listener(s)
+	if l.readings = append(l.readings, rangeOf(&s.Rays[0])); len(l.readings) > mostReadings {
 		l.readings = slices.Delete(l.readings, 0, 1)
 	}
 	if len(f.Wall) > 0 {
@@ -85,11 +86,32 @@ func (f *Flank) Hear(suite *Suite, s *Sensor) {
 	}
 }
 
+func (f *Flank) listener(s *scan.Scan) *listener {
+	for i := range f.rangers {
+		if f.rangers[i].Scan == s {
+			return &f.rangers[i]
+		}
+	}
+	return nil
+}
+
+// rangeOf is -Inf for a ray that is too near to measure and +Inf for one with no echo, so that ranges sort.
+func rangeOf(ray *scan.Ray) float64 {
+	switch ray.Evidence {
+	case scan.Echo:
+		return ray.Range
+	case scan.TooNear:
+		return math.Inf(-1)
+	default:
+		return math.Inf(1)
+	}
+}
+
 func (f *Flank) forget() { f.Listening, f.Wall, f.rangers = false, f.Wall[:0], f.rangers[:0] }
 
 // follow stops the robot to listen again if echoes keep falling short of the wall, and lets go of a wall that it has left.
 func (f *Flank) follow(l *listener) {
-	l.misfit += 0.2 * (f.miss(l.Sensor, l.Ranges[0]) - l.misfit)
+	l.misfit += 0.2 * (f.miss(l.Scan, rangeOf(&l.Rays[0])) - l.misfit)
 	l.apart = l.apart && l.misfit < -suspect/2
 	if l.misfit < -suspect && !l.apart && f.stand != f.measured {
 		f.Listening = true
@@ -100,7 +122,7 @@ func (f *Flank) follow(l *listener) {
 }
 
 // miss is how much farther than the wall an echo is, in deviations of the noise. It is 0 where there is no telling.
-func (f *Flank) miss(s *Sensor, echo float64) float64 {
+func (f *Flank) miss(s *scan.Scan, echo float64) float64 {
 	expected := f.wallFrom(s.Base).echo(s)
 	if !(expected < wallReach && echo < math.Inf(1)) {
 		return 0
@@ -113,11 +135,11 @@ func (f *Flank) judge(heardEnough bool) {
 	side, sides := 0.0, 0
 	for i := range f.rangers {
 		l := &f.rangers[i]
-		if l.summarise(); l.echo == math.Inf(1) || sideOf(l.Sensor) == 0 || sideOf(l.Sensor) == side {
+		if l.summarise(); l.echo == math.Inf(1) || sideOf(l.Scan) == 0 || sideOf(l.Scan) == side {
 			continue
 		}
-		if f.body.Distance(l.Mount.Add(l.Beams[0].Scale(max(l.echo, l.MinRange)))) < alongside {
-			side, sides = sideOf(l.Sensor), sides+1
+		if f.body.Distance(l.Mount.Add(geom.Unit(l.Bearing).Scale(max(l.echo, l.MinRange)))) < alongside {
+			side, sides = sideOf(l.Scan), sides+1
 		}
 	}
 	if !heardEnough {
@@ -134,18 +156,19 @@ func (f *Flank) judge(heardEnough bool) {
 	}
 	for i := 0; i < len(f.rangers) && len(f.Wall) > 0; i++ {
 		if l := &f.rangers[i]; len(l.readings) > 0 {
-			l.misfit = f.miss(l.Sensor, l.echo)
+			l.misfit = f.miss(l.Scan, l.echo)
 			l.apart = l.misfit < -suspect
 		}
 	}
 }
 
 // sideOf is 1 for a ranger that looks to the left, -1 for one that looks to the right, and otherwise 0.
-func sideOf(s *Sensor) float64 {
-	if len(s.Beams) == 0 || math.Abs(s.Beams[0].Y) < 0.95 {
+func sideOf(s *scan.Scan) float64 {
+	leftwards := math.Sin(s.Bearing)
+	if math.Abs(leftwards) < 0.95 {
 		return 0
 	}
-	return math.Copysign(1, s.Beams[0].Y)
+	return math.Copysign(1, leftwards)
 }
 
 // summarise takes the median, which readings that are cut off at the minimum range do not bias.
@@ -166,19 +189,21 @@ func (f *Flank) wallFrom(base geom.Pose) wall {
 
 // Explains reports whether a ranger's latest echo came from the wall and from nothing nearer. If so, it also returns
 // the range within which what the ranger marked before was only noise.
-func (f *Flank) Explains(s *Sensor) (within float64, explained bool) {
-	if len(f.Wall) == 0 || s.Index >= len(f.rangers) || s.Kind == Lidar || s.Silences >= TrustedSilence {
+func (f *Flank) Explains(s *scan.Scan) (within float64, explained bool) {
+	if len(f.Wall) == 0 || f.listener(s) == nil || s.Silences >= scan.TrustedSilence {
 		return 0, false
 	}
-	expected := f.wallFrom(s.echoBase).echo(s)
+	yaw := s.Heard.Direction.Angle() - s.Bearing
+	heardFrom := geom.At(s.Heard.Origin.Sub(s.Mount.Rotate(geom.Unit(yaw))), yaw)
+	echo, expected := rangeOf(&s.Heard), f.wallFrom(heardFrom).echo(s)
 	switch {
 	case !f.setOff:
 		within = max(expected, s.MinRange) + 4*f.noise
 	case f.stand == f.measured: // what was heard on the way here may now be hidden behind the wall's echo
 		within = expected - f.noise/2
 	}
-	if math.IsInf(s.echo, -1) {
+	if math.IsInf(echo, -1) {
 		return within, expected < s.MinRange+f.noise/2
 	}
-	return within, expected < wallReach && math.Abs(s.echo-expected) < 4*f.noise && !f.rangers[s.Index].apart
+	return within, expected < wallReach && math.Abs(echo-expected) < 4*f.noise && !f.listener(s).apart
 }

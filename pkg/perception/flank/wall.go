@@ -1,9 +1,10 @@
-package sensors
+package flank
 
 import (
 	"math"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
 
 const (
@@ -35,11 +36,11 @@ func (w wall) seenFrom(pose geom.Pose) wall {
 }
 
 // echo is the range of the wall's nearest point in a ranger's cone, and +Inf if the cone looks away from it.
-func (w wall) echo(s *Sensor) float64 { return w.from(s.Mount) * obliquity(s, w.normal) }
+func (w wall) echo(s *scan.Scan) float64 { return w.from(s.Mount) * obliquity(s, w.normal) }
 
 // obliquity is the range at which a ranger hears a wall, for each metre between them.
-func obliquity(s *Sensor, normal geom.Vec) float64 {
-	return 1 / max(0, math.Cos(max(0, math.Abs(normal.Unrotate(s.Beams[0]).Angle())-s.Cone/2)))
+func obliquity(s *scan.Scan, normal geom.Vec) float64 {
+	return 1 / max(0, math.Cos(max(0, math.Abs(normal.Unrotate(geom.Unit(s.Bearing)).Angle())-s.Cone/2)))
 }
 
 // measure fits a wall on one side to what the rangers have heard, and keeps it if the echoes bear it out.
@@ -96,7 +97,7 @@ func (l *listener) hearsNear() bool { return l.echo < wallReach }
 func (f *Flank) addMisfits(misfits *[gaps]float64, touching wall) {
 	for i := range f.rangers {
 		if l := &f.rangers[i]; l.hearsNear() {
-			slope := obliquity(l.Sensor, touching.normal)
+			slope := obliquity(l.Scan, touching.normal)
 			for gap := range misfits {
 				misfits[gap] += l.missBy(touching.behind(gap).from(l.Mount)*slope, f.noise)
 			}
@@ -122,9 +123,9 @@ func (f *Flank) borneOut(w wall, side float64) bool {
 	explained := 0
 	for i := range f.rangers {
 		switch l := &f.rangers[i]; {
-		case l.hearsNear() && l.missBy(w.echo(l.Sensor), f.noise) < outlier:
+		case l.hearsNear() && l.missBy(w.echo(l.Scan), f.noise) < outlier:
 			explained++
-		case sideOf(l.Sensor) == side:
+		case sideOf(l.Scan) == side:
 			return false
 		}
 	}

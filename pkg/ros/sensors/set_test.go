@@ -9,6 +9,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/bus/inproc"
 )
@@ -17,14 +18,14 @@ import (
 type base struct {
 	*inproc.Bus
 	node  bus.Node
-	suite *Suite
+	suite *Set
 }
 
 func newBase(mount msgs.Transform) *base {
 	b := &base{Bus: inproc.New(1, nil)}
 	b.node = b.Node("base")
 	sources := Sources{OdomFrame: "odom", BaseFrame: "base_link", OdomTopic: "odom", ScanTopics: []string{"scan"}, RangeTopics: []string{"ranges"}}
-	b.suite = Listen(b.Node("user"), sources, func(*Sensor) {})
+	b.suite = Listen(b.Node("user"), sources, geom.Disc(0.1), func(*Sensor) {})
 	bus.Advertise(b.node, topics.TFStatic).Publish(&msgs.TFMessage{Transforms: []msgs.TransformStamped{
 		{Header: msgs.HeaderAt(0, "base_link"), ChildFrameID: "eye", Transform: mount},
 	}})
@@ -75,21 +76,25 @@ func TestAPostStaysOnTheLeftHoweverTheLidarIsMounted(t *testing.T) {
 		"upside down": {msgs.Transform{Rotation: msgs.Quaternion{X: 1}}, scanOfPost(-180, 1, -90)},
 		"clockwise":   {upright, scanOfPost(180, -1, 90)},
 	} {
-		sensor := newBase(c.mount).scan(c.scan)
+		b := newBase(c.mount)
+		b.scan(c.scan) // a lone echo needs a second witness
+		sensor := b.scan(c.scan)
 		points := sensor.Surface(nil, 5, nil)
 		if len(points) != 1 || points[0].Dist(geom.Vec{Y: 2}) > 1e-4 {
 			t.Errorf("%s: the post is at %v, want (0, 2)", name, points)
 		}
-		if beam := int(math.Round(sensor.BeamAt(geom.Vec{Y: 1}))); sensor.Ranges[beam] != 2 {
-			t.Errorf("%s: beam %d looks left, but it reads %v", name, beam, sensor.Ranges[beam])
+		if beam, _ := sensor.Fan.Locate(geom.Vec{Y: 1}); sensor.Rays[int(math.Round(beam))].Range != 2 {
+			t.Errorf("%s: beam %.1f looks left, but misses the post", name, beam)
 		}
 	}
 }
 
 func TestEveryDriversWayOfSayingARangeIsMadeOne(t *testing.T) {
 	inf := math.Inf(1)
-	for raw, want := range map[float64]float64{2: 2, 5: inf, 5.01: inf, inf: inf, 0: inf, 0.1: -inf, -inf: -inf} {
-		if got := newBase(upright).ping(raw).Ranges[0]; got != want {
+	for raw, want := range map[float64]scan.Evidence{
+		2: scan.Echo, 5: scan.Silence, 5.01: scan.Silence, inf: scan.Silence, 0: scan.Silence, 0.1: scan.TooNear, -inf: scan.TooNear,
+	} {
+		if got := newBase(upright).ping(raw).Rays[0].Evidence; got != want {
 			t.Errorf("a reading of %v became %v, want %v", raw, got, want)
 		}
 	}
@@ -111,11 +116,11 @@ func TestValidity(t *testing.T) {
 			b.ping(r)
 		}
 		sensor := b.suite.Sensors[0]
-		if share := sensor.Valid(b.Now()); (share > 0.99) != c.valid {
+		if share := sensor.Validity(b.Now()); (share > 0.99) != c.valid {
 			t.Errorf("%s: the valid share is %v", name, share)
 		}
-		if b.Run(1); sensor.Valid(b.Now()) != 0 || !strings.Contains(b.suite.Silence(), "eye") {
-			t.Errorf("%s: after a silence the valid share is %v, and the complaint %q", name, sensor.Valid(b.Now()), b.suite.Silence())
+		if b.Run(1); sensor.Validity(b.Now()) != 0 || !strings.Contains(b.suite.Silence(), "eye") {
+			t.Errorf("%s: after a silence the valid share is %v, and the complaint %q", name, sensor.Validity(b.Now()), b.suite.Silence())
 		}
 	}
 }
@@ -124,8 +129,8 @@ func TestANarrowScanIsARanger(t *testing.T) {
 	sensor := newBase(upright).scan(msgs.LaserScan{
 		Header: msgs.Header{FrameID: "eye"}, AngleMin: -0.25, AngleIncrement: 0.125, RangeMin: 0.1, RangeMax: 5, Ranges: []float32{3, 9, 1.5, 2, 3},
 	})
-	if sensor.Kind != Sonar || sensor.Cone != 0.5 || !slices.Equal(sensor.Ranges, []float64{1.5}) {
-		t.Errorf("got kind %v, cone %v and ranges %v; want a sonar of 0.5 rad that reads 1.5", sensor.Kind, sensor.Cone, sensor.Ranges)
+	if sensor.Kind != scan.Sonar || sensor.Cone != 0.5 || sensor.Rays[0].Range != 1.5 {
+		t.Errorf("got kind %v, cone %v and ranges %v; want a sonar of 0.5 rad that reads 1.5", sensor.Kind, sensor.Cone, sensor.Rays)
 	}
 }
 

@@ -1,0 +1,174 @@
+// Package sensors subscribes to a base's odometry and range sensors. It puts their stamps on the node's clock, passes
+// each reading through the conditioning stage, and follows each stream's health. Every node that needs ranges has a
+// Set of its own, so that none depends on another.
+package sensors
+
+import (
+	"fmt"
+	"math"
+
+	"modnav/msgs"
+	"modnav/msgs/topics"
+	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/tf"
+)
+
+// Limits far above real use. Anything beyond them is refused.
+const (
+	MaxSensors = 256
+	MaxBeams   = 20_000
+)
+
+// A scan with no more beams than this, in a cone no wider, is a simulator's stand-in for one ranger.
+const (
+	RangerBeams = 16
+	RangerCone  = 1.1
+)
+
+const maxUsefulRange = 100.0
+
+// Sources says where a base's data is.
+type Sources struct {
+	OdomFrame, BaseFrame    string
+	OdomTopic               string
+	ScanTopics, RangeTopics []string
+	// Required holds those of the sensor topics that the user named. Each must deliver before the robot sets off.
+	Required []string `json:",omitempty"`
+}
+
+// Set is all of a robot's sensors, told apart by their topics and frames.
+type Set struct {
+	*Odometry
+	Frames  *tf.Buffer
+	Sensors []*Sensor // in order of first appearance
+
+	node    bus.Node
+	sources Sources
+	body    geom.Footprint
+	byName  map[[2]string]*Sensor
+	handle  func(*Sensor)
+	reading scan.Reading
+	single  [1]float32
+}
+
+// Listen subscribes to the base of a robot with the given body, and calls handle with a sensor each time it holds a
+// new scan.
+func Listen(n bus.Node, sources Sources, body geom.Footprint, handle func(*Sensor)) *Set {
+	frames := tf.Listen(n)
+	s := &Set{
+		Odometry: listenToOdometry(n, sources, frames),
+		Frames:   frames,
+		node:     n, sources: sources, body: body, byName: map[[2]string]*Sensor{}, handle: handle,
+	}
+	for _, name := range sources.ScanTopics {
+		bus.Subscribe(n, topics.Scan.Named(name), func(m *msgs.LaserScan) { s.onScan(name, m) })
+	}
+	for _, name := range sources.RangeTopics {
+		bus.Subscribe(n, topics.Ranges.Named(name), func(m *msgs.Range) { s.onRange(name, m) })
+	}
+	n.OnTimeJump(func() {
+		for _, sensor := range s.Sensors {
+			sensor.restart()
+		}
+	})
+	return s
+}
+
+func (s *Set) onScan(topic string, m *msgs.LaserScan) {
+	sensor := s.sensor(topic, m.Header.FrameID)
+	if sensor == nil {
+		return
+	}
+	beams, first, step := len(m.Ranges), float64(m.AngleMin), float64(m.AngleIncrement)
+	if beams == 1 {
+		step = 0 // simulators divide by zero here
+	}
+	spread := step * float64(beams-1)
+	if beams == 0 || beams > MaxBeams || !(math.Abs(first)+math.Abs(spread) < 100) {
+		sensor.refusal = fmt.Sprintf("sends scans of %d beams from %g rad in steps of %g, which cannot be used", beams, first, step)
+		return
+	}
+	shape := scan.Geometry{Kind: scan.Lidar, Bearing: first, Step: step}
+	if math.Abs(spread) < 1e-6 || beams <= RangerBeams && math.Abs(spread) <= RangerCone {
+		shape = scan.Geometry{Kind: scan.Sonar, Bearing: first + spread/2, Cone: math.Abs(spread)}
+	}
+	shape.MinRange, shape.MaxRange = float64(m.RangeMin), float64(m.RangeMax)
+	s.reading = scan.Reading{Geometry: shape, BeamTime: float64(m.TimeIncrement), Ranges: m.Ranges}
+	s.accept(sensor, m.Header.Stamp.Seconds())
+}
+
+func (s *Set) onRange(topic string, m *msgs.Range) {
+	sensor := s.sensor(topic, m.Header.FrameID)
+	if sensor == nil {
+		return
+	}
+	shape := scan.Geometry{Kind: scan.Sonar, Cone: float64(m.FieldOfView), MinRange: float64(m.MinRange), MaxRange: float64(m.MaxRange)}
+	if m.RadiationType == msgs.Infrared {
+		shape.Kind = scan.Infrared
+	}
+	if !(shape.Cone >= 0 && shape.Cone < math.Pi) {
+		sensor.refusal = fmt.Sprintf("has a field of view of %g; it must be in radians and under π", shape.Cone)
+		return
+	}
+	s.single[0] = m.Range
+	s.reading = scan.Reading{Geometry: shape, Ranges: s.single[:]}
+	s.accept(sensor, m.Header.Stamp.Seconds())
+}
+
+func (s *Set) sensor(topic, frame string) *Sensor {
+	name := [2]string{topic, frame}
+	sensor := s.byName[name]
+	if sensor == nil && len(s.Sensors) < MaxSensors {
+		sensor = &Sensor{Conditioner: scan.NewConditioner(s.body), Topic: topic, Frame: frame, Index: len(s.Sensors), measured: never}
+		s.byName[name], s.Sensors = sensor, append(s.Sensors, sensor)
+	}
+	return sensor
+}
+
+// accept takes in the reading, whose geometry is still that of the sensor's own frame.
+func (s *Set) accept(sensor *Sensor, stamp float64) {
+	r := &s.reading
+	mount, _, mounted := s.Frames.Lookup(s.sources.BaseFrame, sensor.Frame, stamp)
+	switch {
+	case !(r.MinRange >= 0 && r.MaxRange >= r.MinRange && r.MaxRange > 0):
+		sensor.refusal = fmt.Sprintf("claims to measure from %g to %g m", r.MinRange, r.MaxRange)
+	case !mounted:
+		sensor.refusal = "cannot be placed: " + s.Frames.Missing(s.sources.BaseFrame, sensor.Frame)
+	case sensor.frozen(r.Ranges, stamp, s.Odometry):
+		sensor.refusal = "repeats one scan while the robot moves"
+	case sensor.Beat(s.node.Now(), stamp):
+		toBaseFrame(&r.Geometry, mount)
+		s.condition(sensor)
+	}
+}
+
+func toBaseFrame(g *scan.Geometry, mount tf.Transform) {
+	ahead, left := mount.Shadow(geom.Vec{X: 1}), mount.Shadow(geom.Vec{Y: 1})
+	if upsideDown := ahead.Cross(left) < 0; upsideDown {
+		g.Bearing, g.Step = -g.Bearing, -g.Step
+	}
+	g.Bearing += ahead.Angle()
+	g.Mount, g.Height, g.MaxRange = mount.Position(), mount.Height(), min(g.MaxRange, maxUsefulRange)
+}
+
+func (s *Set) condition(sensor *Sensor) {
+	r := &s.reading
+	sweep := sweepTime(len(r.Ranges), r.BeamTime, sensor.Period())
+	r.Time = sensor.firstBeamAt(sweep, s.Odometry)
+	if !s.covers(r.Time + sweep) {
+		sensor.refusal = "cannot be placed without odometry"
+		return
+	}
+	if sweep == 0 {
+		r.BeamTime = 0
+	} else if r.BeamTime < 0 { // the last beam was taken first
+		r.Time += sweep
+	}
+	sensor.Add(r, s.Odometry)
+	if !sensor.Blind {
+		sensor.measured = s.node.Now()
+		s.handle(sensor)
+	}
+}
