@@ -74,13 +74,16 @@ class World:
     def start(self, nodes: str, *arguments: object, namespace: str = "", **parameters: object) -> Process:
         return self.ros.start(nodes, *in_namespace(namespace), *arguments, **{"robot": self.robot, **parameters})
 
+    def reports(self, name: str, since: int = 0) -> list[Any]:
+        """What /diagnostics has said under a name."""
+        return [s for array in self.diagnostics[since:] for s in array.status if s.name == f"modnav: {name}"]
+
     def driver_says(self, *phrases: str) -> Any:
         """Waits for a new report of the driver, on /diagnostics, with all the phrases."""
         seen = len(self.diagnostics)
 
         def report() -> Any:
-            reports = (s for array in self.diagnostics[seen:] for s in array.status if s.name == "modnav: driver")
-            return next((s for s in reports if all(phrase in s.message for phrase in phrases)), None)
+            return next((s for s in self.reports("driver", seen) if all(phrase in s.message for phrase in phrases)), None)
 
         return wait_until(report, f"the driver to report {phrases}")
 
