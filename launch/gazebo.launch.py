@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import yaml
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, IncludeLaunchDescription, OpaqueFunction
 from launch.conditions import IfCondition
@@ -16,7 +17,7 @@ from launch_ros.actions import Node
 from launch_ros.substitutions import ExecutableInPackage
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import end_launch, run_modnav, simulated_robot, tf_remappings
+from modnav_launch import declarations, end_launch, run_modnav, simulated_robot, tf_remappings
 
 
 def write_world(context: LaunchContext, robot: str) -> Path:
@@ -28,11 +29,22 @@ def write_world(context: LaunchContext, robot: str) -> Path:
     return Path(folder)
 
 
+def navigation(world: Path) -> Action:
+    """It lists only the topics that this robot has, since the robot waits for each that is listed."""
+    bridged = yaml.safe_load((world / "bridge.yaml").read_text())
+    scans = [link["ros_topic_name"] for link in bridged if link["ros_type_name"] == "sensor_msgs/msg/LaserScan"]
+    return IncludeLaunchDescription(
+        PythonLaunchDescriptionSource(str(Path(__file__).with_name("navigation.launch.py"))),
+        launch_arguments=[("use_sim_time", "true"), ("scan_topics", ",".join(scans))],
+    )
+
+
 def gazebo(context: LaunchContext) -> list[Action]:
     given, robot = context.launch_configurations, simulated_robot(context)
     folder = write_world(context, robot)
     scope = {"namespace": given["namespace"] or None, "remappings": tf_remappings(context), "output": "screen"}
     return [
+        navigation(folder),
         ExecuteProcess(
             cmd=["gz", "sim", "-s", "-r", "--headless-rendering", str(folder / "world.sdf")],
             name="gz_server",
@@ -75,10 +87,7 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("real_time_factor", default_value="1", description="The fastest that the world runs"),
             DeclareLaunchArgument("wheels", default_value="0", description="2, 4 that skid, or 0 to go by the footprint"),
             OpaqueFunction(function=check_installed),
-            IncludeLaunchDescription(
-                PythonLaunchDescriptionSource(str(Path(__file__).with_name("navigation.launch.py"))),
-                launch_arguments=[("use_sim_time", "true"), ("scan_topics", "scan,ranger_scans")],
-            ),
+            *declarations(),
             OpaqueFunction(function=gazebo),
         ]
     )

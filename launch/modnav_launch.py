@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from launch import Action, LaunchContext
-from launch.actions import OpaqueFunction, Shutdown
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.conditions import evaluate_condition_expression
 from launch.events.process import ProcessExited
 from launch.substitutions import LaunchConfiguration
@@ -30,6 +30,27 @@ PARAMETERS = {
     "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
     "record": "An MCAP file to record the run in, for modnav replay",
 }
+
+SWITCHES = {
+    "params_file": ("", "A parameter file, modnav's or Nav2's"),
+    "namespace": ("", "The robot's namespace, which tf and tf_static are moved into as well"),
+    "shared_tf": ("false", "Leave /tf and /tf_static outside the namespace, for robots that prefix their frames"),
+    "slam": ("false", "Start slam_toolbox, and navigate on its growing map"),
+    "slam_params_file": ("", "Parameters for slam_toolbox, which win over those in params_file"),
+    "use_localization": ("true", "false leaves map to odom to a localiser or SLAM that you start yourself"),
+    "use_composition": ("true", "Run all nodes but the driver in one process"),
+    "use_respawn": ("true", "Restart a process that dies"),
+    "log_level": ("info", "debug, info, warn or error"),
+    "rviz": ("false", "Open rviz with modnav's layout"),
+    "autostart": ("true", "Taken for Nav2's sake: the nodes are always active"),
+    "use_namespace": ("true", "Taken for Nav2's sake: a namespace is used whenever it is given"),
+}
+
+
+def declarations() -> list[Action]:
+    """navigation.launch.py's arguments."""
+    arguments = {**{name: ("", doc) for name, doc in PARAMETERS.items()}, **SWITCHES}
+    return [DeclareLaunchArgument(name, default_value=v, description=doc) for name, (v, doc) in arguments.items()]
 
 
 def text(context: LaunchContext, name: str) -> str:

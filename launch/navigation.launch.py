@@ -4,29 +4,14 @@ import sys
 from pathlib import Path
 
 from launch import Action, LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction
+from launch.actions import GroupAction, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import Node, PushRosNamespace, SetRemap
 
 sys.path.append(str(Path(__file__).parent))
-from modnav_launch import PARAMETERS, driver_parameters, end_launch, file_arguments, flag, given_parameters, text, tf_remappings
+from modnav_launch import declarations, driver_parameters, end_launch, file_arguments, flag, given_parameters, text, tf_remappings
 
 NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
-
-SWITCHES = {
-    "params_file": ("", "A parameter file, modnav's or Nav2's"),
-    "namespace": ("", "The robot's namespace, which tf and tf_static are moved into as well"),
-    "shared_tf": ("false", "Leave /tf and /tf_static outside the namespace, for robots that prefix their frames"),
-    "slam": ("false", "Start slam_toolbox, and navigate on its growing map"),
-    "slam_params_file": ("", "Parameters for slam_toolbox, which win over those in params_file"),
-    "use_localization": ("true", "false leaves map to odom to a localiser or SLAM that you start yourself"),
-    "use_composition": ("true", "Run all nodes but the driver in one process"),
-    "use_respawn": ("true", "Restart a process that dies"),
-    "log_level": ("info", "debug, info, warn or error"),
-    "rviz": ("false", "Open rviz with modnav's layout"),
-    "autostart": ("true", "Taken for Nav2's sake: the nodes are always active"),
-    "use_namespace": ("true", "Taken for Nav2's sake: a namespace is used whenever it is given"),
-}
 
 BAD_INPUT = 2  # modnav's exit status for what a restart cannot cure
 RESPAWN_DELAY = 0.1  # in which launch learns that status
@@ -91,6 +76,4 @@ def in_namespace(context: LaunchContext) -> list[Action]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    arguments = {**{name: ("", doc) for name, doc in PARAMETERS.items()}, **SWITCHES}
-    declared = [DeclareLaunchArgument(name, default_value=v, description=doc) for name, (v, doc) in arguments.items()]
-    return LaunchDescription([*declared, OpaqueFunction(function=in_namespace)])
+    return LaunchDescription([*declarations(), OpaqueFunction(function=in_namespace)])

@@ -38,6 +38,8 @@ type Settings struct {
 	Without     Part   // empty, except in an ablation
 
 	sensors.Sources
+	// TeleopTopic is where a person's commands arrive, for a base that only the driver can reach. It is empty otherwise.
+	TeleopTopic string `json:"-"`
 	// MapFrame is the frame that goals and routes are kept in. With no map it equals OdomFrame.
 	MapFrame string
 	// SLAM says that the map is still being made, so that what it does not show may be open.

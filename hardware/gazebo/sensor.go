@@ -3,6 +3,7 @@ package gazebo
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"modnav/hardware/robots"
 	"modnav/msgs"
@@ -23,6 +24,14 @@ type sensor struct {
 	robots.Lidar
 	Frame, Topic string
 	Sees         int
+}
+
+// ScanTopics lists those that a robot's sensors publish on.
+func ScanTopics(r *robots.Spec) (names []string) {
+	for _, s := range sensorsOf(r) {
+		names = append(names, s.Topic)
+	}
+	return slices.Compact(names)
 }
 
 // sensorsOf names the frames as the built-in simulator does.

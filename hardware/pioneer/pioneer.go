@@ -1,8 +1,8 @@
 // Package pioneer is the base for a Pioneer 3-DX or 3-AT, on a serial port or over TCP.
 //
-// It publishes the robot's odometry, sonar, frames and diagnostics on the driver's node, and obeys cmd_vel while the
-// driver is silent. It connects again after any failure, always stopping the robot first, and stops it when the last
-// command is half a second old. It has been run against the emulator, and never on a physical robot.
+// It publishes the robot's odometry, sonar, frames and diagnostics on the driver's node. It connects again after any
+// failure, always stopping the robot first, and stops it when the last command is half a second old. It has been run
+// against the emulator, and never on a physical robot.
 package pioneer
 
 import (
@@ -22,15 +22,11 @@ import (
 	"modnav/pkg/ros/sensors"
 )
 
-// handOver is how long after the driver's last command cmd_vel is obeyed.
-const handOver = 0.25
-
 // Base is the robot. Its methods are called from its node's handlers.
 type Base struct {
-	node     bus.Node
-	sources  sensors.Sources
-	link     *link
-	drivenAt float64
+	node    bus.Node
+	sources sensors.Sources
+	link    *link
 
 	health   health
 	odometer odometer
@@ -46,7 +42,7 @@ type Base struct {
 // Connect returns at once. Until the robot answers, the base's status says why it does not.
 func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources, catalogue Catalogue) *Base {
 	b := &Base{
-		node: n, sources: sources, drivenAt: math.Inf(-1),
+		node: n, sources: sources,
 		health: health{port: port.Name, unreachable: "still connecting"},
 		odom:   bus.Advertise(n, topics.Odom.Named(sources.OdomTopic)),
 		tf:     bus.Advertise(n, topics.TF), mounts: bus.Advertise(n, topics.TFStatic),
@@ -58,7 +54,6 @@ func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources, cat
 		reported:  func(r report) { n.Post(func() { b.onReport(&r) }) },
 		failed:    func(err error) { n.Post(func() { b.health.lose(n.Steady(), err) }) },
 	}
-	bus.Subscribe(n, topics.CmdVel, b.onTeleoperation)
 	diagnostics := bus.Advertise(n, topics.Diagnostics)
 	n.EverySteady(1, func() {
 		if diagnostics.Heard() {
@@ -82,25 +77,17 @@ func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources, cat
 	return b
 }
 
-// Drive sends one command.
+// Drive sends one command. While a bumper is pressed, only motion away from it gets through.
 func (b *Base) Drive(v geom.Velocity) {
-	b.drivenAt = b.node.Steady()
+	front, rear := b.health.state.RightAndFront&protocol.Bumpers != 0, b.health.state.LeftAndRear&protocol.Bumpers != 0
+	if front && v.Speed >= 0 || rear && v.Speed <= 0 {
+		v = geom.Velocity{}
+	}
 	b.link.drive(v)
 }
 
 // Status says why the robot cannot be driven.
 func (b *Base) Status() msgs.BaseStatus { return b.health.status(b.node.Steady()) }
-
-// onTeleoperation is not guarded, so that a person can back the robot off a bumper.
-func (b *Base) onTeleoperation(m *msgs.Twist) {
-	if b.node.Steady()-b.drivenAt > handOver {
-		v := m.Planar()
-		if !geom.Finite(v.Speed, v.TurnRate) {
-			v = geom.Velocity{}
-		}
-		b.link.drive(b.link.robot.Limit(v))
-	}
-}
 
 func (b *Base) onConnected(g *greeting) {
 	b.model, b.ring, b.frames = g.model, b.link.catalogue.stock(g.model).Rangers[0], map[uint8]string{}

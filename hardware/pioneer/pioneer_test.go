@@ -123,20 +123,6 @@ func TestFieldReport03OneCommandIsNotObeyedForLong(t *testing.T) {
 	}
 }
 
-func TestDriverOutranksTeleoperation(t *testing.T) {
-	virtually(t, func(b *bench) {
-		b.connect()
-		teleoperation := bus.Advertise(b.node, topics.CmdVel)
-		b.node.Every(0.02, func() { teleoperation.Publish(new(msgs.TwistOf(geom.Velocity{Speed: -9}))) })
-		if b.drive(geom.Velocity{}, 1); b.truth().X != 0 {
-			b.Error("cmd_vel was obeyed during a goal")
-		}
-		if b.pass(0.5); b.truth().Wanted.Speed != -b.config.Robot.MaxReverseSpeed {
-			b.Errorf("cmd_vel came through as %v", b.truth().Wanted)
-		}
-	})
-}
-
 func TestFieldReport29NoiseIsCountedAndSurvived(t *testing.T) {
 	virtually(t, func(b *bench) {
 		random := rand.New(rand.NewPCG(1, 1))

@@ -14,13 +14,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"modnav/hardware/gazebo"
 	"modnav/hardware/sim"
 	"modnav/internal/rosnode"
 	"modnav/internal/runner"
 	"modnav/internal/scenariofile"
-	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/fdes"
 	"modnav/pkg/ros/bus/live"
@@ -106,7 +106,7 @@ func programsFor(s *sim.Scenario, o runner.Options, isolation []string) ([]progr
 		{name: "modnav", path: self, stop: os.Interrupt, arguments: append([]string{"node", rosnode.All, rosnode.Gazebo}, ros(
 			"use_sim_time:=true",
 			"scenario:="+strconv.Quote(filepath.Join(scenarioFolder, s.Name+".yaml")),
-			fmt.Sprintf("scan_topics:=[%s,%s]", topics.Scan.Name, gazebo.RangerScans.Name),
+			"scan_topics:=["+strings.Join(gazebo.ScanTopics(&s.Robot), ",")+"]",
 			"method:="+string(cmp.Or(o.Method, nodes.Full)),
 			"coordinator:="+cmp.Or(o.Coordinator, string(fdes.Fuzzy)),
 		)...)},

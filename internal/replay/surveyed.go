@@ -80,6 +80,7 @@ func (p *plan) configure(setup *record.Setup, o *Options) error {
 		usual := nodes.Defaults(setup.Config.Robot)
 		p.Config.Settings = setup.Config.Settings
 		p.Config.OdomTopic, p.Config.ScanTopics, p.Config.RangeTopics = usual.OdomTopic, usual.ScanTopics, usual.RangeTopics
+		p.Config.Required = nil // every sensor is played on the usual topics
 	case o.Robot != nil:
 		p.Config.Settings = nodes.Defaults(o.Robot.Robot)
 	default:

@@ -84,14 +84,20 @@ func TestTheLastValueWins(t *testing.T) {
 		"mission range_topics=[a b]", "driver range_topics=[ranges]", "odom_topic=odom #2")
 }
 
-func TestTheBasesHabitsAreParameters(t *testing.T) {
-	overrides, _, err := paramfile.Read(strings.Fields("-p robot:=jackal -p motor_lag:=0.2 -p dead_band:=[0.05,0.1] -p odometry_drift:=0.07"))
+func settingsOf(t *testing.T, arguments string) *stack.Config {
+	overrides, _, err := paramfile.Read(strings.Fields(arguments))
 	require.NoError(t, err)
 	p := &process{}
 	require.NoError(t, p.connect(&offline{overrides: overrides}, []string{"driver"}))
 	b := &binder{node: p.nodes[0]}
-	r := b.settings().Robot
+	b.inherited, b.err = inherit(overrides, "/driver")
+	c := b.settings()
 	require.NoError(t, b.err)
+	return c
+}
+
+func TestTheBasesHabitsAreParameters(t *testing.T) {
+	r := settingsOf(t, "-p robot:=jackal -p motor_lag:=0.2 -p dead_band:=[0.05,0.1] -p odometry_drift:=0.07").Robot
 	require.Equal(t, []float64{0.2, 0.05, 0.1, 0.07}, []float64{r.MotorLag, r.DeadBand.Speed, r.DeadBand.TurnRate, r.OdometryDrift})
 }
 
@@ -215,5 +221,17 @@ slam_toolbox: {ros__parameters: {resolution: 0.1}}`
 	expect(t, theirs, err, `{"base_frame":"other","resolution":"0.1"}`)
 	if _, err := show("driver"); err == nil || !strings.Contains(err.Error(), "robot is not set") {
 		t.Errorf("with no robot, got %v", err)
+	}
+}
+
+func TestOnlyTheSensorTopicsThatWereListedAreRequired(t *testing.T) {
+	file := testkit.Write(t, t.TempDir(), "p.yaml", nav2Robot)
+	for arguments, want := range map[string][]string{
+		"":                     nil,
+		"-p scan_topics:=[]":   nil,
+		"-p scan_topics:=scan": {"scan"},
+		"-p range_topics:=[left,right] --params-file " + file: {"front/scan", "left", "right"},
+	} {
+		require.Equal(t, want, settingsOf(t, "-p robot:=jackal "+arguments).Required, arguments)
 	}
 }

@@ -133,8 +133,8 @@ func (b *binder) settings() *stack.Config {
 	b.frame("odom_frame", "The frame that odometry is in.", &c.OdomFrame)
 	b.frame("base_frame", "The frame at the robot's turning centre.", &c.BaseFrame)
 	b.topic("odom_topic", "Where nav_msgs/Odometry arrives.", &c.OdomTopic)
-	b.setting(bus.Parameter{Name: "scan_topics", Doc: "Where sensor_msgs/LaserScan arrives.", Value: &c.ScanTopics})
-	b.setting(bus.Parameter{Name: "range_topics", Doc: "Where sensor_msgs/Range arrives.", Value: &c.RangeTopics})
+	b.sensorTopics("scan_topics", "Where sensor_msgs/LaserScan arrives.", &c.ScanTopics, &c.Sources)
+	b.sensorTopics("range_topics", "Where sensor_msgs/Range arrives.", &c.RangeTopics, &c.Sources)
 	b.commandTopic = topics.CmdVel.Name
 	b.topic("cmd_vel_topic", "Where the base takes its commands.", &b.commandTopic)
 	b.whereabouts(c)

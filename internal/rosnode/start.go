@@ -25,6 +25,7 @@ func (b *binder) startNode(c *stack.Config) error {
 		return b.startLocalizer(c)
 	case "driver":
 		c.Base = b.base(c)
+		watchTypes(b.node, &c.Sources)
 	case "mission", Recorder:
 		// This one may change, since the mission sends it to the others with each goal.
 		b.positive(bus.Parameter{Name: "goal_tolerance", Doc: "How near to the goal is near enough, in m.", Live: true}, &c.GoalTolerance)
@@ -56,6 +57,7 @@ func (b *binder) base(c *stack.Config) driver.Base {
 		b.err = fmt.Errorf("parameter port: %w", err)
 		return nil
 	}
+	c.TeleopTopic = b.commandTopic
 	return pioneer.Connect(b.node, port, &c.Robot, c.Sources, robotfile.BuiltIn)
 }
 

@@ -43,10 +43,11 @@ type driver struct {
 	raw          []geom.Vec
 
 	command  geom.Velocity
+	teleop   geom.Velocity
 	moving   bool    // the base's last command was not zero
 	passedAt float64 // by the stamps' clock, so that a slow simulation is not blocked sooner
 	// By the steady clock:
-	sentAt, quietAt, reportedAt float64
+	sentAt, quietAt, reportedAt, teleopUntil float64
 
 	told             complaints
 	status, reported msgs.DriverStatus
@@ -71,6 +72,9 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		d.watchdog.stages.surroundingsAt = n.Now()
 	})
 	bus.Subscribe(n, topics.Command, d.onCommand)
+	if s.TeleopTopic != "" {
+		bus.Subscribe(n, topics.CmdVel.Named(s.TeleopTopic), d.onTeleop)
+	}
 	n.EverySteady(watchPeriod(d.period), d.onTimer)
 	n.OnTimeJump(func() {
 		d.forecast.Reset()
@@ -99,6 +103,8 @@ func (d *driver) onTimer() {
 	d.check()
 	now := d.node.Steady()
 	switch driving := d.watchdog.active && d.status.Fault == ""; {
+	case d.teleoperated():
+		d.teleoperate()
 	case driving && now-d.sentAt > 1.6*d.period:
 		d.drive() // the last command again, checked against the newest data
 	case !driving && (now < d.quietAt || d.moving): // a goal may begin and end between two looks
@@ -106,7 +112,7 @@ func (d *driver) onTimer() {
 	}
 	if d.watchdog.active {
 		d.quietAt = now + zerosFor
-	} else {
+	} else if !d.teleoperated() {
 		d.passedAt = d.node.Now()
 		d.space.Forget()
 	}
@@ -128,7 +134,8 @@ func (d *driver) drive() geom.Velocity {
 		safe = geom.Velocity{}
 	}
 	if safe != (geom.Velocity{}) && !d.settings.Unguarded {
-		d.survey()
+		d.surveyObstacles()
+		d.space.AddUnseen(d.surroundings.Unseen)
 		safe = motion.Guard(&d.space, safe)
 	}
 	if safe != (geom.Velocity{}) || safe == d.command {
@@ -138,8 +145,8 @@ func (d *driver) drive() geom.Velocity {
 	return safe
 }
 
-// survey gathers the raw ranges as well as fusion's picture, so that a fault in fusion cannot blind the guard.
-func (d *driver) survey() {
+// surveyObstacles gathers the raw ranges as well as fusion's, so that a fault in fusion cannot blind the guard.
+func (d *driver) surveyObstacles() {
 	r, now := &d.settings.Robot, d.node.Now()
 	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
 	start := d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity})
@@ -164,7 +171,6 @@ func (d *driver) survey() {
 	d.space.AddSolid(d.raw)
 	d.space.AddSolid(d.surroundings.Points)
 	d.space.AddWall(d.flank.Wall)
-	d.space.AddUnseen(d.surroundings.Unseen)
 }
 
 func (d *driver) stop() {
@@ -180,7 +186,7 @@ func (d *driver) send(v geom.Velocity) {
 
 func (d *driver) report(now float64) {
 	s := &d.status
-	s.Blocked = d.watchdog.active && d.node.Now()-d.passedAt > blockedAfter
+	s.Blocked = (d.watchdog.active || d.teleoperated()) && d.node.Now()-d.passedAt > blockedAfter
 	_, s.Late = d.watchdog.lateness()
 	due := now-d.reportedAt >= statusPeriod
 	if due {

@@ -81,7 +81,16 @@ func (w *watchdog) forget() {
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
 func (w *watchdog) fault() string {
-	for _, trouble := range [...]func() string{w.clockTrouble, w.suite.Trouble, w.suite.Unheard, w.suite.Silence, w.firstRounds, w.unlocated, w.silentStage, w.silentMission} {
+	return firstOf(w.blind, w.unlocated, w.silentStage, w.silentMission)
+}
+
+// blind is the part of fault that leaves the guard itself nothing to go by.
+func (w *watchdog) blind() string {
+	return firstOf(w.clockTrouble, w.suite.Trouble, w.suite.Unheard, w.suite.Silence, w.firstRounds)
+}
+
+func firstOf(troubles ...func() string) string {
+	for _, trouble := range troubles {
 		if why := trouble(); why != "" {
 			return why
 		}

@@ -180,6 +180,14 @@ func (n *Node) Subscribers(name string, message reflect.Type) int {
 	return outside + len(t.receivers)
 }
 
+// PublishedTypes names the type of each publisher of a topic, where the transport can tell.
+func (n *Node) PublishedTypes(topic string) []string {
+	if surveyor, ok := n.link.(Surveyor); ok {
+		return surveyor.PublishedTypes(topic)
+	}
+	return nil
+}
+
 // MaxKeptBuffer is the most bytes that are kept for a topic's next message. One that is larger, such as a map, is rare.
 const MaxKeptBuffer = 1 << 16
 

@@ -66,6 +66,12 @@ type Holder interface {
 	Collect()
 }
 
+// Surveyor is a Link that can ask the graph about other types than its own.
+type Surveyor interface {
+	// PublishedTypes names the type of each publisher of a topic.
+	PublishedTypes(topic string) []string
+}
+
 // Writer publishes on one topic.
 type Writer interface {
 	Write(message []byte) error

@@ -93,6 +93,20 @@ func (l *link) Subscribers(topic string, message reflect.Type) int {
 	return max(0, count)
 }
 
+func (l *link) PublishedTypes(topic string) (types []string) {
+	name := l.Resolve(topic)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	all, err := l.node.GetPublishersInfoByTopic(name, true)
+	if plain(err) != nil {
+		return nil
+	}
+	for _, publisher := range all {
+		types = append(types, publisher.TopicType)
+	}
+	return types
+}
+
 func (l *link) Logs(level slog.Level) bool {
 	return l.node.Logger().IsEnabledFor(rclgo.LogSeverity(severity(level)))
 }
