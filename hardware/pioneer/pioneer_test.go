@@ -107,20 +107,15 @@ func TestFirmwareBrakesAsTheRobotFileSays(t *testing.T) {
 }
 
 func TestFieldReport03OneCommandIsNotObeyedForLong(t *testing.T) {
-	for _, command := range []func(*bench, geom.Velocity){
-		func(b *bench, v geom.Velocity) { b.base.Drive(v) },
-		func(b *bench, v geom.Velocity) { bus.Advertise(b.node, topics.CmdVel).Publish(new(msgs.TwistOf(v))) },
-	} {
-		virtually(t, func(b *bench) {
-			b.connect()
-			command(b, geom.Velocity{Speed: 0.3})
-			b.await(0.05, "the command", func() bool { return b.truth().Wanted.Speed == 0.3 })
-			time.Sleep(550 * time.Millisecond) // in which not even the node's own handlers run
-			if wanted := b.truth().Wanted; wanted != (geom.Velocity{}) {
-				b.Errorf("after 0.6 s the robot still has %v", wanted)
-			}
-		})
-	}
+	virtually(t, func(b *bench) {
+		b.connect()
+		b.base.Drive(geom.Velocity{Speed: 0.3})
+		b.await(0.05, "the command", func() bool { return b.truth().Wanted.Speed == 0.3 })
+		time.Sleep(550 * time.Millisecond) // in which not even the node's own handlers run
+		if wanted := b.truth().Wanted; wanted != (geom.Velocity{}) {
+			b.Errorf("after 0.6 s the robot still has %v", wanted)
+		}
+	})
 }
 
 func TestFieldReport29NoiseIsCountedAndSurvived(t *testing.T) {

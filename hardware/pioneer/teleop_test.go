@@ -85,3 +85,16 @@ func TestAPersonCanBackOffABumperButNotPushOn(t *testing.T) {
 		}, wallAt(0.002))
 	}
 }
+
+func TestAPersonCanDriveARobotWhoseLocaliserHasDied(t *testing.T) {
+	virtually(t, func(b *bench) {
+		b.config.MapFrame = "map"
+		stick := b.teleoperate("fusion", "driver")
+		bus.Advertise(b.node, topics.TF).Publish(&msgs.TFMessage{Transforms: []msgs.TransformStamped{
+			{Header: msgs.HeaderAt(b.node.Now(), "map"), ChildFrameID: "odom", Transform: msgs.TransformOf(geom.Pose{})},
+		}})
+		b.pass(6)
+		stick.Speed = 0.3
+		b.await(3, "the speed asked for", func() bool { return b.truth().Wanted.Speed == 0.3 })
+	})
+}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"modnav/internal/yamlfile"
 	"modnav/pkg/ros/bus/ros1"
 )
 
@@ -39,7 +38,7 @@ func RunROS1(ctx context.Context, names, rosArguments []string) (err error) {
 	}
 	known := parameterNames(p.nodes)
 	for _, name := range transport.Given() {
-		switch meant := yamlfile.Suggest(name, known); {
+		switch meant := slipFor(name, known); {
 		case slices.Contains(known, name):
 		case meant != "":
 			return fmt.Errorf("there is no parameter %s; did you mean %s?", name, meant)

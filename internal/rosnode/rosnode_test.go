@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -233,5 +234,21 @@ func TestOnlyTheSensorTopicsThatWereListedAreRequired(t *testing.T) {
 		"-p range_topics:=[left,right] --params-file " + file: {"front/scan", "left", "right"},
 	} {
 		require.Equal(t, want, settingsOf(t, "-p robot:=jackal "+arguments).Required, arguments)
+	}
+}
+
+func TestNoNodeTakesAnothersParameterForASlip(t *testing.T) {
+	const file = "/**: {ros__parameters: {scenario: demo, record: run.mcap}}"
+	all, err := setUp(t, strings.Join(stack.Names, " ")+" recorder sim", file)
+	require.NoError(t, err)
+	names := map[string][]string{}
+	for _, found := range regexp.MustCompile(`(?m)^(\w+) ([\w.]+)=`).FindAllStringSubmatch(all, -1) {
+		names[found[1]] = append(names[found[1]], found[2])
+	}
+	require.Contains(t, names["driver"], "cmd_vel_type")
+	for _, name := range slices.Concat(slices.Collect(maps.Values(names))...) {
+		for _, node := range stack.Names {
+			require.True(t, slices.Contains(names[node], name) || slipFor(name, names[node]) == "", "%s, in %s", name, node)
+		}
 	}
 }

@@ -11,6 +11,19 @@ import (
 	"modnav/pkg/ros/bus/ros2"
 )
 
+// particular are the parameters that only some nodes have. Given to every node, they are no slip for another.
+var particular = []string{
+	"goal_tolerance", "initial_pose", "cmd_vel_type", "port", "record", "trace", "seed", "listens_for",
+}
+
+// slipFor returns the parameter that an unknown name was probably meant to be, or "".
+func slipFor(name string, candidates []string) string {
+	if slices.Contains(particular, name) {
+		return ""
+	}
+	return yamlfile.Suggest(name, candidates)
+}
+
 // checkSpelling refuses what looks like a slip for one of a node's parameters, or for its name, since a limit that is
 // silently ignored is dangerous. Anything else may be meant for another program.
 func checkSpelling(overrides ros2.Overrides, n *live.Node, fullName string) error {
@@ -26,8 +39,8 @@ func checkSpelling(overrides ros2.Overrides, n *live.Node, fullName string) erro
 		case declared && !o.AppliesTo(fullName) && misnames(node, n.Name()) && node != path.Base(fullName):
 			return o.Blame(fmt.Errorf("%s is set for a node named %s; did you mean %s, or /** for every node?", o.Name, node, n.Name()))
 		case declared || !o.AppliesTo(fullName):
-		case yamlfile.Suggest(o.Name, notGiven) != "":
-			return o.Blame(fmt.Errorf("there is no parameter %s; did you mean %s?", o.Name, yamlfile.Suggest(o.Name, notGiven)))
+		case slipFor(o.Name, notGiven) != "":
+			return o.Blame(fmt.Errorf("there is no parameter %s; did you mean %s?", o.Name, slipFor(o.Name, notGiven)))
 		case !strings.HasSuffix(o.Nodes, "*"):
 			n.Log().Warn(o.Blame(fmt.Errorf("this node has no parameter %s, so it is ignored", o.Name)).Error())
 		}

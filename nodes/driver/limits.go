@@ -39,7 +39,7 @@ func (w *watchdog) lateness() (share float64, stream string) {
 	}
 	consider("the odometry", lateShare(w.suite.Late(), sensors.Patience))
 	consider("the range data", lateShare(w.suite.RangesLate(), sensors.Patience))
-	if w.localiser.Beats() > 0 { // or its transform is static
+	if w.active && w.localiser.Beats() > 0 { // a person needs no localiser, and a static transform has no beats
 		consider("the localiser", lateShare(w.localiser.Late(w.node.Now()), localiserPatience))
 	}
 	return share, stream
