@@ -63,13 +63,15 @@ type PoseWithCovarianceStamped struct {
 // Twist is geometry_msgs/Twist.
 type Twist struct{ Linear, Angular Vector3 }
 
-// TwistOf lifts a differential drive's velocity into three dimensions.
+// TwistOf lifts a velocity on the floor into three dimensions.
 func TwistOf(v geom.Velocity) Twist {
-	return Twist{Linear: Vector3{X: v.Speed}, Angular: Vector3{Z: v.TurnRate}}
+	return Twist{Linear: Vector3{X: v.Speed, Y: v.Side}, Angular: Vector3{Z: v.TurnRate}}
 }
 
-// Planar returns the part that a differential drive can follow.
-func (t Twist) Planar() geom.Velocity { return geom.Velocity{Speed: t.Linear.X, TurnRate: t.Angular.Z} }
+// Planar returns the part that is along the floor.
+func (t Twist) Planar() geom.Velocity {
+	return geom.Velocity{Speed: t.Linear.X, Side: t.Linear.Y, TurnRate: t.Angular.Z}
+}
 
 // TwistStamped is geometry_msgs/TwistStamped.
 type TwistStamped struct {

@@ -12,8 +12,6 @@ import (
 
 func finitePose(p geom.Pose) bool { return geom.Finite(p.X, p.Y, p.Yaw) }
 
-func finiteVelocity(v geom.Velocity) bool { return geom.Finite(v.Speed, v.TurnRate) }
-
 func finitePoints(points ...geom.Vec) bool {
 	sum := 0.0
 	for _, p := range points {
@@ -27,7 +25,7 @@ func noNaN(values ...float64) bool { return !slices.ContainsFunc(values, math.Is
 
 // Usable reports whether the numbers are sound.
 func (s *Surroundings) Usable() bool {
-	return finitePose(s.Pose) && finiteVelocity(s.Velocity) && noNaN(s.Sectors[:]...) && geom.Finite(s.Validity[:]...) &&
+	return finitePose(s.Pose) && s.Velocity.Finite() && noNaN(s.Sectors[:]...) && geom.Finite(s.Validity[:]...) &&
 		geom.Finite(s.TimeMargin) &&
 		finitePoints(s.Points...) && finitePoints(s.Unseen...) &&
 		!slices.ContainsFunc(s.Movers, func(m Mover) bool { return !finitePoints(m.Position, m.Velocity) || !geom.Finite(m.Radius, m.Unseen) })
@@ -55,4 +53,4 @@ func (d *Directions) Usable() bool {
 func (a *Avoidance) Usable() bool { return geom.Finite(a.Heading) && noNaN(a.Room) }
 
 // Usable reports whether the numbers are sound.
-func (c *Command) Usable() bool { return finiteVelocity(c.Velocity) }
+func (c *Command) Usable() bool { return c.Velocity.Finite() }

@@ -3,6 +3,8 @@
 package nodes
 
 import (
+	"fmt"
+
 	"modnav/msgs/topics"
 	"modnav/pkg/fdes"
 	"modnav/pkg/mnn"
@@ -60,6 +62,15 @@ const PlannerPatience = 1.5
 
 // Plans reports whether the planner runs.
 func (s *Settings) Plans() bool { return s.Method != MNN && s.Without != WithoutPlanner }
+
+// Validate reports settings that the nodes cannot run with.
+func (s *Settings) Validate() error {
+	if s.Method != Full && s.Robot.Drive() == robot.Car {
+		return fmt.Errorf("the method %s turns on the spot, which %s cannot do with its min_turn_radius; use the method %s",
+			s.Method, s.Robot.Name, Full)
+	}
+	return s.Papers.Validate()
+}
 
 // Defaults returns the settings for a robot with no map.
 func Defaults(r robot.Robot) Settings {

@@ -62,6 +62,9 @@ func Write(dir string, s *sim.Scenario, o Options) error {
 	if err := o.Validate(); err != nil {
 		return err
 	}
+	if err := s.Robot.RequireDifferential("the Gazebo model"); err != nil {
+		return err
+	}
 	if err := s.CheckSensors(); err != nil {
 		return err
 	}

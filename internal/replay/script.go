@@ -104,7 +104,7 @@ func (s *script) deriveOdometry(t *msgs.TransformStamped) {
 	o, velocity := &s.odometry, geom.Velocity{}
 	if seconds := (stampOf(t.Header.Stamp) - stampOf(o.Header.Stamp)).Seconds(); o.ChildFrameID != "" && seconds > 0 {
 		step := o.Pose.Pose.Planar().Inverse().Compose(poseIn(t).Planar())
-		velocity = geom.Velocity{Speed: step.X / seconds, TurnRate: step.Yaw / seconds}
+		velocity = geom.Velocity{Speed: step.X / seconds, Side: step.Y / seconds, TurnRate: step.Yaw / seconds}
 	}
 	o.Header, o.ChildFrameID, o.Pose.Pose, o.Twist.Twist = t.Header, t.ChildFrameID, poseIn(t), msgs.TwistOf(velocity)
 }

@@ -54,7 +54,7 @@ type Warning struct {
 func (t *tally) listen(n bus.Node) {
 	c := t.config
 	t.node, t.wins = n, map[string]int{}
-	t.suite = sensors.Listen(n, c.Sources, c.Robot.Footprint, func(*sensors.Sensor) { t.readings++ })
+	t.suite = sensors.Listen(n, c.Sources, &c.Robot, func(*sensors.Sensor) { t.readings++ })
 	for _, name := range c.ScanTopics {
 		bus.Subscribe(n, topics.Scan.Named(name), func(*msgs.LaserScan) { t.scans++ })
 	}

@@ -104,7 +104,7 @@ type event struct {
 // Watch gathers a run until n is shut down.
 func Watch(n bus.Node, s Subject) *Report {
 	r := &Report{
-		node: n, subject: s, began: n.Steady(), suite: sensors.Listen(n, s.Sources, s.Robot.Footprint, func(*sensors.Sensor) {}),
+		node: n, subject: s, began: n.Steady(), suite: sensors.Listen(n, s.Sources, s.Robot, func(*sensors.Sensor) {}),
 		moments:  series[moment]{interval: period, budget: 40_000 * overhead},
 		readings: series[reading]{interval: period, budget: 1_500_000},
 		routes:   series[route]{interval: period, budget: 400_000},

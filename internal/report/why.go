@@ -74,8 +74,8 @@ func (s *situation) reasons() (kind mood, doing string, reasons []string) {
 	if s.decision.Winner != "" {
 		reasons = append(reasons, s.decision.Winner+" leads")
 	}
-	switch cut := math.Abs(asked.Speed) - math.Abs(s.sent.Speed); {
-	case kind == stopped && (math.Abs(asked.Speed) >= standing || math.Abs(asked.TurnRate) >= standing):
+	switch cut := asked.Linear().Len() - s.sent.Linear().Len(); {
+	case kind == stopped && (asked.Linear().Len() >= standing || math.Abs(asked.TurnRate) >= standing):
 		return guarded, doing, append(reasons, "but the guard refuses to move")
 	case cut >= standing:
 		return guarded, doing, append(reasons, fmt.Sprintf("the guard cut %.2f m/s to %.2f", asked.Speed, s.sent.Speed))
@@ -94,6 +94,8 @@ func (s *situation) motion() (mood, string) {
 	switch v := s.sent; {
 	case v.Speed >= fullShare*s.robot.MaxSpeed:
 		return cruising, "full speed"
+	case math.Abs(v.Side) >= max(standing, math.Abs(v.Speed)):
+		return slowed, "moving sideways"
 	case v.Speed >= standing:
 		return slowed, "slowed"
 	case v.Speed <= -standing:

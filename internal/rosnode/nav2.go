@@ -47,7 +47,11 @@ type inheritance struct {
 	values    map[string]inherited
 	present   bool // there are parameters for Nav2's nodes, whether or not any is of use
 	monitored bool // and for its collision monitor
-	warnings  []string
+	// sidles says that a controller moves the base sideways. A limit on that speed does not: stock files have one.
+	sidles bool
+	// plannedRadius names a planner's turning radius, which differential robots are given too, for smooth paths.
+	plannedRadius string
+	warnings      []string
 }
 
 type inherited struct {
@@ -74,7 +78,8 @@ func inherit(overrides ros2.Overrides, sibling string) (inheritance, error) {
 		}
 	}
 	in.takeInitialPose(overrides, path.Join(file.namespace(), "amcl"))
-	err := errors.Join(in.takeLimits(file), in.takeSensors(file), refuseCars(file.node(controller)))
+	err := errors.Join(in.takeLimits(file, limits), in.takeDeadBand(file.node(smoother)), in.takeSensors(file),
+		in.takeDrive(file))
 	return in, err
 }
 
@@ -112,6 +117,7 @@ func (in *inheritance) store(ours string, variable any) error {
 func (in *inheritance) amend(r *robot.Robot) error {
 	described := r.Name != ""
 	in.lower(r, described)
+	in.amendDrive(r, described)
 	if described {
 		return nil
 	}
@@ -134,7 +140,7 @@ func (in *inheritance) amend(r *robot.Robot) error {
 }
 
 // report tells the log which inherited values a node ended up with.
-func (in *inheritance) report(n *live.Node, described bool) {
+func (in *inheritance) report(n *live.Node, described, steers bool) {
 	if !in.present {
 		return
 	}
@@ -150,6 +156,10 @@ func (in *inheritance) report(n *live.Node, described bool) {
 	if in.monitored {
 		n.Log().Info("modnav's guard stands in for Nav2's collision_monitor: it brakes for the robot's footprint, " +
 			"and the monitor's polygons are not used")
+	}
+	if in.plannedRadius != "" && !steers {
+		n.Log().Warn(in.plannedRadius + " does not make the robot a car, so it will turn on the spot; " +
+			"if it cannot, set min_turn_radius")
 	}
 	for _, warning := range in.warnings {
 		n.Log().Warn(warning)

@@ -5,6 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"modnav/internal/paramfile"
+	"modnav/internal/testkit"
+	"modnav/pkg/robot"
+
 	"github.com/stretchr/testify/require"
 )
 
@@ -44,6 +48,53 @@ func TestTheSmoothersListsEndWithTheYaw(t *testing.T) {
 		"dead_band=[0.02 0.1]\n")
 }
 
+func TestTheControllerSaysWhatKindOfBaseItIs(t *testing.T) {
+	smac := nav2("planner_server", "G: {minimum_turning_radius: 0.4}")
+	smooth := nav2(smoother, "max_velocity: [1, 0.3, 1], max_accel: [2, 0.6, 2]")
+	for _, c := range []struct {
+		follow, others             string
+		side, radius, acceleration float64
+	}{
+		{"motion_model: DiffDrive, vy_max: 0.5, ay_max: 0.1, AckermannConstraints: {min_turning_r: 0.2}", smac, 0, 0, 3},
+		{"desired_linear_vel: 1", smac + smooth, 0, 0, 2},
+		{"max_vel_y: 0.0, acc_lim_y: 0.0", "", 0, 0, 3},
+		{"max_vel_y: 0.4, min_vel_y: -0.2, acc_lim_y: 1.5", "", 0.2, 0, 1.5},
+		{"motion_model: Omni", "", 0.5, 0, 3},
+		{"motion_model: Omni, vy_max: 0.7", smooth, 0.3, 0, 0.6},
+		{"motion_model: Omni", nav2(smoother, "max_velocity: [1, 0, 1], max_accel: [2, 0, 2]"), 0, 0, 2},
+		{"motion_model: any, any: {plugin: 'mppi::OmniMotionModel'}, vy_max: 0.7, ay_min: -1", "", 0.7, 0, 1},
+		{"motion_model: Ackermann, vy_max: 0.5", "", 0, 0.2, 3},
+		{"motion_model: Ackermann, AckermannConstraints: {min_turning_r: 0.1}", "", 0, 0.1, 3},
+		{"motion_model: Ackermann", smac, 0, 0.4, 3},
+		{"motion_model: car, car: {plugin: 'mppi::AckermannMotionModel', min_turning_r: 0.9}", smac, 0, 0.9, 3},
+	} {
+		file := testkit.Write(t, t.TempDir(), "p.yaml", nav2(controller, "F: {ax_max: 3, "+c.follow+"}")+c.others)
+		overrides, _, err := paramfile.Read([]string{"--params-file", file})
+		require.NoError(t, err)
+		in, err := inherit(overrides, "/driver")
+		require.NoError(t, err)
+		var r robot.Robot
+		require.NoError(t, in.amend(&r))
+		want := []float64{c.side, c.radius, c.acceleration}
+		require.Equal(t, want, []float64{r.MaxSideSpeed, r.MinTurnRadius, r.MaxAcceleration}, c.follow)
+	}
+}
+
+func TestNav2sFileDoesNotChangeWhatARobotFileRulesOut(t *testing.T) {
+	got, err := onAJackal(t, nav2(controller, "F: {motion_model: Omni}")+
+		nav2("planner_server", "G: {minimum_turning_radius: 0.4}"))
+	expect(t, got, err, "max_side_speed=0\n", "min_turn_radius=0\n", "minimum_turning_radius does not make the robot a car")
+}
+
+func TestWhatNeedsAnotherBaseRefusesByName(t *testing.T) {
+	_, err := setUp(t, "driver", nav2Robot, "-p", "robot:=pioneer3", "-p", "port:=/dev/null", "-p", "max_side_speed:=0.3")
+	require.ErrorContains(t, err, "a Pioneer has only a differential drive, and pioneer3 has a mecanum base (max_side_speed)")
+	for _, method := range []string{"mnn", "fdes"} {
+		_, err = setUp(t, "objective", nav2Robot, "-p", "robot:=jackal", "-p", "min_turn_radius:=0.5", "-p", "method:="+method)
+		require.ErrorContains(t, err, "the method "+method+" turns on the spot")
+	}
+}
+
 const (
 	keepOut = "zones: {plugin: 'nav2_costmap_2d::KeepoutFilter', %s}"
 	cloud   = "voxels: {observation_sources: scan depth, depth: {topic: points, data_type: PointCloud2}, %s}"
@@ -57,8 +108,7 @@ func TestWhatCannotBeHonouredStopsTheStartByName(t *testing.T) {
 		nav2(localCostmap, "plugins: [voxels], "+fmt.Sprintf(cloud, "")):                           "voxels.depth.data_type asks for a point cloud",
 		nav2(localCostmap, "plugins: [box], box: {plugins: [voxels], "+fmt.Sprintf(cloud, "")+"}"): "box.voxels.depth.data_type",
 		nav2(monitor, "observation_sources: [depth], depth: {type: pointcloud}"):                   "collision_monitor.depth.type asks for a point cloud",
-		nav2(controller, "FollowPath: {motion_model: Ackermann}"):                                  "FollowPath.motion_model asks for a car's",
-		nav2(controller, "F: {motion_model: car, car: {plugin: 'mppi::AckermannMotionModel'}}"):    "F.motion_model asks for a car's",
+		nav2(controller, "F: {motion_model: legs, legs: {plugin: 'lab::Walker'}}"):                 "F.motion_model asks for the motion model legs",
 	} {
 		_, err := onAJackal(t, file)
 		require.ErrorContains(t, err, want)

@@ -129,15 +129,3 @@ func (s survey) resolve(topic string) string {
 	}
 	return path.Join(s.namespace, topic)
 }
-
-// refuseCars looks at MPPI's motion model, which is a word, or from Lyrical on the name of a plugin.
-func refuseCars(n nav2Node) error {
-	for _, o := range n.matching("*.motion_model") {
-		model := n.text(o.Name)
-		plugin := n.text(strings.TrimSuffix(o.Name, "motion_model") + model + ".plugin")
-		if strings.Contains(strings.ToLower(cmp.Or(plugin, model)), "ackermann") {
-			return n.refuse(o.Name, "a car's motion model (Ackermann)", "it needs a base that can turn on the spot")
-		}
-	}
-	return nil
-}

@@ -17,13 +17,15 @@ const (
 // A reading turns a Nav2 parameter into one of our limits. It gives +Inf where the value sets none.
 type reading func(value any) (float64, error)
 
-// limits are those of the velocity smoother and the stock controllers: MPPI, DWB, pure pursuit, the graceful controller
-// and the rotation shim. Of several the lowest counts.
-var limits = []struct {
+type limitSource struct {
 	ours, node string
 	read       reading
 	names      []string
-}{
+}
+
+// limits are those of the velocity smoother and the stock controllers: MPPI, DWB, pure pursuit, the graceful controller
+// and the rotation shim. Of several the lowest counts.
+var limits = []limitSource{
 	{"max_speed", smoother, size, []string{"max_velocity"}},
 	{"max_speed", controller, size, []string{"*.vx_max", "*.max_vel_x", "*.v_linear_max"}},
 	{"max_speed", controller, size, []string{"*.desired_linear_vel", "*.max_linear_vel"}},
@@ -32,6 +34,9 @@ var limits = []struct {
 	{"max_reverse_speed", controller, backwards, []string{"*.vx_min", "*.min_vel_x", "*.min_linear_vel"}},
 	{"max_reverse_speed", controller, ifPositive, []string{"*.max_speed_xy"}},
 	{"max_reverse_speed", controller, permission, []string{"*.allow_reversing", "*.allow_backward"}},
+	{"max_side_speed", smoother, sideSize, []string{"max_velocity", "min_velocity"}},
+	{"max_side_speed", controller, size, []string{"*.vy_max", "*.max_vel_y", "*.min_vel_y"}},
+	{"max_side_speed", controller, ifPositive, []string{"*.max_speed_xy"}},
 	{"max_turn_rate", smoother, yawSize, []string{"max_velocity", "min_velocity"}},
 	{"max_turn_rate", controller, size, []string{"*.wz_max", "*.max_vel_theta", "*.v_angular_max"}},
 	{"max_turn_rate", controller, size, []string{"*.m??_angular_vel", "*.rotate_to_heading_angular_vel"}},
@@ -41,6 +46,12 @@ var limits = []struct {
 	{"max_turn_acceleration", smoother, yawSize, []string{"max_accel", "max_decel"}},
 	{"max_turn_acceleration", controller, size, []string{"*.az_max", "*.acc_lim_theta", "*.decel_lim_theta"}},
 	{"max_turn_acceleration", controller, size, []string{"*.max_angular_accel", "*.max_angular_decel"}},
+}
+
+// sideLimits count only for a base that moves sideways: for any other, files hold zero or a stock value.
+var sideLimits = []limitSource{
+	{"max_acceleration", smoother, sideSize, []string{"max_accel", "max_decel"}},
+	{"max_acceleration", controller, size, []string{"*.ay_max", "*.ay_min", "*.acc_lim_y", "*.decel_lim_y"}},
 }
 
 // numbers reads a number or a list of at least so many.
@@ -60,6 +71,12 @@ func numbers(value any, least int) ([]float64, error) {
 func size(value any) (float64, error) {
 	list, err := numbers(value, 1)
 	return math.Abs(list[0]), err
+}
+
+// sideSize is that of y in one of the smoother's lists.
+func sideSize(value any) (float64, error) {
+	list, err := numbers(value, 3)
+	return math.Abs(list[1]), err
 }
 
 // yawSize reads the smoother's lists, which have three axes or six, and end with the yaw.
@@ -91,19 +108,23 @@ func permission(value any) (float64, error) {
 	return 0, err
 }
 
-func (in *inheritance) takeLimits(file nav2File) error {
+func (in *inheritance) takeLimits(file nav2File, limits []limitSource) error {
 	for _, l := range limits {
 		for _, o := range file.node(l.node).matching(l.names...) {
 			limit, err := l.read(o.Value)
 			if err != nil {
 				return o.Blame(fmt.Errorf("parameter %s of Nav2's %s: %w", o.Name, l.node, err))
 			}
-			if limit < in.limit(l.ours) {
-				in.values[l.ours] = inherited{limit, path.Base(l.node) + "." + o.Name}
-			}
+			in.atMost(l.ours, limit, path.Base(l.node)+"."+o.Name)
 		}
 	}
-	return in.takeDeadBand(file.node(smoother))
+	return nil
+}
+
+func (in *inheritance) atMost(ours string, limit float64, source string) {
+	if limit < in.limit(ours) {
+		in.values[ours] = inherited{limit, source}
+	}
 }
 
 func (in *inheritance) takeDeadBand(n nav2Node) error {

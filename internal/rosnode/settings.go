@@ -181,6 +181,8 @@ func (b *binder) body(r *robot.Robot) {
 	b.bind(bus.Parameter{Name: "max_speed", Doc: "In m/s.", Value: &r.MaxSpeed})
 	b.bind(bus.Parameter{Name: "max_reverse_speed", Doc: "In m/s; zero forbids reversing.", Value: &r.MaxReverseSpeed})
 	b.bind(bus.Parameter{Name: "max_turn_rate", Doc: "In rad/s.", Value: &r.MaxTurnRate})
+	b.bind(bus.Parameter{Name: "max_side_speed", Doc: "In m/s; above zero for a mecanum base.", Value: &r.MaxSideSpeed})
+	b.bind(bus.Parameter{Name: "min_turn_radius", Doc: "In m; above zero for a car-like base.", Value: &r.MinTurnRadius})
 	b.bind(bus.Parameter{Name: "max_acceleration", Doc: "And braking, in m/s².", Value: &r.MaxAcceleration})
 	b.bind(bus.Parameter{Name: "max_turn_acceleration", Doc: "And braking, in rad/s².", Value: &r.MaxTurnAcceleration})
 	b.bind(bus.Parameter{Name: "command_delay", Doc: "From a command to the base acting on it, in s.", Value: &r.CommandDelay})

@@ -37,7 +37,7 @@ func (b *binder) startNode(c *stack.Config) error {
 		b.err = stack.Start(name, b.node, c)
 	}
 	if b.err == nil && name == "mission" {
-		b.inherited.report(b.node, b.robot != nil)
+		b.inherited.report(b.node, b.robot != nil, c.Robot.MinTurnRadius > 0)
 		b.node.Log().Info(b.summary(c))
 	}
 	return b.err
@@ -53,6 +53,9 @@ func (b *binder) base(c *stack.Config) driver.Base {
 		return cmdvel.OfType(b.node, b.commandTopic, commands, c.BaseFrame)
 	}
 	port, err := pioneer.PortNamed(portName)
+	if err == nil {
+		err = c.Robot.RequireDifferential("a Pioneer")
+	}
 	if err != nil {
 		b.err = fmt.Errorf("parameter port: %w", err)
 		return nil

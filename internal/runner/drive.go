@@ -128,7 +128,7 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string
 	switch {
 	case r.LeastClearance <= 0 && !j.lenient:
 		return Collided, fmt.Sprintf("touched an obstacle while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
-			pose.X, pose.Y, velocity.Speed, velocity.TurnRate)
+			pose.X, pose.Y, math.Copysign(velocity.Linear().Len(), velocity.Speed), velocity.TurnRate)
 	case !goal.HasYaw && distance <= goal.Tolerance:
 		return Reached, ""
 	case j.mission.State == msgs.MissionGaveUp || j.mission.State == msgs.MissionCancelled:

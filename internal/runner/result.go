@@ -59,9 +59,10 @@ type Trace []Sample
 
 // Save writes the trace as CSV.
 func (t Trace) Save(path string) error {
-	text := []byte("t,x,y,yaw,speed,turn_rate\n")
+	text := []byte("t,x,y,yaw,speed,turn_rate,side_speed\n")
 	for _, s := range t {
-		text = fmt.Appendf(text, "%.6f,%.9f,%.9f,%.9f,%.6f,%.6f\n", s.Time, s.Pose.X, s.Pose.Y, s.Pose.Yaw, s.Velocity.Speed, s.Velocity.TurnRate)
+		text = fmt.Appendf(text, "%.6f,%.9f,%.9f,%.9f,%.6f,%.6f,%.6f\n",
+			s.Time, s.Pose.X, s.Pose.Y, s.Pose.Yaw, s.Velocity.Speed, s.Velocity.TurnRate, s.Velocity.Side)
 	}
 	return os.WriteFile(path, text, 0o666)
 }

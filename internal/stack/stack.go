@@ -39,8 +39,11 @@ var Names = []string{"fusion", "localizer", "planner", "objective", "obstacle", 
 // Start runs the named node on n. The node keeps c, so that it sees a change of a live parameter.
 func Start(name string, n bus.Node, c *Config) error {
 	n = display.Wrap(n, &c.Settings)
-	if err := c.Papers.Validate(); err != nil {
+	if err := c.Validate(); err != nil {
 		return err
+	}
+	if c.Robot.MinTurnRadius > 0 { // the pilot turns on the spot
+		return fmt.Errorf("%s has a min_turn_radius, and a car-like base cannot be driven yet", c.Robot.Name)
 	}
 	switch name {
 	case "fusion":

@@ -61,7 +61,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
 	}
 	d.flank = flank.New(s.Robot.Footprint)
-	d.suite = sensors.Listen(n, s.Sources, s.Robot.Footprint, func(sensor *sensors.Sensor) {
+	d.suite = sensors.Listen(n, s.Sources, &s.Robot, func(sensor *sensors.Sensor) {
 		if s.Method == nodes.Full { // the papers' methods do not know how to leave a wall
 			d.flank.Hear(&sensor.Scan, d.suite.HasLidar())
 		}

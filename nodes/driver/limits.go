@@ -24,7 +24,10 @@ func (w *watchdog) limit(v geom.Velocity) geom.Velocity {
 		top = r.MaxReverseSpeed
 	}
 	if math.Abs(v.Speed) > share*top {
-		return scale(v, share*top/math.Abs(v.Speed))
+		v = v.Scale(share * top / math.Abs(v.Speed))
+	}
+	if math.Abs(v.Side) > share*r.MaxSideSpeed {
+		v = v.Scale(share * r.MaxSideSpeed / math.Abs(v.Side))
 	}
 	return v
 }
@@ -54,16 +57,16 @@ func lateShare(late, patience float64) float64 {
 // holdArc keeps a robot that has no news of its own motion to the arc that it was last known to be on. Whether or not
 // the base still hears the commands, it is then somewhere along the way that the guard checks.
 func holdArc(known, wanted geom.Velocity, share float64) geom.Velocity {
-	if known.Speed != 0 {
-		share = geom.Clamp(wanted.Speed/known.Speed, 0, share)
+	if along := known.Linear(); along != (geom.Vec{}) {
+		share = geom.Clamp(wanted.Linear().Dot(along)/along.Dot(along), 0, share)
 	}
-	return scale(known, share)
+	return known.Scale(share)
 }
 
 func (w *watchdog) failedSensorShare(v geom.Velocity) float64 {
 	bearing := 0.0
-	if v.Speed < 0 {
-		bearing = math.Pi
+	if v.Linear() != (geom.Vec{}) {
+		bearing = math.Atan2(v.Side, v.Speed)
 	}
 	for _, sensor := range w.suite.Sensors {
 		if !sensor.Alive(w.node.Now()) && sensor.Faces(bearing, blindSlack) {
@@ -71,8 +74,4 @@ func (w *watchdog) failedSensorShare(v geom.Velocity) float64 {
 		}
 	}
 	return 1
-}
-
-func scale(v geom.Velocity, share float64) geom.Velocity {
-	return geom.Velocity{Speed: share * v.Speed, TurnRate: share * v.TurnRate}
 }

@@ -21,7 +21,7 @@ func (d *driver) onTeleop(m *msgs.Twist) {
 		return
 	}
 	d.teleop, d.teleopUntil = m.Planar(), d.node.Steady()+teleopLife
-	if !geom.Finite(d.teleop.Speed, d.teleop.TurnRate) {
+	if !d.teleop.Finite() {
 		d.teleop = geom.Velocity{}
 	}
 	d.teleoperate()

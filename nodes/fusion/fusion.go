@@ -58,7 +58,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		f.startPaperMethod()
 	}
 	f.reset()
-	f.suite = sensors.Listen(n, s.Sources, s.Robot.Footprint, f.onReading)
+	f.suite = sensors.Listen(n, s.Sources, &s.Robot, f.onReading)
 	bus.Subscribe(n, topics.Recheck, f.onRecheck)
 	bus.Subscribe(n, topics.Goal, f.onGoal)
 	n.Every(f.period, f.onTimer)

@@ -80,7 +80,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 		poses:      bus.Advertise(n, topics.AMCLPose),
 		statuses:   bus.Advertise(n, topics.LocalizerStatus),
 	}
-	l.suite = sensors.Listen(n, settings.Sources, settings.Robot.Footprint, l.onReading)
+	l.suite = sensors.Listen(n, settings.Sources, &settings.Robot, l.onReading)
 	bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), settings.MapFrame), saved))
 	bus.Subscribe(n, topics.InitialPose, l.onInitialPose)
 	serveNav2(n)

@@ -59,5 +59,5 @@ func (a *arrival) reached(now float64, o offset, v geom.Velocity) bool {
 }
 
 func atRest(v geom.Velocity) bool {
-	return math.Abs(v.Speed) <= restingSpeed && math.Abs(v.TurnRate) <= restingTurnRate
+	return v.Linear().Len() <= restingSpeed && math.Abs(v.TurnRate) <= restingTurnRate
 }

@@ -59,7 +59,7 @@ type leg struct {
 func Start(n bus.Node, s *nodes.Settings) error {
 	m := &mission{
 		node: n, settings: s,
-		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, s.Robot.Footprint, nil),
+		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, &s.Robot, nil),
 		goals:    bus.Advertise(n, topics.Goal),
 		statuses: bus.Advertise(n, topics.MissionStatus),
 		rechecks: bus.Advertise(n, topics.Recheck),

@@ -31,6 +31,18 @@ func TestAdvanceFollowsTheArc(t *testing.T) {
 	}
 }
 
+func TestAdvanceSidewaysIsAdvanceWithTheHeadingTurned(t *testing.T) {
+	start := Pose{X: 1, Y: 2, Yaw: 0.3}
+	for _, turn := range []float64{0, 0.8, -2} {
+		got := start.Advance(Velocity{Speed: 0.3, Side: 0.4, TurnRate: turn}, 1.5)
+		slant := Pose{Yaw: math.Atan2(0.4, 0.3)}
+		want := start.Compose(slant).Advance(Velocity{Speed: 0.5, TurnRate: turn}, 1.5).Compose(slant.Inverse())
+		if got.Position().Dist(want.Position())+math.Abs(got.Yaw-want.Yaw) > 1e-12 {
+			t.Errorf("turning at %g ends at %v, want %v", turn, got, want)
+		}
+	}
+}
+
 func TestPolygonRefusesWhatIsNotConvex(t *testing.T) {
 	for name, corners := range map[string][]Vec{
 		"none":    nil,

@@ -23,15 +23,35 @@ func (p Pose) Compose(local Pose) Pose { return At(p.Apply(local.Position()), Wr
 // Inverse returns the parent's pose in p's frame.
 func (p Pose) Inverse() Pose { return At(p.Local(Vec{}), Wrap(-p.Yaw)) }
 
-// Velocity is what a differential drive can do: move along its heading, and turn.
-type Velocity struct{ Speed, TurnRate float64 }
+// Velocity is a base's motion in its own frame.
+type Velocity struct {
+	Speed    float64 // forwards
+	TurnRate float64
+	Side     float64 // leftwards, which only a mecanum base can do
+}
+
+// Linear is the motion of the turning centre.
+func (v Velocity) Linear() Vec { return Vec{X: v.Speed, Y: v.Side} }
+
+// Scale returns the velocity that follows the same arc at another pace.
+func (v Velocity) Scale(k float64) Velocity {
+	return Velocity{Speed: k * v.Speed, TurnRate: k * v.TurnRate, Side: k * v.Side}
+}
+
+// Mean is the velocity over a step in which it changes evenly from v to w.
+func (v Velocity) Mean(w Velocity) Velocity {
+	return Velocity{Speed: (v.Speed + w.Speed) / 2, TurnRate: (v.TurnRate + w.TurnRate) / 2, Side: (v.Side + w.Side) / 2}
+}
+
+// Finite reports whether every part is a number.
+func (v Velocity) Finite() bool { return Finite(v.Speed, v.TurnRate, v.Side) }
 
 // Advance returns the pose after driving the exact arc of v for the given time.
 func (p Pose) Advance(v Velocity, seconds float64) Pose {
 	half := v.TurnRate * seconds / 2
-	chord := v.Speed * seconds
+	chord := v.Linear().Scale(seconds)
 	if math.Abs(half) > 1e-6 {
-		chord *= math.Sin(half) / half
+		chord = chord.Scale(math.Sin(half) / half)
 	}
-	return At(p.Position().Add(Unit(p.Yaw+half).Scale(chord)), Wrap(p.Yaw+2*half))
+	return At(p.Position().Add(chord.Rotate(Unit(p.Yaw+half))), Wrap(p.Yaw+2*half))
 }

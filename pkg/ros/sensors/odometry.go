@@ -39,24 +39,25 @@ type Odometry struct {
 	stall, stalledAt float64 // the longest of late
 }
 
-func listenToOdometry(n bus.Node, sources Sources, frames *tf.Buffer) *Odometry {
-	o := &Odometry{node: n, sources: sources, frames: frames}
+func listenToOdometry(n bus.Node, sources Sources, frames *tf.Buffer, sidles bool) *Odometry {
+	o := &Odometry{node: n, sources: sources, frames: frames, speedometer: speedometer{sidles: sidles}}
 	bus.Subscribe(n, topics.Odom.Named(sources.OdomTopic), o.onMessage)
 	n.OnTimeJump(func() {
 		o.fromTopic.ForgetHistory()
 		o.monitor.restart()
-		o.speedometer, o.stall = speedometer{}, 0
+		o.speedometer, o.stall = speedometer{sidles: sidles}, 0
 	})
 	return o
 }
 
 func (o *Odometry) onMessage(m *msgs.Odometry) {
 	pose, twist := m.Pose.Pose.Planar(), m.Twist.Twist.Planar()
-	if !geom.Finite(pose.X, pose.Y, pose.Yaw, twist.Speed, twist.TurnRate) {
+	linear := o.speedometer.drivable(twist.Linear())
+	if !geom.Finite(pose.X, pose.Y, pose.Yaw, linear.X, linear.Y, twist.TurnRate) {
 		o.monitor.refusal = "holds NaN"
 		return
 	}
-	if math.Abs(twist.Speed) > absurd || math.Abs(twist.TurnRate) > absurd {
+	if linear.Len() > absurd || math.Abs(twist.TurnRate) > absurd {
 		o.monitor.refusal = "reports a speed that no robot has"
 		return
 	}
@@ -74,7 +75,7 @@ func (o *Odometry) onMessage(m *msgs.Odometry) {
 		ChildFrameID: o.sources.BaseFrame,
 		Transform:    msgs.TransformOf(pose),
 	}, false)
-	if placed, _ := o.lookUp(tf.Latest); placed != o.placed || math.Abs(twist.Speed) < crawl {
+	if placed, _ := o.lookUp(tf.Latest); placed != o.placed || linear.Len() < crawl {
 		o.placed, o.plausibleAt = placed, stamp
 	}
 }

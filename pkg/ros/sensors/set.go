@@ -11,6 +11,7 @@ import (
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
+	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/tf"
 )
@@ -55,12 +56,12 @@ type Set struct {
 
 // Listen subscribes to the base of a robot with the given body, and calls handle with a sensor each time it holds a
 // new scan.
-func Listen(n bus.Node, sources Sources, body geom.Footprint, handle func(*Sensor)) *Set {
+func Listen(n bus.Node, sources Sources, r *robot.Robot, handle func(*Sensor)) *Set {
 	frames := tf.Listen(n)
 	s := &Set{
-		Odometry: listenToOdometry(n, sources, frames),
+		Odometry: listenToOdometry(n, sources, frames, r.Drive() == robot.Mecanum),
 		Frames:   frames,
-		node:     n, sources: sources, body: body, byName: map[[2]string]*Sensor{}, handle: handle,
+		node:     n, sources: sources, body: r.Footprint, byName: map[[2]string]*Sensor{}, handle: handle,
 	}
 	for _, name := range sources.ScanTopics {
 		bus.Subscribe(n, topics.Scan.Named(name), func(m *msgs.LaserScan) { s.onScan(name, m) })

@@ -10,6 +10,7 @@ import (
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
+	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/bus/inproc"
 )
@@ -25,7 +26,7 @@ func newBase(mount msgs.Transform) *base {
 	b := &base{Bus: inproc.New(1, nil)}
 	b.node = b.Node("base")
 	sources := Sources{OdomFrame: "odom", BaseFrame: "base_link", OdomTopic: "odom", ScanTopics: []string{"scan"}, RangeTopics: []string{"ranges"}}
-	b.suite = Listen(b.Node("user"), sources, geom.Disc(0.1), func(*Sensor) {})
+	b.suite = Listen(b.Node("user"), sources, &robot.Robot{Footprint: geom.Disc(0.1)}, func(*Sensor) {})
 	bus.Advertise(b.node, topics.TFStatic).Publish(&msgs.TFMessage{Transforms: []msgs.TransformStamped{
 		{Header: msgs.HeaderAt(0, "base_link"), ChildFrameID: "eye", Transform: mount},
 	}})

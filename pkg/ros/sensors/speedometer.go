@@ -1,8 +1,6 @@
 package sensors
 
 import (
-	"math"
-
 	"modnav/pkg/geom"
 )
 
@@ -16,26 +14,33 @@ const (
 // A speedometer gives the odometry's twist while the poses bear it out, and otherwise the velocity that they show.
 // Some drivers leave the twist empty, or give it in the wrong frame.
 type speedometer struct {
-	started  bool
-	from     geom.Pose
-	since    float64
-	latest   float64
-	reported geom.Velocity // the integral of the twist, since then
+	// sidles says that the base can move sideways. On any other, what is reported that way is noise or a wrong frame.
+	sidles bool
 
-	speed, turnRate agreement
+	started bool
+	from    geom.Pose
+	since   float64
+	latest  float64
+
+	linear, turnRate agreement
 }
 
-// An agreement compares one part of the twist with the poses.
-type agreement struct{ shown, moved, missed float64 }
+// An agreement compares one part of the twist with the poses. A turn is kept in X.
+type agreement struct {
+	reported      geom.Vec // the integral of the twist over this stride
+	shown         geom.Vec
+	moved, missed float64
+}
 
-func (a *agreement) add(moved, reported, seconds float64) {
-	if math.Abs(moved) > absurd*seconds/5 {
+func (a *agreement) add(step geom.Vec, seconds float64) {
+	moved := step.Len()
+	if moved > absurd*seconds/5 {
 		return // the odometry was reset
 	}
-	kept := max(0, 1-math.Abs(moved)/agreementSpan)
-	a.shown, a.moved = moved/seconds, kept*a.moved+math.Abs(moved)
+	kept := max(0, 1-moved/agreementSpan)
+	a.shown, a.moved = step.Scale(1/seconds), kept*a.moved+moved
 	// A pose that stands still says nothing against a twist: that is a fault of its own.
-	a.missed = kept*a.missed + min(math.Abs(moved-reported), 2*math.Abs(moved))
+	a.missed = kept*a.missed + min(step.Dist(a.reported), 2*moved)
 }
 
 func (a *agreement) holds() bool {
@@ -43,7 +48,7 @@ func (a *agreement) holds() bool {
 	return a.missed <= 0.75*a.moved+jitter
 }
 
-func (a *agreement) choose(reported float64) float64 {
+func (a *agreement) choose(reported geom.Vec) geom.Vec {
 	if a.holds() {
 		return reported
 	}
@@ -51,22 +56,32 @@ func (a *agreement) choose(reported float64) float64 {
 }
 
 func (s *speedometer) update(stamp float64, pose geom.Pose, twist geom.Velocity) geom.Velocity {
-	s.reported.Speed += twist.Speed * (stamp - s.latest)
-	s.reported.TurnRate += twist.TurnRate * (stamp - s.latest)
+	linear, turn := s.drivable(twist.Linear()), geom.Vec{X: twist.TurnRate}
+	s.linear.reported = s.linear.reported.Add(linear.Scale(stamp - s.latest))
+	s.turnRate.reported = s.turnRate.reported.Add(turn.Scale(stamp - s.latest))
 	s.latest = stamp
 	if seconds := stamp - s.since; !s.started || seconds > stride-1e-3 {
 		if step := s.from.Inverse().Compose(pose); s.started {
-			s.speed.add(step.Position().Dot(geom.Unit(step.Yaw/2)), s.reported.Speed, seconds)
-			s.turnRate.add(step.Yaw, s.reported.TurnRate, seconds)
+			s.linear.add(s.drivable(step.Position().Unrotate(geom.Unit(step.Yaw/2))), seconds)
+			s.turnRate.add(geom.Vec{X: step.Yaw}, seconds)
 		}
-		s.started, s.from, s.since, s.reported = true, pose, stamp, geom.Velocity{}
+		s.started, s.from, s.since = true, pose, stamp
+		s.linear.reported, s.turnRate.reported = geom.Vec{}, geom.Vec{}
 	}
-	return geom.Velocity{Speed: s.speed.choose(twist.Speed), TurnRate: s.turnRate.choose(twist.TurnRate)}
+	linear = s.linear.choose(linear)
+	return geom.Velocity{Speed: linear.X, Side: linear.Y, TurnRate: s.turnRate.choose(turn).X}
+}
+
+func (s *speedometer) drivable(motion geom.Vec) geom.Vec {
+	if !s.sidles {
+		motion.Y = 0
+	}
+	return motion
 }
 
 // lag is how old the speed may be.
 func (s *speedometer) lag() float64 {
-	if s.speed.holds() {
+	if s.linear.holds() {
 		return 0
 	}
 	return stride
