@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"text/template"
 
 	"modnav/hardware/sim"
@@ -57,6 +58,15 @@ func parseTemplates() *template.Template {
 	}).ParseFS(templateFiles, "*.tmpl"))
 }
 
+// Check refuses a scenario that asks for what Gazebo cannot give.
+func Check(s *sim.Scenario) error {
+	if habits := s.Robot.Habits(); len(habits) > 0 {
+		return fmt.Errorf("the robot %s has habits that Gazebo cannot give (%s): take them out of its file, or use `modnav sim`",
+			s.Robot.Name, strings.Join(habits, ", "))
+	}
+	return s.CheckSensors()
+}
+
 // Write makes the folder if need be, and puts the scenario's files in it. They name each other by relative paths.
 func Write(dir string, s *sim.Scenario, o Options) error {
 	if err := o.Validate(); err != nil {
@@ -65,7 +75,7 @@ func Write(dir string, s *sim.Scenario, o Options) error {
 	if err := s.Robot.RequireDifferential("the Gazebo model"); err != nil {
 		return err
 	}
-	if err := s.CheckSensors(); err != nil {
+	if err := Check(s); err != nil {
 		return err
 	}
 	w := newWorld(s, o)

@@ -127,7 +127,7 @@ func TestMeshesStandWhereTheSimulatorsObstaclesDo(t *testing.T) {
 }
 
 func TestTheHullIsTheFootprint(t *testing.T) {
-	for _, name := range robotfile.Names() {
+	for _, name := range robotfile.PlainNames() {
 		r := builtIn(t, name)
 		dir, _ := write(t, &sim.Scenario{Robot: r}, 0)
 		feet := feetIn(t, dir, "meshes/hull.stl")
@@ -158,7 +158,7 @@ func TestTheJackalHasClearpathsDimensions(t *testing.T) {
 }
 
 func TestNoSensorIsBlindBeyondTheBody(t *testing.T) {
-	for _, name := range robotfile.Names() {
+	for _, name := range robotfile.PlainNames() {
 		r := builtIn(t, name)
 		for _, s := range sensorsOf(&r) {
 			assert.LessOrEqual(t, r.Footprint.Distance(s.Pose.Position())+s.MinRange, nearestRange+0.001, "%s %s", name, s.Frame)

@@ -20,11 +20,16 @@ type Spec struct {
 	CommandTimeout float64 // the silence after which the base stops by itself; 0 if it never does
 	Lidars         []Lidar
 	Rangers        []RangerGroup
+	BaseHabits
 }
+
+// DefaultSensorHeight is the z of a sensor whose file gives none.
+const DefaultSensorHeight = 0.2
 
 // Lidar is a planar scanner whose first and last beams lie on the edges of FOV.
 type Lidar struct {
 	Pose               geom.Pose
+	Z                  float64 // above the floor
 	FOV                float64
 	Beams              int
 	MinRange, MaxRange float64
@@ -32,6 +37,7 @@ type Lidar struct {
 	Noise              float64
 	UpsideDown         bool // rolled by π about its x axis
 	Clockwise          bool // reports its beams with a negative increment
+	LidarHabits
 }
 
 // The values of RangerGroup.Kind.
@@ -44,10 +50,13 @@ const (
 type RangerGroup struct {
 	Kind               string
 	Poses              []geom.Pose
+	Z                  float64 // above the floor
 	Cone               float64 // the full angle
 	MinRange, MaxRange float64
 	Rate               float64 // of each sensor
 	Noise              float64
 	Dropout            float64
 	MaxIncidence       float64 // a surface turned further than this from facing the sensor gives no echo; 0 if all do
+	Multipath          float64 // the share of the echoes lost to MaxIncidence that come back too long
+	Speckle            float64 // the share of readings that are false
 }

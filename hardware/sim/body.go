@@ -21,17 +21,18 @@ type Body struct {
 	now      float64
 	pose     geom.Pose
 	velocity geom.Velocity
-	odometry geom.Pose
+	trail    trail
+	odometer odometer
+
+	ahead, turning axis
 
 	target  geom.Velocity
 	expires float64   // when the base gives up on target
 	pending []command // sent, and not yet acted on
 
-	distanceScale, turnScale, turnPerMetre float64
-
-	noise *rand.Rand
-	fans  []*fan
-	cone  cone
+	noise    *rand.Rand
+	scanners []*scanner
+	cone     cone
 }
 
 type command struct {
@@ -41,19 +42,18 @@ type command struct {
 
 // NewBody returns the scenario's robot, at rest at the start.
 func NewBody(s *Scenario, seed uint64) *Body {
-	noise, drift := rand.New(rand.NewPCG(seed, s.fingerprint())), s.Robot.OdometryDrift
 	b := &Body{
-		Robot: s.Robot, World: NewWorld(s),
-		pose: s.Start, odometry: s.ToldStart(),
-		expires:       math.Inf(1),
-		distanceScale: 1 + noise.NormFloat64()*drift/2,
-		turnScale:     1 + noise.NormFloat64()*drift/2,
-		turnPerMetre:  noise.NormFloat64() * drift / 10,
-		noise:         noise,
+		Robot: s.Robot, World: NewWorld(s), pose: s.Start, expires: math.Inf(1),
+		noise: rand.New(rand.NewPCG(seed, s.fingerprint())),
 	}
-	for _, lidar := range s.Robot.Lidars {
-		b.fans = append(b.fans, newFan(lidar.FOV, lidar.Beams))
+	b.ahead, b.turning = axesOf(&b.Robot)
+	b.odometer = newOdometer(&b.Robot, s.ToldStart(), b.noise)
+	for i := range b.Robot.Lidars {
+		lidar := &b.Robot.Lidars[i]
+		b.scanners = append(b.scanners, newScanner(lidar, b.Robot.Parts))
+		b.trail.span = max(b.trail.span, sweepTime(lidar))
 	}
+	b.trail.add(0, b.pose)
 	return b
 }
 
@@ -75,10 +75,8 @@ func (b *Body) Clearance(limit float64) float64 {
 func (b *Body) Halt() { b.velocity = geom.Velocity{} }
 
 // Odometry is the pose and the velocity that the wheels report.
-func (b *Body) Odometry() (geom.Pose, geom.Velocity) { return b.odometry, b.measure(b.velocity) }
-
-func (b *Body) measure(v geom.Velocity) geom.Velocity {
-	return geom.Velocity{Speed: v.Speed * b.distanceScale, TurnRate: v.TurnRate*b.turnScale + v.Speed*b.turnPerMetre}
+func (b *Body) Odometry() (geom.Pose, geom.Velocity) {
+	return b.odometer.pose, b.odometer.twist(b.velocity)
 }
 
 // Command sends a velocity, which the base acts on after its delay. One that is not finite means stop.
@@ -86,13 +84,8 @@ func (b *Body) Command(v geom.Velocity) {
 	if !geom.Finite(v.Speed, v.TurnRate) {
 		v = geom.Velocity{}
 	}
-	if math.Abs(v.Speed) < b.Robot.DeadBand.Speed {
-		v.Speed = 0
-	}
-	if math.Abs(v.TurnRate) < b.Robot.DeadBand.TurnRate {
-		v.TurnRate = 0
-	}
-	b.pending = append(b.pending, command{due: b.now + b.Robot.CommandDelay, velocity: b.Robot.Limit(v)})
+	v = geom.Velocity{Speed: b.ahead.accept(v.Speed), TurnRate: b.turning.accept(v.TurnRate)}
+	b.pending = append(b.pending, command{due: b.now + b.Robot.CommandDelay, velocity: v})
 }
 
 // AdvanceTo moves the body on to a later time.
@@ -105,6 +98,7 @@ func (b *Body) AdvanceTo(t float64) {
 		}
 		b.roll(next - b.now)
 		b.now = next
+		b.trail.add(b.now, b.pose)
 	}
 }
 
@@ -122,15 +116,10 @@ func (b *Body) takeCommands() {
 }
 
 func (b *Body) roll(seconds float64) {
-	before, wanted := b.velocity, b.target
-	if b.Robot.MotorLag > 0 {
-		left := math.Exp(-seconds / b.Robot.MotorLag)
-		wanted.Speed += (before.Speed - wanted.Speed) * left
-		wanted.TurnRate += (before.TurnRate - wanted.TurnRate) * left
-	}
-	speed, turn := b.Robot.MaxAcceleration*seconds, b.Robot.MaxTurnAcceleration*seconds
-	b.velocity.Speed = geom.Clamp(wanted.Speed, before.Speed-speed, before.Speed+speed)
-	b.velocity.TurnRate = geom.Clamp(wanted.TurnRate, before.TurnRate-turn, before.TurnRate+turn)
+	before := b.velocity
+	b.velocity.Speed = b.ahead.follow(before.Speed, b.target.Speed, seconds)
+	b.velocity.TurnRate = b.turning.follow(before.TurnRate, b.target.TurnRate, seconds)
 	mean := geom.Velocity{Speed: (before.Speed + b.velocity.Speed) / 2, TurnRate: (before.TurnRate + b.velocity.TurnRate) / 2}
-	b.pose, b.odometry = b.pose.Advance(mean, seconds), b.odometry.Advance(b.measure(mean), seconds)
+	b.pose = b.pose.Advance(mean, seconds)
+	b.odometer.roll(mean, seconds)
 }

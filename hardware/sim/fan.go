@@ -24,6 +24,16 @@ func newFan(fov float64, beams int) *fan {
 	return f
 }
 
+// spread makes the fan one of no more beams than it was made with, over another angle.
+func (f *fan) spread(fov float64, beams int) {
+	step := max(fov/float64(max(1, beams-1)), 1e-9)
+	f.fov, f.perRad, f.rays, f.ranges = fov, 1/step, f.rays[:beams], f.ranges[:beams]
+	turn := geom.Unit(step)
+	for i := 1; i < beams; i++ {
+		f.rays[i] = f.rays[i-1].Rotate(turn)
+	}
+}
+
 // cast returns each ray's exact range, or limit if that is less. The result lasts until the next call.
 func (f *fan) cast(w *World, sensor geom.Pose, t, limit float64) []float64 {
 	f.frame = frameOf(geom.At(sensor.Position(), sensor.Yaw-f.fov/2))

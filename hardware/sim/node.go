@@ -46,27 +46,31 @@ func Start(n bus.Node, body *Body) {
 // Physics follows the steady clock, so that a jump in the stamps does not move the robot.
 func (s *node) catchUp() { s.body.AdvanceTo(s.Steady() - s.epoch) }
 
+// stamp is the time by the robot's own clock.
+func (s *node) stamp() float64 { return s.Now() + s.body.Robot.ClockOffset }
+
 // every calls publish as soon as the bus runs, and then periodically.
-func (s *node) every(period float64, publish func(stamp msgs.Time)) {
+func (s *node) every(period float64, publish func(stamp float64)) {
 	tick := func() {
 		s.catchUp()
-		publish(msgs.TimeAt(s.Now()))
+		publish(s.stamp())
 	}
 	s.Post(tick)
 	s.EverySteady(period, tick)
 }
 
-func (s *node) mount(frame string, transform msgs.Transform) {
+func (s *node) mount(frame string, transform msgs.Transform, z float64) {
+	transform.Translation.Z = z
 	s.mounts.Transforms = append(s.mounts.Transforms,
-		msgs.TransformStamped{Header: msgs.HeaderAt(s.Now(), BaseFrame), ChildFrameID: frame, Transform: transform})
+		msgs.TransformStamped{Header: msgs.HeaderAt(s.stamp(), BaseFrame), ChildFrameID: frame, Transform: transform})
 }
 
 func (s *node) startOdometry() {
 	odomOut, tfOut := bus.Advertise(s.Node, topics.Odom), bus.Advertise(s.Node, topics.TF)
 	odom, tf := msgs.Odometry{ChildFrameID: BaseFrame}, msgs.TFMessage{Transforms: make([]msgs.TransformStamped, 1)}
-	s.every(odometryPeriod, func(stamp msgs.Time) {
+	s.every(odometryPeriod, func(stamp float64) {
 		pose, velocity := s.body.Odometry()
-		odom.Header = msgs.Header{Stamp: stamp, FrameID: OdomFrame}
+		odom.Header = msgs.HeaderAt(stamp, OdomFrame)
 		odom.Pose.Pose, odom.Twist.Twist = msgs.PoseOf(pose), msgs.TwistOf(velocity)
 		tf.Transforms[0] = msgs.TransformStamped{Header: odom.Header, ChildFrameID: BaseFrame, Transform: msgs.TransformOf(pose)}
 		tfOut.Publish(&tf)
@@ -75,7 +79,8 @@ func (s *node) startOdometry() {
 }
 
 func (s *node) startLidar(index int) {
-	lidar, out := s.body.Robot.Lidars[index], bus.Advertise(s.Node, topics.Scan)
+	lidar := &s.body.Robot.Lidars[index]
+	send := s.link(lidar, bus.Advertise(s.Node, topics.Scan).Publish)
 	sweep := lidar.FOV
 	if lidar.Clockwise {
 		sweep = -sweep
@@ -83,15 +88,18 @@ func (s *node) startLidar(index int) {
 	scan := msgs.LaserScan{
 		Header:   msgs.Header{FrameID: fmt.Sprintf("lidar_%d", index)},
 		AngleMin: float32(-sweep / 2), AngleMax: float32(sweep / 2), AngleIncrement: float32(sweep / float64(lidar.Beams-1)),
-		ScanTime: float32(1 / lidar.Rate),
+		ScanTime: float32(1 / lidar.Rate), TimeIncrement: float32(sweepTime(lidar) / float64(lidar.Beams-1)),
 		RangeMin: float32(lidar.MinRange), RangeMax: float32(lidar.MaxRange),
 		Ranges: make([]float32, lidar.Beams),
 	}
-	s.mount(scan.Header.FrameID, msgs.MountOf(lidar.Pose, lidar.UpsideDown))
-	s.every(1/lidar.Rate, func(stamp msgs.Time) {
-		scan.Header.Stamp = stamp
+	s.mount(scan.Header.FrameID, msgs.MountOf(lidar.Pose, lidar.UpsideDown), lidar.Z)
+	s.every(1/lidar.Rate, func(stamp float64) {
+		if lidar.Sweep == robots.StampAtStart {
+			stamp -= sweepTime(lidar)
+		}
+		scan.Header.Stamp = msgs.TimeAt(stamp)
 		s.body.Scan(index, scan.Ranges)
-		out.Publish(&scan)
+		send(&scan)
 	})
 }
 
@@ -108,11 +116,11 @@ func (s *node) startRangers(index, first int) {
 	frames := make([]string, len(group.Poses))
 	for i, pose := range group.Poses {
 		frames[i] = fmt.Sprintf("%s_%d", group.Kind, first+i)
-		s.mount(frames[i], msgs.TransformOf(pose))
+		s.mount(frames[i], msgs.TransformOf(pose), group.Z)
 	}
 	turn := 0
-	s.every(1/(group.Rate*float64(len(frames))), func(stamp msgs.Time) {
-		reading.Header, reading.Range = msgs.Header{Stamp: stamp, FrameID: frames[turn]}, float32(s.body.Range(index, turn))
+	s.every(1/(group.Rate*float64(len(frames))), func(stamp float64) {
+		reading.Header, reading.Range = msgs.HeaderAt(stamp, frames[turn]), float32(s.body.Range(index, turn))
 		out.Publish(&reading)
 		turn = (turn + 1) % len(frames)
 	})

@@ -2,35 +2,43 @@ package sim
 
 import (
 	"math"
-	"slices"
 
 	"modnav/hardware/robots"
 	"modnav/pkg/geom"
 )
 
-// Scan fills ranges, which has room for every beam, with what one of the robot's lidars reports now, in the order
-// in which it reports them. Following REP 117, -Inf is too near and +Inf is no echo.
-func (b *Body) Scan(index int, ranges []float32) {
-	lidar := &b.Robot.Lidars[index]
-	for i, truth := range b.fans[index].cast(b.World, b.pose.Compose(lidar.Pose), b.now, beyond(lidar.MaxRange)) {
-		ranges[i] = float32(b.reading(truth, lidar.MinRange, lidar.MaxRange, lidar.Noise))
-	}
-	if lidar.UpsideDown != lidar.Clockwise {
-		slices.Reverse(ranges)
-	}
-}
+// No false echo is further away than this.
+const speckleReach = 3.0
 
-// Range returns what one sensor of one of the robot's ranger groups reports now, with infinities as in Scan.
+// Range returns what one sensor of one of the robot's ranger groups reports now. Following REP 117, -Inf is too near
+// and +Inf is no echo.
 func (b *Body) Range(group, sensor int) float64 {
 	g := &b.Robot.Rangers[group]
 	if b.noise.Float64() < g.Dropout {
 		return math.Inf(1)
 	}
 	b.cone.cast(b.World, b.pose.Compose(g.Poses[sensor]), g.Cone, b.now, beyond(g.MaxRange), g.Kind == robots.Sonar)
-	if g.MaxIncidence > 0 && b.cone.facing < math.Cos(g.MaxIncidence) {
-		return math.Inf(1)
+	path := b.cone.nearest
+	if b.chance(g.Speckle) {
+		return b.falseEcho(path, g.MinRange, g.MaxRange)
 	}
-	return b.reading(b.cone.nearest, g.MinRange, g.MaxRange, g.Noise)
+	if g.MaxIncidence > 0 && b.cone.facing < math.Cos(g.MaxIncidence) {
+		if !b.chance(g.Multipath) {
+			return math.Inf(1)
+		}
+		path *= 1.2 + 0.8*b.noise.Float64()
+	}
+	return b.reading(path, g.MinRange, g.MaxRange, g.Noise)
+}
+
+// chance draws nothing for a habit that the robot lacks, so that its runs do not depend on which habits there are.
+func (b *Body) chance(p float64) bool { return p > 0 && b.noise.Float64() < p }
+
+func (b *Body) falseEcho(truth, nearest, farthest float64) float64 {
+	if truth < nearest {
+		return math.Inf(-1)
+	}
+	return nearest + b.noise.Float64()*max(0, min(truth, farthest, speckleReach)-nearest)
 }
 
 func beyond(maxRange float64) float64 { return math.Nextafter(maxRange, math.Inf(1)) }

@@ -20,7 +20,7 @@ func (b *Body) PushClear() {
 			}
 		}
 		if widest > 0 {
-			b.pose, b.odometry = b.pose.Compose(geom.At(push, 0)), b.odometry.Compose(geom.At(push, 0))
+			b.pose, b.odometer.pose = b.pose.Compose(geom.At(push, 0)), b.odometer.pose.Compose(geom.At(push, 0))
 			return
 		}
 	}

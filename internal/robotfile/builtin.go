@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"modnav/hardware/robots"
@@ -17,6 +18,14 @@ func Names() []string {
 		names[i] = strings.TrimSuffix(entry.Name(), ".yaml")
 	}
 	return names
+}
+
+// Rough starts the names of the built-in robots that have real sensors' habits.
+const Rough = "rough-"
+
+// PlainNames lists the built-in robots whose sensors are flawless but for noise.
+func PlainNames() []string {
+	return slices.DeleteFunc(Names(), func(name string) bool { return strings.HasPrefix(name, Rough) })
 }
 
 // BuiltIn returns the built-in robot of that name.

@@ -23,11 +23,18 @@ func TestEveryBuiltInRobotLoadsWithSensors(t *testing.T) {
 
 func TestTheBuiltInRobotsAreThoseOfTheBenchmarks(t *testing.T) {
 	dir := testkit.Shared(t, "scenarios/robots")
-	for _, name := range []string{"jackal", "nomad200", "pioneer3", "turtlebot3"} {
+	for _, name := range []string{"jackal", "nomad200", "pioneer3", "service", "turtlebot3"} {
 		want, err := Find(filepath.Join(dir, name+".yaml"))
 		require.NoError(t, err)
 		got, err := BuiltIn(name)
 		require.NoError(t, err)
+		require.Equal(t, want, got)
+
+		want, err = Find(filepath.Join(dir, "rough", name+".yaml"))
+		require.NoError(t, err)
+		got, err = BuiltIn(Rough + name)
+		require.NoError(t, err)
+		want.Name = Rough + name
 		require.Equal(t, want, got)
 	}
 }

@@ -2,10 +2,10 @@ package robotfile
 
 import (
 	"fmt"
+	"slices"
 
 	"modnav/hardware/robots"
 	"modnav/internal/yamlfile"
-	"modnav/pkg/geom"
 )
 
 // Marshal returns the robot as a file, from which Parse gives exactly the same robot.
@@ -15,6 +15,21 @@ func Marshal(r *robots.Spec) []byte {
 	optional := func(key string, x float64) {
 		if x != 0 {
 			number(key, x)
+		}
+	}
+	word := func(key, value string) {
+		if value != "" {
+			text = fmt.Appendf(text, "%s: %q\n", key, value)
+		}
+	}
+	numbers := func(key string, values ...float64) {
+		if slices.ContainsFunc(values, func(x float64) bool { return x != 0 }) {
+			text = fmt.Appendf(text, "%s: %s\n", key, yamlfile.Numbers(values...))
+		}
+	}
+	height := func(z float64) {
+		if z != robots.DefaultSensorHeight {
+			number("    z", z)
 		}
 	}
 	if corners := r.Footprint.Corners(); corners != nil {
@@ -31,8 +46,15 @@ func Marshal(r *robots.Spec) []byte {
 	number("odometry_drift", r.OdometryDrift)
 	optional("motor_lag", r.MotorLag)
 	optional("command_timeout", r.CommandTimeout)
-	if r.DeadBand != (geom.Velocity{}) {
-		text = fmt.Appendf(text, "dead_band: %s\n", yamlfile.Numbers(r.DeadBand.Speed, r.DeadBand.TurnRate))
+	numbers("dead_band", r.DeadBand.Speed, r.DeadBand.TurnRate)
+	numbers("odometry_slip", r.Slip.Distance, r.Slip.Turn, r.Slip.TurnPerDistance)
+	numbers("odometry_noise", r.TwistNoise.Speed, r.TwistNoise.TurnRate)
+	optional("clock_offset", r.ClockOffset)
+	for i, part := range r.Parts {
+		if i == 0 {
+			text = append(text, "parts:\n"...)
+		}
+		text = fmt.Appendf(text, "  - %s\n", yamlfile.Numbers(part.Centre.X, part.Centre.Y, part.Radius))
 	}
 	for i, l := range r.Lidars {
 		if i == 0 {
@@ -45,6 +67,15 @@ func Marshal(r *robots.Spec) []byte {
 		number("    rate", l.Rate)
 		optional("    noise", l.Noise)
 		text = fmt.Appendf(text, "    upside_down: %t\n    clockwise: %t\n", l.UpsideDown, l.Clockwise)
+		height(l.Z)
+		word("    no_return", l.NoReturn)
+		word("    sweep", l.Sweep)
+		optional("    latency", l.Latency)
+		optional("    jitter", l.Jitter)
+		optional("    loss", l.Loss)
+		optional("    dropout", l.Dropout)
+		optional("    mixed_pixels", l.MixedPixels)
+		optional("    speckle", l.Speckle)
 	}
 	for i, g := range r.Rangers {
 		if i == 0 {
@@ -58,6 +89,9 @@ func Marshal(r *robots.Spec) []byte {
 		optional("    noise", g.Noise)
 		optional("    dropout", g.Dropout)
 		optional("    max_incidence", g.MaxIncidence)
+		optional("    multipath", g.Multipath)
+		optional("    speckle", g.Speckle)
+		height(g.Z)
 		text = append(text, "    poses:\n"...)
 		for _, pose := range g.Poses {
 			text = fmt.Appendf(text, "      - %s\n", yamlfile.Pose(pose))

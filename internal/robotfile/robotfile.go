@@ -27,6 +27,7 @@ const (
 	maxReach   = 10
 	maxStop    = 50 // the navigator looks this far round the robot on every tick
 	minSize    = 0.01
+	overhang   = 1.0 // of a sensor beyond the body, unless the body itself reaches further
 )
 
 // Load reads a robot file. Unless the file gives a name, the robot is named after it.
@@ -49,7 +50,8 @@ func Validate(r *robots.Spec) error {
 func read(path string, root yamlfile.Value) (robots.Spec, error) {
 	f := root.Expect(yamlfile.Robot).Document("name", "radius", "footprint", "max_speed", "max_reverse_speed", "max_turn_rate",
 		"max_acceleration", "max_turn_acceleration", "command_delay", "odometry_drift",
-		"motor_lag", "dead_band", "command_timeout", "lidars", "rangers")
+		"motor_lag", "dead_band", "command_timeout", "lidars", "rangers",
+		"parts", "odometry_slip", "odometry_noise", "clock_offset")
 	r := robots.Spec{Robot: robot.Robot{
 		Name:                strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
 		Footprint:           readBody(f),
@@ -63,6 +65,7 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 		MotorLag:            f.Get("motor_lag").FloatOr(0, 0, 5),
 	}}
 	r.CommandTimeout = f.Get("command_timeout").FloatOr(0, 0, 60)
+	r.BaseHabits = readBaseHabits(f, r.Footprint)
 	if stop := r.StoppingDistance(r.MaxSpeed); stop > maxStop {
 		f.Get("max_speed").Fail("takes %.0f m to stop from, with this max_acceleration and command_delay; the limit is %d m", stop, maxStop)
 	}
@@ -74,11 +77,11 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 		r.DeadBand = geom.Velocity{Speed: t[0].Float(0, r.MaxSpeed), TurnRate: t[1].Float(0, r.MaxTurnRate)}
 	}
 	for _, item := range f.Get("lidars").List(maxLidars) {
-		r.Lidars = append(r.Lidars, readLidar(item))
+		r.Lidars = append(r.Lidars, readLidar(item, r.Footprint))
 	}
 	rangers := 0
 	for _, item := range f.Get("rangers").List(maxRangers) {
-		group := readRangers(item)
+		group := readRangers(item, r.Footprint)
 		if rangers += len(group.Poses); rangers > maxRangers {
 			item.Fail("takes the robot past %d rangers", maxRangers)
 		}
@@ -88,7 +91,7 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 }
 
 func readBody(f yamlfile.Fields) geom.Footprint {
-	radius, corners := f.Get("radius"), f.Get("footprint")
+	radius, corners := f.Get("radius"), f.Get("footprint").Unquoted()
 	switch {
 	case radius.Present() && corners.Present():
 		corners.Fail("and radius are both given; keep one")
@@ -106,34 +109,41 @@ func readBody(f yamlfile.Fields) geom.Footprint {
 	return body
 }
 
-func readLidar(v yamlfile.Value) robots.Lidar {
-	f := v.Fields("pose", "fov", "beams", "min_range", "max_range", "rate", "noise", "upside_down", "clockwise")
+func readLidar(v yamlfile.Value, body geom.Footprint) robots.Lidar {
+	f := v.Fields("pose", "fov", "beams", "min_range", "max_range", "rate", "noise", "upside_down", "clockwise",
+		"z", "no_return", "sweep", "latency", "jitter", "loss", "dropout", "mixed_pixels", "speckle")
 	l := robots.Lidar{
-		Pose:       readMount(f.Get("pose")),
-		FOV:        f.Get("fov").Float(0.001, 6.3), // 2π, however it was rounded
-		Beams:      f.Get("beams").Int(2, maxBeams),
-		Rate:       f.Get("rate").Float(0.1, 200),
-		Noise:      f.Get("noise").FloatOr(0, 0, 1),
-		UpsideDown: f.Get("upside_down").Flag(),
-		Clockwise:  f.Get("clockwise").Flag(),
+		Pose:        readMount(f.Get("pose"), body),
+		Z:           readHeight(f),
+		FOV:         f.Get("fov").Float(0.001, 6.3), // 2π, however it was rounded
+		Beams:       f.Get("beams").Int(2, maxBeams),
+		Rate:        f.Get("rate").Float(0.1, 200),
+		Noise:       f.Get("noise").FloatOr(0, 0, 1),
+		UpsideDown:  f.Get("upside_down").Flag(),
+		Clockwise:   f.Get("clockwise").Flag(),
+		LidarHabits: readLidarHabits(f),
 	}
 	l.MinRange, l.MaxRange = readSpan(f)
 	return l
 }
 
-func readRangers(v yamlfile.Value) robots.RangerGroup {
-	f := v.Fields("kind", "poses", "cone", "min_range", "max_range", "rate", "noise", "dropout", "max_incidence")
+func readRangers(v yamlfile.Value, body geom.Footprint) robots.RangerGroup {
+	f := v.Fields("kind", "poses", "cone", "min_range", "max_range", "rate", "noise", "dropout", "max_incidence",
+		"z", "multipath", "speckle")
 	g := robots.RangerGroup{
 		Kind:         f.Get("kind").OneOf(robots.Sonar, robots.Infrared),
 		Cone:         f.Get("cone").Float(0, 3),
 		Rate:         f.Get("rate").Float(0.1, 200),
 		Noise:        f.Get("noise").FloatOr(0, 0, 1),
-		Dropout:      f.Get("dropout").FloatOr(0, 0, 1),
+		Dropout:      readShare(f.Get("dropout")),
 		MaxIncidence: f.Get("max_incidence").FloatOr(0, 0.01, math.Pi),
+		Z:            readHeight(f),
+		Multipath:    readShare(f.Get("multipath")),
+		Speckle:      readShare(f.Get("speckle")),
 	}
 	g.MinRange, g.MaxRange = readSpan(f)
 	for _, item := range f.Get("poses").List(maxRangers) {
-		g.Poses = append(g.Poses, readMount(item))
+		g.Poses = append(g.Poses, readMount(item, body))
 	}
 	if len(g.Poses) == 0 {
 		f.Get("poses").Fail("is missing: give a list of [x, y, yaw]")
@@ -141,12 +151,22 @@ func readRangers(v yamlfile.Value) robots.RangerGroup {
 	return g
 }
 
-func readMount(v yamlfile.Value) geom.Pose {
+func readMount(v yamlfile.Value, body geom.Footprint) geom.Pose {
 	pose := v.Pose()
-	if distance := pose.Position().Len(); distance > maxReach {
-		v.Fail("is %.0f m from the turning centre; give it in metres, up to %d", distance, maxReach)
-	}
+	checkAboard(v, pose.Position(), body)
 	return pose
+}
+
+// checkAboard refuses a place that no bracket would reach, which is nearly always a slip of the unit.
+func checkAboard(v yamlfile.Value, place geom.Vec, body geom.Footprint) {
+	outside, most := body.Distance(place), max(overhang, body.Reach())
+	if outside > most {
+		v.Fail("is %.2f m outside the body, and the limit is %.3g m; give it in metres from the turning centre", outside, most)
+	}
+}
+
+func readHeight(f yamlfile.Fields) float64 {
+	return f.Get("z").FloatOr(robots.DefaultSensorHeight, 0, maxReach)
 }
 
 func readSpan(f yamlfile.Fields) (nearest, farthest float64) {

@@ -26,9 +26,13 @@ motor_lag: 0.2
 dead_band: [0.02, 0.03]
 command_timeout: 0.6
 lidars:
-  - {pose: [0.1, 0, 3], fov: 4, beams: 90, min_range: 0.1, max_range: 9, rate: 7, noise: 0.02, upside_down: true, clockwise: true}
+  - {pose: [0.1, 0, 3], fov: 4, beams: 90, min_range: 0.1, max_range: 9, rate: 7, noise: 0.02, upside_down: true, clockwise: true, z: 0.4, no_return: NaN, sweep: end, latency: 0.03, jitter: 0.01, loss: 0.02, dropout: 0.04, mixed_pixels: 0.3, speckle: 0.001}
 rangers:
-  - {kind: sonar, poses: [[0, 0.2, 1.5]], cone: 0.4, min_range: 0.3, max_range: 5, rate: 3, noise: 0.01, dropout: 0.1, max_incidence: 0.7}
+  - {kind: sonar, poses: [[0, 0.2, 1.5]], cone: 0.4, min_range: 0.3, max_range: 5, rate: 3, noise: 0.01, dropout: 0.1, max_incidence: 0.7, multipath: 0.2, speckle: 0.01}
+parts: [[0.1, -0.1, 0.01]]
+odometry_slip: [0.02, 0.03, 0.01]
+odometry_noise: [0.02, 0.08]
+clock_offset: -0.2
 `
 
 func TestEveryKeyIsRead(t *testing.T) {
@@ -41,11 +45,19 @@ func TestEveryKeyIsRead(t *testing.T) {
 			CommandDelay: 0.05, OdometryDrift: 0.01, MotorLag: 0.2, DeadBand: geom.Velocity{Speed: 0.02, TurnRate: 0.03},
 		},
 		CommandTimeout: 0.6,
+		BaseHabits: robots.BaseHabits{
+			Parts: []robots.Part{{Centre: geom.Vec{X: 0.1, Y: -0.1}, Radius: 0.01}}, ClockOffset: -0.2,
+			Slip: robots.Slip{Distance: 0.02, Turn: 0.03, TurnPerDistance: 0.01}, TwistNoise: geom.Velocity{Speed: 0.02, TurnRate: 0.08},
+		},
 		Lidars: []robots.Lidar{{
 			Pose: geom.Pose{X: 0.1, Yaw: 3}, FOV: 4, Beams: 90, MinRange: 0.1, MaxRange: 9, Rate: 7, Noise: 0.02, UpsideDown: true, Clockwise: true,
+			Z: 0.4, LidarHabits: robots.LidarHabits{
+				NoReturn: robots.WritesNaN, Sweep: robots.StampAtEnd, Latency: 0.03, Jitter: 0.01, Loss: 0.02, Dropout: 0.04, MixedPixels: 0.3, Speckle: 0.001,
+			},
 		}},
 		Rangers: []robots.RangerGroup{{
 			Kind: robots.Sonar, Poses: []geom.Pose{{Y: 0.2, Yaw: 1.5}}, Cone: 0.4, MinRange: 0.3, MaxRange: 5, Rate: 3, Noise: 0.01, Dropout: 0.1, MaxIncidence: 0.7,
+			Z: 0.2, Multipath: 0.2, Speckle: 0.01,
 		}},
 	}, r)
 }
@@ -74,6 +86,11 @@ func TestBadRobotsAreRefusedWithTheCause(t *testing.T) {
 		edited("fov: 4", "fov: 270"):                                          "r.yaml:14: lidars[0].fov must be from",
 		edited("beams: 90", "beams: 1000000000"):                              "lidars[0].beams must be from 2 to 20000",
 		edited("max_range: 9", "max_range: 0.05"):                             "must be less than max_range",
+		edited("[0.1, 0, 3]", "[10, 0, 3]"):                                   "r.yaml:14: lidars[0].pose is 9.80 m outside the body",
+		edited("[0, 0.2, 1.5]", "[0, 2, 1.5]"):                                "rangers[0].poses[0] is 1.80 m outside the body",
+		edited("sweep: end", "sweep: middle"):                                 "must be one of start, end",
+		body(`"[[1, 1], [-1, 1], [0, -1]"`):                                   "r.yaml:1: footprint is a list in quotes that is not valid",
+		"\n" + body(`"[[1, 1], [-1, x], [0, -1]]"`):                           "r.yaml:2: footprint[1][1] must be a finite number",
 		edited("sonar", "radar"):                                              "r.yaml:16: rangers[0].kind must be one of sonar, infrared",
 		edited("dropout", "drop_out"):                                         "did you mean dropout?",
 		edited("1.5]]", "1.5]"+strings.Repeat(", [0, 0, 0]", maxRangers)+"]"): "the limit is 240",
@@ -81,6 +98,20 @@ func TestBadRobotsAreRefusedWithTheCause(t *testing.T) {
 		_, err := Parse("r.yaml", []byte(text))
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestAFootprintMayBeQuotedAsInNav2(t *testing.T) {
+	const corners = "[ [0.3, 0.2], [0.3, -0.2], [-0.1, 0] ]"
+	want, err := Parse("r.yaml", []byte("footprint: "+corners+"\n"+limits))
+	require.NoError(t, err)
+	got, err := Parse("r.yaml", []byte(`footprint: "`+corners+"\"\n"+limits))
+	require.NoError(t, err)
+	require.Equal(t, want, got)
+}
+
+func TestASensorMayOverhangTheBody(t *testing.T) {
+	_, err := Parse("r.yaml", []byte(strings.Replace(everyKey, "[0.1, 0, 3]", "[1.1, 0, 3]", 1)))
+	require.NoError(t, err)
 }
 
 func TestValidateHoldsAMadeRobotToTheFilesRules(t *testing.T) {

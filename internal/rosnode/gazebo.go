@@ -17,7 +17,7 @@ func (b *binder) startGazebo() error {
 	if b.scenario == nil {
 		return errors.New("parameter scenario is not set; give the gazebo node the scenario that Gazebo runs")
 	}
-	if err := b.scenario.CheckSensors(); err != nil {
+	if err := gazebo.Check(b.scenario); err != nil {
 		return err
 	}
 	gazebo.Start(b.node, b.scenario)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
+	"slices"
 
 	"modnav/hardware/sim"
 	"modnav/internal/robotfile"
@@ -30,13 +31,30 @@ type kind struct {
 	draw        func(*sim.Scenario, dice) bool
 }
 
+var (
+	crowdKinds   = []kind{{"hall", "jackal", drawHall}}
+	thicketKinds = []kind{{"posts", "jackal", drawThicket}}
+	officeKinds  = []kind{{"turtlebot3", "turtlebot3", drawOffice}, {"pioneer3", "pioneer3", drawOffice}}
+	roughKinds   = roughened(trapKinds, crowdKinds, crowdKinds, thicketKinds, thicketKinds, thicketKinds, officeKinds)
+)
+
 var families = []family{
 	{"traps", 80, trapKinds},
-	{"crowd", 50, []kind{{"hall", "jackal", drawHall}}},
-	{"thicket", 100, []kind{{"posts", "jackal", drawThicket}}},
-	{"offices", 20, []kind{{"turtlebot3", "turtlebot3", drawOffice}, {"pioneer3", "pioneer3", drawOffice}}},
+	{"crowd", 50, crowdKinds},
+	{"thicket", 100, thicketKinds},
+	{"offices", 20, officeKinds},
+	{"rough", 6 * len(roughKinds), roughKinds},
 	{Silva2003, paperTrials * len(silvaKinds), silvaKinds},
 	{Huq2006, paperTrials * len(huqKinds), huqKinds},
+}
+
+// roughened gives each kind the form of its robot that has real sensors' habits.
+func roughened(lists ...[]kind) []kind {
+	kinds := slices.Concat(lists...)
+	for i := range kinds {
+		kinds[i].robot = robotfile.Rough + kinds[i].robot
+	}
+	return kinds
 }
 
 // SuiteNames lists the built-in suites.

@@ -80,7 +80,7 @@ func hijack(r *rig.Rig, command func(geom.Pose) geom.Velocity) {
 func withoutPlanner(r *rig.Rig) { r.Config.Without = nodes.WithoutPlanner }
 
 func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
-	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
+	onEach(t, robotfile.PlainNames(), func(t *testing.T, name string) {
 		attackWhateverTheCommands(t, rig.Robot(t, name))
 	})
 }
@@ -110,7 +110,7 @@ func attackWhateverTheCommands(t *testing.T, body robots.Spec, prepare ...func(*
 }
 
 func TestTheGuardDoesNotDependOnFusion(t *testing.T) {
-	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
+	onEach(t, robotfile.PlainNames(), func(t *testing.T, name string) {
 		body := rig.Robot(t, name)
 		wall := 1 + 3*body.MaxSpeed
 		r := rig.Start(t, &sim.Scenario{Robot: body, Goal: sim.Goal{Tolerance: 0.3}, Obstacles: sim.Walls(0.1, geom.Vec{X: wall, Y: -3}, geom.Vec{X: wall, Y: 3})}, withoutPlanner)
