@@ -41,6 +41,7 @@ func planFromSurvey(b *bag.Bag, setup *record.Setup, o *Options) (*plan, error) 
 	if err := p.configure(setup, o); err != nil {
 		return nil, err
 	}
+	p.notes = append(p.notes, b.Notes...)
 	p.chooseClock(b, odometry)
 	if setup == nil {
 		p.chooseFrames(s, odometry, c.scans)

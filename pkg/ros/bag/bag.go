@@ -1,9 +1,9 @@
 // Package bag reads the recordings that ROS makes, and writes MCAP.
 //
 // It reads rosbag2 folders (MCAP or SQLite; split; compressed by file, chunk or message; with or without
-// metadata.yaml), their files on their own, and ROS 1 bags (plain, bz2, lz4). It relies on no index, so a bag that
-// was cut short or is damaged gives what can be read, and says what could not. It never changes a bag, and holds
-// in memory only the blocks of about a megabyte that span the present moment.
+// metadata.yaml), their files on their own, ROS 1 bags (plain, bz2, lz4) and CARMEN logs (plain, gzip). It relies on no
+// index, so a bag that was cut short or is damaged gives what can be read, and says what could not.
+// It never changes a bag, and holds in memory only the blocks of about a megabyte that span the present moment.
 package bag
 
 import (
@@ -41,6 +41,8 @@ type Bag struct {
 	Start, End int64    // when the first and the last message were logged, in nanoseconds
 	// Damage says in a sentence each what could not be read.
 	Damage []string
+	// Notes says what is odd about it, but lost nothing.
+	Notes []string
 	// Metadata holds MCAP's metadata records, by name.
 	Metadata map[string]map[string]string
 
@@ -48,6 +50,8 @@ type Bag struct {
 	blocks  []block
 	closers []func() error
 	unpacker
+
+	ownStamps, steadyStamps []float64 // of a log's scans: as written, and as given out
 }
 
 // Topic is a stream of messages of one type.

@@ -23,7 +23,7 @@ var (
 	ros1Magic   = []byte("#ROSBAG V2.0\n")
 	zstdMagic   = []byte("\x28\xb5\x2f\xfd")
 
-	errNotABag = errors.New("it is not a bag; give a rosbag2 folder, or an MCAP, SQLite or ROS 1 (version 2.0) file")
+	errNotABag = errors.New("it is not a bag; give a rosbag2 folder, an MCAP, SQLite or ROS 1 (version 2.0) file, or a CARMEN log")
 )
 
 // Is reports whether a path names a bag rather than some other kind of file.
@@ -36,7 +36,7 @@ func Is(path string) bool {
 		return false
 	}
 	defer source.Close()
-	return starts(source, mcapMagic) || starts(source, sqliteMagic) || starts(source, ros1Magic)
+	return starts(source, mcapMagic) || starts(source, sqliteMagic) || starts(source, ros1Magic) || isLog(source)
 }
 
 func isPart(name string) bool {
@@ -137,13 +137,18 @@ func (b *Bag) addPart(path string) error {
 			return err
 		}
 	}
+	if isLog(source) {
+		if source, err = f.convertLog(source); err != nil {
+			return err
+		}
+	}
 	info, err := source.Stat()
 	if err != nil {
 		return err
 	}
 	switch whole := io.NewSectionReader(source, 0, info.Size()); {
 	case starts(whole, mcapMagic):
-		b.Format = "MCAP"
+		b.Format = cmp.Or(b.Format, "MCAP")
 		f.surveyMCAP(whole)
 	case starts(whole, ros1Magic):
 		b.Format = "ROS 1"
