@@ -85,8 +85,8 @@ type world struct {
 func newWorld(s *sim.Scenario, o Options) *world {
 	w := &world{Scenario: s, Options: o, Model: newModel(&s.Robot, o.Wheels), Movers: moversOf(s)}
 	var walls, panes [][]geom.Vec
-	if s.Map != nil {
-		walls = solidBlocks(s.Map)
+	if s.Floor() != nil {
+		walls = solidBlocks(s.Floor())
 	}
 	for i := range s.Obstacles {
 		switch o := &s.Obstacles[i]; {

@@ -29,6 +29,7 @@ type Body struct {
 	target  geom.Velocity
 	expires float64   // when the base gives up on target
 	pending []command // sent, and not yet acted on
+	carries []Carry   // still to come
 
 	noise    *rand.Rand
 	scanners []*scanner
@@ -43,7 +44,7 @@ type command struct {
 // NewBody returns the scenario's robot, at rest at the start.
 func NewBody(s *Scenario, seed uint64) *Body {
 	b := &Body{
-		Robot: s.Robot, World: NewWorld(s), pose: s.Start, expires: math.Inf(1),
+		Robot: s.Robot, World: NewWorld(s), pose: s.Start, expires: math.Inf(1), carries: s.Carried,
 		noise: rand.New(rand.NewPCG(seed, s.fingerprint())),
 	}
 	b.ahead, b.turning = axesOf(&b.Robot)
@@ -96,8 +97,15 @@ func (b *Body) AdvanceTo(t float64) {
 		if len(b.pending) > 0 {
 			next = min(next, b.pending[0].due)
 		}
+		if len(b.carries) > 0 {
+			next = min(next, b.carries[0].At)
+		}
 		b.roll(next - b.now)
 		b.now = next
+		if len(b.carries) > 0 && b.carries[0].At <= b.now {
+			b.pose, b.velocity, b.carries = b.carries[0].To, geom.Velocity{}, b.carries[1:]
+			b.trail = trail{span: b.trail.span}
+		}
 		b.trail.add(b.now, b.pose)
 	}
 }

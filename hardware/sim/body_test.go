@@ -117,3 +117,18 @@ func TestOdometryStartsFromWhatTheRobotIsTold(t *testing.T) {
 	require.Equal(t, s.Start, b.Pose())
 	require.Equal(t, geom.Pose{X: 1.5, Y: 2, Yaw: 0.75}, odometry)
 }
+
+func TestACarriedBodyIsSetDownAtRestAndItsOdometryIsNotTold(t *testing.T) {
+	s := plain()
+	s.StartUnknown, s.Start = true, geom.Pose{X: 3}
+	s.Carried = []Carry{{At: 2.003, To: geom.Pose{X: -7, Y: 4, Yaw: 1}}}
+	b := NewBody(s, 1)
+	b.Command(geom.Velocity{Speed: 0.5})
+	b.AdvanceTo(2)
+	driven := b.Pose().X - 3
+	b.AdvanceTo(2.003)
+	odometry, _ := b.Odometry()
+	require.Equal(t, s.Carried[0].To, b.Pose())
+	require.Zero(t, b.Velocity())
+	require.InDelta(t, driven, odometry.X, 0.002)
+}

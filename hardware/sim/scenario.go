@@ -6,6 +6,7 @@
 package sim
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"hash/fnv"
@@ -23,31 +24,55 @@ type Scenario struct {
 	Robot      robots.Spec
 	Start      geom.Pose
 	StartError geom.Pose // added to Start, field by field, in what the robot is told
-	Goal       Goal
-	TimeLimit  float64
+	// StartUnknown says that the robot is not told its pose.
+	StartUnknown bool
+	Carried      []Carry // in order of time
+	Goal         Goal
+	TimeLimit    float64
 	// ReferenceLength is the route that a run is scored against, or 0 for none.
 	ReferenceLength float64
 	Map             *grid.Map  // told to the robot; may be nil
+	World           *grid.Map  // the truth, where that is not Map
 	Obstacles       []Obstacle // never told
 }
+
+// A Carry sets the robot down somewhere else, at rest. Neither its odometry nor the nodes are told.
+type Carry struct {
+	At float64
+	To geom.Pose
+}
+
+// Floor is the map that is true, or nil if the world has none.
+func (s *Scenario) Floor() *grid.Map { return cmp.Or(s.World, s.Map) }
 
 // Goal is where a run should end.
 type Goal struct {
 	geom.Pose
 	HasYaw    bool
 	Tolerance float64
+	// YawTolerance is 0 for the usual one.
+	YawTolerance float64
 }
 
-// ToldStart is where the robot believes that it starts.
+// TurnTolerance is how far off the goal's heading the robot may end.
+func (g Goal) TurnTolerance() float64 { return cmp.Or(g.YawTolerance, 0.25) }
+
+// ToldStart is where the robot believes that it starts, and where its odometry does.
 func (s *Scenario) ToldStart() geom.Pose {
+	if s.StartUnknown {
+		return geom.Pose{}
+	}
 	return geom.Pose{X: s.Start.X + s.StartError.X, Y: s.Start.Y + s.StartError.Y, Yaw: geom.Wrap(s.Start.Yaw + s.StartError.Yaw)}
 }
 
 // StartIsClear reports whether the robot begins out of contact with all that stands still.
-func (s *Scenario) StartIsClear() bool {
-	centre := s.Start.Position()
+func (s *Scenario) StartIsClear() bool { return s.IsClear(s.Start, 0) }
+
+// IsClear reports whether the robot, put down at a pose at a time, is out of contact with all that stands still.
+func (s *Scenario) IsClear(pose geom.Pose, t float64) bool {
+	centre := pose.Position()
 	var near []surface
-	if m := s.Map; m != nil {
+	if m := s.Floor(); m != nil {
 		col, row := m.Cell(centre)
 		if solidCell(m, col, row) {
 			return false
@@ -56,14 +81,14 @@ func (s *Scenario) StartIsClear() bool {
 		near = mapSurfaces(m, col-cells, row-cells, col+cells, row+cells)
 	}
 	for i := range s.Obstacles {
-		if o := &s.Obstacles[i]; !o.Moves() && o.Exists(0) {
-			if o.holds(centre, 0) {
+		if o := &s.Obstacles[i]; !o.Moves() && o.Exists(t) {
+			if o.holds(centre, t) {
 				return false
 			}
-			near = o.appendSurfaces(near, 0)
+			near = o.appendSurfaces(near, t)
 		}
 	}
-	body := placeOutline(s.Robot.Footprint, s.Start)
+	body := placeOutline(s.Robot.Footprint, pose)
 	return !slices.ContainsFunc(near, func(f surface) bool { return body.gap(f) <= 0 })
 }
 

@@ -14,8 +14,8 @@ type World struct {
 func NewWorld(s *Scenario) *World {
 	w := &World{}
 	var fixed []surface
-	if s.Map != nil {
-		fixed = mapSurfaces(s.Map, 0, 0, s.Map.Width, s.Map.Height)
+	if floor := s.Floor(); floor != nil {
+		fixed = mapSurfaces(floor, 0, 0, floor.Width, floor.Height)
 	}
 	for _, o := range s.Obstacles {
 		if o.Plain() {

@@ -116,8 +116,10 @@ func (b *binder) settings() *stack.Config {
 		c.Robot = b.robot.Robot
 	}
 	if s := b.scenario; s != nil { // of which a node learns only what the robot is told
-		start := s.ToldStart()
-		c.Map, c.GoalTolerance, b.initialPose = s.Map, s.Goal.Tolerance, []float64{start.X, start.Y, start.Yaw}
+		c.Map, c.GoalTolerance, c.YawTolerance = s.Map, s.Goal.Tolerance, s.Goal.TurnTolerance()
+		if start := s.ToldStart(); !s.StartUnknown {
+			b.initialPose = []float64{start.X, start.Y, start.Yaw}
+		}
 	}
 	b.body(&c.Robot)
 

@@ -15,8 +15,7 @@ import (
 const StepsPerSecond = 50
 
 const (
-	yawTolerance = 0.25
-	resting      = 0.05 // in m/s and in rad/s
+	resting = 0.05 // in m/s and in rad/s
 	// Clearance is not measured beyond this, so that it is a number even in an empty world.
 	farAway = 100.0
 )
@@ -137,8 +136,8 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string
 		return "", ""
 	case distance > goal.Tolerance:
 		return GaveUp, fmt.Sprintf("claimed arrival %.2f m from the goal, with a tolerance of %g m", distance, goal.Tolerance) + j.blameOdometry(pose)
-	case turn > yawTolerance:
-		return GaveUp, fmt.Sprintf("claimed arrival %.2f rad off the goal's heading, with a tolerance of %g rad", turn, yawTolerance) + j.blameOdometry(pose)
+	case turn > goal.TurnTolerance():
+		return GaveUp, fmt.Sprintf("claimed arrival %.2f rad off the goal's heading, with a tolerance of %g rad", turn, goal.TurnTolerance()) + j.blameOdometry(pose)
 	default:
 		return Reached, ""
 	}
@@ -149,7 +148,7 @@ func (j *Judge) blameOdometry(truth geom.Pose) string {
 	// Each pose is taken from its own goal, since the odometry's frame need not be the world's.
 	believed, actual := j.sent.Inverse().Compose(j.odometry), j.goal.Inverse().Compose(truth)
 	if j.sentFrame != j.odomFrame || math.Hypot(believed.X, believed.Y) > j.goal.Tolerance ||
-		j.goal.HasYaw && math.Abs(geom.Wrap(believed.Yaw)) > yawTolerance {
+		j.goal.HasYaw && math.Abs(geom.Wrap(believed.Yaw)) > j.goal.TurnTolerance() {
 		return ""
 	}
 	return fmt.Sprintf(": with no map the robot goes by its odometry, which is %.2f m and %.2f rad out through %s",

@@ -79,7 +79,7 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 	return result, nil
 }
 
-// Start returns a session at time zero, with every node running and the robot told where it is.
+// Start returns a session at time zero, with every node running and the robot told what it may know.
 func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 	if err := cmp.Or(o.Validate(), scenario.CheckSensors()); err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 	}
 	sim.Start(s.Bus.Node("base"), s.Body)
 	s.Bus.Run(0)
-	if s.Config.Map != nil {
+	if s.Config.Map != nil && !scenario.StartUnknown {
 		bus.Advertise(operator, topics.InitialPose).Publish(&msgs.PoseWithCovarianceStamped{
 			Header: msgs.HeaderAt(s.Bus.Now(), s.Config.MapFrame),
 			Pose:   msgs.PoseWithCovariance{Pose: msgs.PoseOf(scenario.ToldStart())},
@@ -119,7 +119,7 @@ func (s *Session) Close() {
 
 func configure(scenario *sim.Scenario, o Options) stack.Config {
 	c := stack.Config{Settings: nodes.Defaults(scenario.Robot.Robot), Map: scenario.Map}
-	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, yawTolerance, o.Without
+	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, scenario.Goal.TurnTolerance(), o.Without
 	c.Weights, c.Unguarded = o.Weights, o.Unguarded
 	if o.Method != "" {
 		c.Method = o.Method

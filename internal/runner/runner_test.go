@@ -60,7 +60,7 @@ func TestAGoalWithAHeadingEndsAtRest(t *testing.T) {
 	r := mustRun(t, scenarioOf(t, "jackal", "[2, 0, 2]", ""), Options{})
 	require.Equal(t, Reached, r.Outcome)
 	end := r.Trace[len(r.Trace)-1]
-	require.InDelta(t, 2, end.Pose.Yaw, yawTolerance)
+	require.InDelta(t, 2, end.Pose.Yaw, sim.Goal{}.TurnTolerance())
 	require.Less(t, math.Hypot(end.Velocity.Speed, end.Velocity.TurnRate), resting)
 }
 

@@ -63,7 +63,7 @@ func (k *sketch) onCells(m *msgs.SensedCells) {
 
 func (k *sketch) finish(r *Result) *plot.Scene {
 	scene, scenario := &k.scene, k.session.Scenario
-	scene.Title, scene.Map = r.Name+": "+r.Verdict(), scenario.Map
+	scene.Title, scene.Map = r.Name+": "+r.Verdict(), scenario.Floor()
 	scene.Start, scene.Goal, scene.Tolerance = scenario.Start.Position(), scenario.Goal.Position(), scenario.Goal.Tolerance
 	scene.Robot, scene.TopSpeed = scenario.Robot.Footprint, scenario.Robot.MaxSpeed
 	for _, o := range scenario.Obstacles {

@@ -2,13 +2,13 @@
 package scenariofile
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
-	"modnav/internal/mapfile"
 	"modnav/internal/robotfile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/geom"
@@ -22,6 +22,8 @@ const (
 	maxTime      = 1e5
 	maxLength    = 1e7
 )
+
+const inContact = "puts the robot in contact with an obstacle, or with a cell of the map that is not free; move it clear"
 
 // Load reads a scenario file, and the robot and the map that it names. A substitute, if not nil, is the robot instead.
 func Load(path string, substitute *robots.Spec) (*sim.Scenario, error) {
@@ -38,7 +40,7 @@ func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path),
 
 func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scenario, error) {
 	f := root.Expect(yamlfile.Scenario).Document("robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
-		"map", "obstacles", "movers", "objects")
+		"map", "obstacles", "movers", "objects", "world", "ghosts", "start_known", "carried", "yaw_tolerance")
 	s := &sim.Scenario{
 		Name:            NameOf(path),
 		Start:           f.Get("start").Pose(),
@@ -56,14 +58,13 @@ func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scena
 	} else if s.Robot, err = readRobot(f.Get("robot")); err != nil {
 		return nil, err
 	}
-	if saved := f.Get("map"); saved.Present() {
-		if s.Map, err = mapfile.Load(existing(saved)); err != nil && root.Err() == nil {
-			return nil, err
-		}
+	if err := readFloors(f, s); err != nil {
+		return nil, cmp.Or(root.Err(), err)
 	}
 	if root.Err() == nil && !s.StartIsClear() {
-		f.Get("start").Fail("puts the robot in contact with an obstacle, or with a cell of the map that is not free; move it clear")
+		f.Get("start").Fail(inContact)
 	}
+	readWhereabouts(f, s)
 	return s, root.Err()
 }
 
@@ -98,9 +99,10 @@ func readRobot(v yamlfile.Value) (robots.Spec, error) {
 func readGoal(f yamlfile.Fields) sim.Goal {
 	t := f.Get("goal").Tuple("[x, y] or [x, y, yaw]", 2, 3)
 	g := sim.Goal{
-		Pose:      geom.Pose{X: t[0].Coordinate(), Y: t[1].Coordinate()},
-		HasYaw:    len(t) == 3,
-		Tolerance: f.Get("goal_tolerance").Float(0.001, 1000),
+		Pose:         geom.Pose{X: t[0].Coordinate(), Y: t[1].Coordinate()},
+		HasYaw:       len(t) == 3,
+		Tolerance:    f.Get("goal_tolerance").Float(0.001, 1000),
+		YawTolerance: f.Get("yaw_tolerance").FloatOr(0, 0.001, 3.15),
 	}
 	if g.HasYaw {
 		g.Yaw = t[2].Yaw()

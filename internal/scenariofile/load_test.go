@@ -57,11 +57,23 @@ func TestASavedScenarioLoadsAsItWasWithItsRobotAndMap(t *testing.T) {
 	require.NoError(t, err)
 	s.Robot.MaxSpeed, s.Map = 0.7, grid.New(40, 40, 0.1, geom.Pose{Yaw: 0.1})
 	s.Map.Cells[0] = grid.Occupied
+	s.World, s.StartUnknown, s.StartError = grid.New(30, 30, 0.1, geom.Pose{}), true, geom.Pose{}
+	s.Carried, s.Goal.YawTolerance = []sim.Carry{{At: 2, To: geom.Pose{X: 2, Y: 1, Yaw: 1}}}, 0.1
 	dir := t.TempDir()
 	require.NoError(t, Save(s, dir))
 	again, err := Load(filepath.Join(dir, "salle d'été.yaml"), nil)
 	require.NoError(t, err)
 	require.Equal(t, s, again)
+}
+
+func TestAGhostIsOnTheMapAndNotInTheWorld(t *testing.T) {
+	dir := t.TempDir()
+	testkit.Write(t, dir, "open.pgm", "P2 4 1 255 254 254 254 254")
+	testkit.Write(t, dir, "open.yaml", "image: open.pgm\nresolution: 2\norigin: [0, 0, 0]")
+	s, err := Load(testkit.Write(t, dir, "s.yaml", task+"map: open.yaml\nghosts: [[[4, -9], [6, -9], [6, 9], [4, 9]]]"), nil)
+	require.NoError(t, err)
+	require.Equal(t, []grid.Occupancy{0, 0, 100, 0}, s.Map.Cells)
+	require.Equal(t, []grid.Occupancy{0, 0, 0, 0}, s.Floor().Cells)
 }
 
 func TestBadScenariosAreRefusedWithTheCause(t *testing.T) {
@@ -71,19 +83,24 @@ func TestBadScenariosAreRefusedWithTheCause(t *testing.T) {
 	testkit.Write(t, dir, "bot.yaml", "radius: 0.2\nmax_sped: 1")
 	edited := func(old, replacement string) string { return strings.Replace(task, old, replacement, 1) }
 	for text, want := range map[string]string{
-		edited("jackal", "jackl"):                                      `s.yaml:1: robot "jackl" is neither a robot file nor a built-in robot`,
-		edited("jackal", "none.yaml"):                                  "s.yaml:1: robot names " + filepath.Join(dir, "none.yaml") + ", which does not exist",
-		edited("jackal", "bot.yaml"):                                   "bot.yaml:2: has an unknown key \"max_sped\"; did you mean max_speed?",
-		edited("[4, 1, -1]", "[4]"):                                    "s.yaml:3: goal must be [x, y] or [x, y, yaw]",
-		edited("[1, 1,", "[.nan, 1,"):                                  "s.yaml:2: start[0] must be a finite number",
-		edited("time_limit: 20", ""):                                   "time_limit is missing",
-		task + "map: none.yaml":                                        "s.yaml:6: map names",
-		task + "map: grey.yaml":                                        "s.yaml:2: start puts the robot in contact",
-		task + "obstacles: {circle: []}":                               "did you mean circles?",
-		task + "movers: [{speed: 1, path: [[0, 0]]}]":                  "movers[0] needs either radius or polygon",
-		task + "obstacles: {circles: [[1.3, 1, 0.1]]}":                 "start puts the robot in contact",
-		task + "obstacles: {polygons: [[[-9, -9], [9, -9], [0, 20]]]}": "start puts the robot in contact",
-		task + "objects: [{circle: [5, 5, 1], from: 3, until: 2}]":     "objects[0].until must be from 3.001",
+		edited("jackal", "jackl"):                                          `s.yaml:1: robot "jackl" is neither a robot file nor a built-in robot`,
+		edited("jackal", "none.yaml"):                                      "s.yaml:1: robot names " + filepath.Join(dir, "none.yaml") + ", which does not exist",
+		edited("jackal", "bot.yaml"):                                       "bot.yaml:2: has an unknown key \"max_sped\"; did you mean max_speed?",
+		edited("[4, 1, -1]", "[4]"):                                        "s.yaml:3: goal must be [x, y] or [x, y, yaw]",
+		edited("[1, 1,", "[.nan, 1,"):                                      "s.yaml:2: start[0] must be a finite number",
+		edited("time_limit: 20", ""):                                       "time_limit is missing",
+		task + "world: grey.yaml":                                          "s.yaml:2: start puts the robot in contact",
+		task + "start_known: false":                                        "needs a `map`",
+		task + "ghosts: [[[0, 0], [1, 0], [1, 1]]]":                        "ghosts are drawn on the robot's map",
+		furnished + "carried: [{at: 1, to: [3, 3, 0]}]":                    "carried[0].to puts the robot in contact",
+		task + "carried: [{at: 2, to: [3, 3, 0]}, {at: 1, to: [3, 3, 0]}]": "carried[1].at must be from 2.001",
+		task + "map: none.yaml":                                            "s.yaml:6: map names",
+		task + "map: grey.yaml":                                            "s.yaml:2: start puts the robot in contact",
+		task + "obstacles: {circle: []}":                                   "did you mean circles?",
+		task + "movers: [{speed: 1, path: [[0, 0]]}]":                      "movers[0] needs either radius or polygon",
+		task + "obstacles: {circles: [[1.3, 1, 0.1]]}":                     "start puts the robot in contact",
+		task + "obstacles: {polygons: [[[-9, -9], [9, -9], [0, 20]]]}":     "start puts the robot in contact",
+		task + "objects: [{circle: [5, 5, 1], from: 3, until: 2}]":         "objects[0].until must be from 3.001",
 	} {
 		_, err := Load(testkit.Write(t, dir, "s.yaml", text), nil)
 		require.ErrorContains(t, err, want)

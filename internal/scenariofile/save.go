@@ -12,10 +12,11 @@ import (
 	"modnav/internal/robotfile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/geom"
+	"modnav/pkg/planning/grid"
 )
 
 // Save writes the scenario into a folder as NAME.yaml. A robot that is not built in goes under robots/ there, and
-// a map under maps/, so that the folder stays a suite.
+// maps under maps/ and worlds/, so that the folder stays a suite.
 func Save(s *sim.Scenario, dir string) error {
 	file, robotName := s.Name+".yaml", s.Robot.Name
 	if builtIn, err := robotfile.BuiltIn(robotName); err != nil || !reflect.DeepEqual(builtIn, s.Robot) {
@@ -25,9 +26,15 @@ func Save(s *sim.Scenario, dir string) error {
 		}
 	}
 	text := fmt.Sprintf("version: %d\nrobot: %q\n", yamlfile.Version, robotName)
-	if s.Map != nil {
-		text += fmt.Sprintf("map: %q\n", "maps/"+file)
-		if err := mapfile.Save(filepath.Join(dir, "maps", file), s.Map); err != nil {
+	for _, floor := range []struct {
+		key   string
+		cells *grid.Map
+	}{{"map", s.Map}, {"world", s.World}} {
+		if floor.cells == nil {
+			continue
+		}
+		text += fmt.Sprintf("%s: %q\n", floor.key, floor.key+"s/"+file)
+		if err := mapfile.Save(filepath.Join(dir, floor.key+"s", file), floor.cells); err != nil {
 			return err
 		}
 	}
@@ -54,7 +61,17 @@ func taskText(s *sim.Scenario) string {
 	if s.ReferenceLength > 0 {
 		text += "reference_length: " + yamlfile.Number(s.ReferenceLength) + "\n"
 	}
-	return text
+	if s.Goal.YawTolerance > 0 {
+		text += "yaw_tolerance: " + yamlfile.Number(s.Goal.YawTolerance) + "\n"
+	}
+	if s.StartUnknown {
+		text += "start_known: false\n"
+	}
+	var carries []string
+	for _, carry := range s.Carried {
+		carries = append(carries, fmt.Sprintf("{at: %s, to: %s}", yamlfile.Number(carry.At), yamlfile.Pose(carry.To)))
+	}
+	return text + listText("", "carried", carries)
 }
 
 func obstaclesText(obstacles []sim.Obstacle) string {
