@@ -25,7 +25,7 @@ type family struct {
 }
 
 // A kind lays out a world and a task for the scenario's robot, and reports whether they will do. If not, it is called
-// again on a fresh scenario.
+// again on a fresh scenario. One that names no robot draws its own.
 type kind struct {
 	name, robot string
 	draw        func(*sim.Scenario, dice) bool
@@ -44,6 +44,7 @@ var families = []family{
 	{"thicket", 100, thicketKinds},
 	{"offices", 20, officeKinds},
 	{"rough", 6 * len(roughKinds), roughKinds},
+	{"bodies", 500, bodyKinds()},
 	{Silva2003, paperTrials * len(silvaKinds), silvaKinds},
 	{Huq2006, paperTrials * len(huqKinds), huqKinds},
 }
@@ -100,11 +101,14 @@ func (f Finder) builtIn(name string) (suite []Entry) {
 // entry is a scenario that is filled in for a built-in robot, so that another robot is given the same world.
 func (f Finder) entry(name, robotName string, fill func(*sim.Scenario) error) Entry {
 	return Entry{name, func() (*sim.Scenario, error) {
-		own, err := robotfile.BuiltIn(robotName)
-		if err != nil {
-			return nil, err
+		s := &sim.Scenario{Name: name}
+		if robotName != "" {
+			own, err := robotfile.BuiltIn(robotName)
+			if err != nil {
+				return nil, err
+			}
+			s.Robot = own
 		}
-		s := &sim.Scenario{Name: name, Robot: own}
 		if err := fill(s); err != nil {
 			return nil, err
 		}

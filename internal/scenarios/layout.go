@@ -25,7 +25,7 @@ func (d dice) box(centre geom.Vec, smallest, largest float64) sim.Obstacle {
 	return sim.Box(geom.At(centre, d.within(math.Pi)), d.between(smallest, largest), d.between(smallest, largest))
 }
 
-// turn rotates a scenario's task and polygons about the origin, so that no navigator can count on square walls, and
+// turn rotates a scenario's task and obstacles about the origin, so that no navigator can count on square walls, and
 // rounds them to the millimetre.
 func turn(s *sim.Scenario, angle float64) {
 	move := func(p geom.Vec) geom.Vec {
@@ -34,13 +34,25 @@ func turn(s *sim.Scenario, angle float64) {
 	}
 	s.Start = geom.At(move(s.Start.Position()), tidy(geom.Wrap(s.Start.Yaw+angle)))
 	s.Goal.Pose = geom.At(move(s.Goal.Position()), s.Goal.Yaw)
-	for i := range s.Obstacles {
-		if o := &s.Obstacles[i]; o.Shape.Corners() != nil {
-			corners := o.Shape.Outline()
-			for j := range corners {
-				corners[j] = move(corners[j])
-			}
-			o.Shape, _ = geom.Polygon(corners) // a box is still convex after so small a change
+	if s.Goal.HasYaw {
+		s.Goal.Yaw = tidy(geom.Wrap(s.Goal.Yaw + angle))
+	}
+	reshape(s.Obstacles, move)
+}
+
+// reshape moves each polygon's corners, and each circle's centre.
+func reshape(obstacles []sim.Obstacle, move func(geom.Vec) geom.Vec) {
+	for i := range obstacles {
+		o := &obstacles[i]
+		points := o.Path
+		if o.Shape.Corners() != nil {
+			points = o.Shape.Outline()
+		}
+		for j := range points {
+			points[j] = move(points[j])
+		}
+		if o.Shape.Corners() != nil {
+			o.Shape, _ = geom.Polygon(points) // it is still convex after a turn and rounding
 		}
 	}
 }
