@@ -104,7 +104,7 @@ func TestBadInputGivesOneLineAndStatus2(t *testing.T) {
 		"sim a b":                                  "usage: modnav sim",
 		"sim --plto x.png":                         "unknown flag",
 		"sim --seed -1":                            "--seed",
-		"sim --robot r2d2":                         "jackal, nomad200",
+		"sim --robot r2d2":                         "jackal, mecanum",
 		"sim --method best":                        "full, mnn or fdes",
 		"sim --coordinator vote":                   "fdes, des, arbitration or unmodulated",
 		"sim --without wheels":                     "network, avoidance or planner",

@@ -21,6 +21,7 @@ import (
 	"modnav/internal/robotfile"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/robot"
 )
 
 // element is any XML.
@@ -129,6 +130,11 @@ func TestMeshesStandWhereTheSimulatorsObstaclesDo(t *testing.T) {
 func TestTheHullIsTheFootprint(t *testing.T) {
 	for _, name := range robotfile.PlainNames() {
 		r := builtIn(t, name)
+		if r.Drive() != robot.Differential {
+			err := Write(t.TempDir(), &sim.Scenario{Robot: r}, Options{RealTimeFactor: 1})
+			require.ErrorContains(t, err, "has only a differential drive, and "+name+" has")
+			continue
+		}
 		dir, _ := write(t, &sim.Scenario{Robot: r}, 0)
 		feet := feetIn(t, dir, "meshes/hull.stl")
 		require.GreaterOrEqual(t, len(feet), 4)

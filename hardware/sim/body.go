@@ -22,9 +22,8 @@ type Body struct {
 	pose     geom.Pose
 	velocity geom.Velocity
 	trail    trail
+	drive    chassis
 	odometer odometer
-
-	ahead, turning axis
 
 	target  geom.Velocity
 	expires float64   // when the base gives up on target
@@ -47,7 +46,7 @@ func NewBody(s *Scenario, seed uint64) *Body {
 		Robot: s.Robot, World: NewWorld(s), pose: s.Start, expires: math.Inf(1), carries: s.Carried,
 		noise: rand.New(rand.NewPCG(seed, s.fingerprint())),
 	}
-	b.ahead, b.turning = axesOf(&b.Robot)
+	b.drive = chassisOf(&b.Robot)
 	b.odometer = newOdometer(&b.Robot, s.ToldStart(), b.noise)
 	for i := range b.Robot.Lidars {
 		lidar := &b.Robot.Lidars[i]
@@ -82,11 +81,10 @@ func (b *Body) Odometry() (geom.Pose, geom.Velocity) {
 
 // Command sends a velocity, which the base acts on after its delay. One that is not finite means stop.
 func (b *Body) Command(v geom.Velocity) {
-	if !geom.Finite(v.Speed, v.TurnRate) {
+	if !v.Finite() {
 		v = geom.Velocity{}
 	}
-	v = geom.Velocity{Speed: b.ahead.accept(v.Speed), TurnRate: b.turning.accept(v.TurnRate)}
-	b.pending = append(b.pending, command{due: b.now + b.Robot.CommandDelay, velocity: v})
+	b.pending = append(b.pending, command{due: b.now + b.Robot.CommandDelay, velocity: b.drive.accept(v)})
 }
 
 // AdvanceTo moves the body on to a later time.
@@ -125,9 +123,8 @@ func (b *Body) takeCommands() {
 
 func (b *Body) roll(seconds float64) {
 	before := b.velocity
-	b.velocity.Speed = b.ahead.follow(before.Speed, b.target.Speed, seconds)
-	b.velocity.TurnRate = b.turning.follow(before.TurnRate, b.target.TurnRate, seconds)
-	mean := geom.Velocity{Speed: (before.Speed + b.velocity.Speed) / 2, TurnRate: (before.TurnRate + b.velocity.TurnRate) / 2}
+	b.velocity = b.drive.follow(before, b.target, seconds)
+	mean := before.Mean(b.velocity)
 	b.pose = b.pose.Advance(mean, seconds)
 	b.odometer.roll(mean, seconds)
 }

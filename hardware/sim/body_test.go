@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -131,4 +132,44 @@ func TestACarriedBodyIsSetDownAtRestAndItsOdometryIsNotTold(t *testing.T) {
 	require.Equal(t, s.Carried[0].To, b.Pose())
 	require.Zero(t, b.Velocity())
 	require.InDelta(t, driven, odometry.X, 0.002)
+}
+
+func TestOnlyAMecanumBaseMovesSideways(t *testing.T) {
+	for _, most := range []float64{0, 0.5} {
+		s := plain()
+		s.Robot.MaxSideSpeed = most
+		b := NewBody(s, 1)
+		b.Command(geom.Velocity{Side: 9})
+		b.AdvanceTo(2)
+		require.InDelta(t, most*(2-most/s.Robot.MaxAcceleration/2), b.Pose().Y, 1e-9)
+		pose, twist := b.Odometry()
+		require.Equal(t, b.Pose(), pose)
+		require.Equal(t, geom.Velocity{Side: most}, twist)
+	}
+}
+
+// It is judged as a trace is: by its poses, 0.02 s apart.
+func TestACarKeepsToItsRadiusAndItsLimitsWhateverTheCommands(t *testing.T) {
+	const step = 0.02
+	dice := rand.New(rand.NewPCG(1, 1))
+	for _, radius := range []float64{0.1, 0.7} {
+		s := plain()
+		s.Robot.MinTurnRadius, s.Robot.MaxAcceleration = radius, 6
+		b, tightest := NewBody(s, 1), 0.0
+		var before geom.Velocity
+		for range 5000 {
+			if dice.IntN(15) == 0 {
+				b.Command(geom.Velocity{Speed: dice.NormFloat64() * float64(dice.IntN(3)), TurnRate: 3 * dice.NormFloat64()})
+			}
+			from := b.Pose()
+			b.AdvanceTo(b.Time() + step)
+			moved := from.Inverse().Compose(b.Pose())
+			now := geom.Velocity{Speed: moved.X / step, TurnRate: moved.Yaw / step}
+			require.LessOrEqual(t, math.Abs(now.TurnRate)*radius, math.Abs(now.Speed)+0.001)
+			require.InDelta(t, before.Speed, now.Speed, 1.01*s.Robot.MaxAcceleration*step)
+			require.InDelta(t, before.TurnRate, now.TurnRate, 1.01*s.Robot.MaxTurnAcceleration*step)
+			before, tightest = now, max(tightest, math.Abs(now.TurnRate)/max(math.Abs(now.Speed), 0.05))
+		}
+		require.InEpsilon(t, 1/radius, tightest, 0.01)
+	}
 }

@@ -1,4 +1,4 @@
-// Package sim simulates a differential-drive robot in a flat world.
+// Package sim simulates a wheeled robot in a flat world.
 //
 // A Scenario describes a world and a task. A World answers exact questions about its geometry. A Body is the robot
 // in it, with the limits, delay, drift and noise of its robot file, and needs no bus. Start puts a Body on a bus,

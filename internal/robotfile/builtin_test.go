@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"modnav/internal/testkit"
+	"modnav/pkg/robot"
 )
 
 func TestEveryBuiltInRobotLoadsWithSensors(t *testing.T) {
@@ -18,7 +19,7 @@ func TestEveryBuiltInRobotLoadsWithSensors(t *testing.T) {
 		require.Positive(t, len(r.Lidars)+len(r.Rangers), name)
 	}
 	_, err := Find("jackl")
-	require.ErrorContains(t, err, "jackal, nomad200")
+	require.ErrorContains(t, err, "jackal, mecanum")
 }
 
 func TestTheBuiltInRobotsAreThoseOfTheBenchmarks(t *testing.T) {
@@ -36,5 +37,19 @@ func TestTheBuiltInRobotsAreThoseOfTheBenchmarks(t *testing.T) {
 		require.NoError(t, err)
 		want.Name = Rough + name
 		require.Equal(t, want, got)
+	}
+}
+
+func TestABaseIsACarOrMecanumButNotBoth(t *testing.T) {
+	for name, drive := range map[string]robot.Drive{"car": robot.Car, "mecanum": robot.Mecanum} {
+		got, err := BuiltIn(name)
+		require.NoError(t, err)
+		require.Equal(t, drive, got.Drive())
+		again, err := Parse("", Marshal(&got))
+		require.NoError(t, err)
+		require.Equal(t, got, again)
+
+		got.MaxSideSpeed, got.MinTurnRadius = 1, 1
+		require.ErrorContains(t, Validate(&got), "a car cannot move sideways")
 	}
 }

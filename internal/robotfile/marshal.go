@@ -40,6 +40,8 @@ func Marshal(r *robots.Spec) []byte {
 	number("max_speed", r.MaxSpeed)
 	number("max_reverse_speed", r.MaxReverseSpeed)
 	number("max_turn_rate", r.MaxTurnRate)
+	optional("max_side_speed", r.MaxSideSpeed)
+	optional("min_turn_radius", r.MinTurnRadius)
 	number("max_acceleration", r.MaxAcceleration)
 	number("max_turn_acceleration", r.MaxTurnAcceleration)
 	number("command_delay", r.CommandDelay)

@@ -50,7 +50,7 @@ func Validate(r *robots.Spec) error {
 func read(path string, root yamlfile.Value) (robots.Spec, error) {
 	f := root.Expect(yamlfile.Robot).Document("name", "radius", "footprint", "max_speed", "max_reverse_speed", "max_turn_rate",
 		"max_acceleration", "max_turn_acceleration", "command_delay", "odometry_drift",
-		"motor_lag", "dead_band", "command_timeout", "lidars", "rangers",
+		"max_side_speed", "min_turn_radius", "motor_lag", "dead_band", "command_timeout", "lidars", "rangers",
 		"parts", "odometry_slip", "odometry_noise", "clock_offset")
 	r := robots.Spec{Robot: robot.Robot{
 		Name:                strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
@@ -58,6 +58,8 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 		MaxSpeed:            f.Get("max_speed").Float(0.001, 20),
 		MaxReverseSpeed:     f.Get("max_reverse_speed").Float(0, 20),
 		MaxTurnRate:         f.Get("max_turn_rate").Float(0.001, 20),
+		MaxSideSpeed:        f.Get("max_side_speed").FloatOr(0, 0, 20),
+		MinTurnRadius:       f.Get("min_turn_radius").FloatOr(0, 0, maxStop),
 		MaxAcceleration:     f.Get("max_acceleration").Float(0.001, 1000),
 		MaxTurnAcceleration: f.Get("max_turn_acceleration").Float(0.001, 1000),
 		CommandDelay:        f.Get("command_delay").FloatOr(DefaultCommandDelay, 0, 5),
@@ -66,7 +68,10 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 	}}
 	r.CommandTimeout = f.Get("command_timeout").FloatOr(0, 0, 60)
 	r.BaseHabits = readBaseHabits(f, r.Footprint)
-	if stop := r.StoppingDistance(r.MaxSpeed); stop > maxStop {
+	if r.MaxSideSpeed > 0 && r.MinTurnRadius > 0 {
+		f.Get("min_turn_radius").Fail("and max_side_speed are both given, but a car cannot move sideways; keep one")
+	}
+	if stop := r.StoppingDistance(max(r.MaxSpeed, r.MaxSideSpeed)); stop > maxStop {
 		f.Get("max_speed").Fail("takes %.0f m to stop from, with this max_acceleration and command_delay; the limit is %d m", stop, maxStop)
 	}
 	if name := f.Get("name"); name.Present() {
