@@ -81,7 +81,8 @@ const cloudCure = "make a scan of it with pointcloud_to_laserscan, or take it ou
 func (s survey) filter(n nav2Node, name, plugin string) error {
 	// The stock files leave the switch to Nav2's launch files, which write over these words.
 	if word := n.text(name + ".enabled"); word == "KEEPOUT_ZONE_ENABLED" || word == "SPEED_ZONE_ENABLED" {
-		s.warn(fmt.Sprintf("Nav2's %s is taken to be off, since its switch is left as %s; modnav has no zones", name, word))
+		const form = "Nav2's %s is taken to be off, since its switch is left as %s; modnav has no zones"
+		s.warn(fmt.Sprintf(form, name, word))
 		return nil
 	}
 	what := "a costmap filter"

@@ -190,7 +190,7 @@ func (b *binder) body(r *robot.Robot) {
 	b.bind(bus.Parameter{Name: "command_delay", Doc: "From a command to the base acting on it, in s.", Value: &r.CommandDelay})
 	b.bind(bus.Parameter{Name: "motor_lag", Doc: "The time constant of the wheels' response, in s.", Value: &r.MotorLag})
 	b.deadBand(&r.DeadBand)
-	b.bind(bus.Parameter{Name: "odometry_drift", Doc: "The odometry's error, as a share of the motion.", Value: &r.OdometryDrift})
+	b.bind(bus.Parameter{Name: "odometry_drift", Doc: "As a share of the motion.", Value: &r.OdometryDrift})
 	if b.err != nil {
 		return
 	}

@@ -102,7 +102,8 @@ func (b *binder) startLocalizer(c *stack.Config) error {
 
 func (b *binder) startRecorder(c *stack.Config) error {
 	var path string
-	if b.output("record", "The MCAP file to write. An existing one is kept, and the name numbered.", &path); b.err != nil {
+	b.output("record", "The MCAP file to write. An existing one is kept, and the name numbered.", &path)
+	if b.err != nil {
 		return b.err
 	}
 	if path == "" {
