@@ -12,11 +12,15 @@ sys.path.append(str(Path(__file__).parent))
 from modnav_launch import end_launch, simulated_robot, tf_remappings
 
 
-def simulator(context: LaunchContext) -> list[Action]:
+def check_outputs(context: LaunchContext) -> None:
     given = context.launch_configurations
-    trace, record = (Path(given[name]).expanduser().resolve() for name in ("trace", "record"))
+    trace, record = (Path(given.get(name, "")).expanduser().resolve() for name in ("trace", "record"))
     if given["trace"] and trace == record:
         raise RuntimeError(f"trace and record would both write {given['trace']}; give each a name of its own")
+
+
+def simulator(context: LaunchContext) -> list[Action]:
+    given = context.launch_configurations
     return [
         Node(
             package="modnav",
@@ -38,6 +42,7 @@ def generate_launch_description() -> LaunchDescription:
             DeclareLaunchArgument("scenario", default_value="demo", description="A scenario file, or a built-in one"),
             DeclareLaunchArgument("trace", default_value="", description="A CSV file to write the true poses to"),
             DeclareLaunchArgument("seed", default_value="1", description="Chooses the noise and the odometry's drift"),
+            OpaqueFunction(function=check_outputs),
             IncludeLaunchDescription(PythonLaunchDescriptionSource(str(Path(__file__).with_name("navigation.launch.py")))),
             OpaqueFunction(function=simulator),
         ]

@@ -99,10 +99,12 @@ def test_the_base_may_take_its_commands_on_another_topic(ros, world):
         ({"trace": "run", "record": "./run"}, "would both write"),
     ],
 )
-def test_arguments_that_cannot_be_honoured_fail_the_launch(ros, arguments, complaint):
+def test_arguments_that_cannot_be_honoured_fail_the_launch(ros, arguments, complaint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     launched = launch(ros, "sim", **arguments)
     launched.says(complaint)
     assert launched.status() == 1
+    assert "process started" not in launched.output()
 
 
 def test_a_simulator_that_fails_fails_the_launch(ros, world, tmp_path):
