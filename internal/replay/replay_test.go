@@ -297,7 +297,7 @@ func TestAFaultIsToldWithHowLongItLasted(t *testing.T) {
 	began := lab.entries[0].time
 	gaps := lab.without(func(e entry) bool {
 		at := e.time - began
-		return e.topic == "/scan" && (at > 3 && at < 4 || at > 5 && at < 7)
+		return e.topic == "/scan" && (at > 2 && at < 3.5 || at > 4.5 && at < 7)
 	})
 	r := must(Run(gaps.save(t), Options{Goal: ahead}))
 	i := slices.IndexFunc(r.Warnings, func(w Warning) bool { return strings.Contains(w.Text, "has fallen silent") })
@@ -306,7 +306,7 @@ func TestAFaultIsToldWithHowLongItLasted(t *testing.T) {
 	}
 	// The watchdog's patience comes off each gap.
 	w := r.Warnings[i]
-	if w.Count != 2 || math.Abs(w.Total-1.7) > 0.35 || math.Abs(w.Longest-1.4) > 0.2 || !strings.Contains(r.String(), " s in all and 1.") {
-		t.Errorf("gaps of 1 s and 2 s gave %+v in %v", w, r)
+	if w.Count != 2 || math.Abs(w.Total-2.2) > 0.35 || math.Abs(w.Longest-1.6) > 0.2 || !strings.Contains(r.String(), " s in all and 1.") {
+		t.Errorf("gaps of 1.5 s and 2.5 s gave %+v in %v", w, r)
 	}
 }

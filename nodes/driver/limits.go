@@ -12,7 +12,7 @@ const blindSlack, blindShare = math.Pi / 8, 0.5
 
 // limit slows a command for whatever is late or has failed, short of a fault.
 func (w *watchdog) limit(v geom.Velocity) geom.Velocity {
-	odometry := lateShare(w.suite.Late(), sensors.Patience)
+	odometry := lateShare(w.suite.Late(), w.suite.Patience())
 	if odometry < 1 && v != (geom.Velocity{}) {
 		v = holdArc(w.suite.Velocity, v, odometry)
 	}
@@ -40,8 +40,8 @@ func (w *watchdog) lateness() (share float64, stream string) {
 			share, stream = its, name
 		}
 	}
-	consider("the odometry", lateShare(w.suite.Late(), sensors.Patience))
-	consider("the range data", lateShare(w.suite.RangesLate(), sensors.Patience))
+	consider("the odometry", lateShare(w.suite.Late(), w.suite.Patience()))
+	consider("the range data", lateShare(w.suite.RangesLate()))
 	if w.active && w.localiser.Beats() > 0 { // a person needs no localiser, and a static transform has no beats
 		consider("the localiser", lateShare(w.localiser.Late(w.node.Now()), localiserPatience))
 	}

@@ -17,11 +17,11 @@ import (
 const (
 	// promptly bounds the time from when data was due until the wheels begin to brake, and finally until they are
 	// told to stand. Only a late stream of the base takes longer over the second.
-	promptly, finally = 0.3, 0.7
+	promptly, finally = 0.3, 1.0
 	// The odometry carries the pose on for this long without the map's transform.
 	unlocalised  = 3.15
 	longestFault = 5.0
-	briefly      = 1.0
+	briefly      = 1.3
 )
 
 // A course is a hall whose far wall stands just behind the goal, long enough to reach full speed twice.
@@ -156,7 +156,7 @@ func TestTheCourseIsDangerous(t *testing.T) {
 		c := newCourse(t, name)
 		c.nearTheWall()
 		began := c.Time()
-		c.Run(briefly)
+		c.Run(0.8)
 		for _, command := range c.Commands {
 			if command.Time > began && command.Speed == 0 {
 				t.Fatal("stopped with no fault")

@@ -82,7 +82,7 @@ func withoutPlanner(r *rig.Rig) { r.Config.Without = nodes.WithoutPlanner }
 
 // drivable leaves out the car, which the stack refuses to start.
 func drivable() []string {
-	return slices.DeleteFunc(robotfile.PlainNames(), func(name string) bool { return name == "car" })
+	return slices.DeleteFunc(robotfile.Names(), func(name string) bool { return name == "car" })
 }
 
 func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {

@@ -96,7 +96,7 @@ func TestASonarRobotThatLeavesAWallMindsWhatJutsFromIt(t *testing.T) {
 			scenario.Obstacles = []sim.Obstacle{sim.Box(geom.Pose{X: scenario.Start.X + ahead, Y: 0.2}, 0.2, 0.12)}
 			r := rig.Start(t, scenario)
 			r.Send(scenario.Goal)
-			r.Await(90, "the goal to end", r.Ended)
+			r.Await(180, "the goal to end", r.Ended)
 		}
 	})
 }

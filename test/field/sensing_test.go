@@ -118,7 +118,7 @@ func TestFieldReport08NavigationOutlivesASensor(t *testing.T) {
 	t.Run("one of 16 fails", func(t *testing.T) {
 		r := course(t, rig.Robot(t, "pioneer3"))
 		rig.Tamper(r, topics.Ranges, func(m *msgs.Range) bool { return m.Header.FrameID != "sonar_4" })
-		r.Run(1.2)
+		r.Run(1.7)
 		expectWords(t, r.Driver.Warning, "sonar_4")
 		noticed := len(r.Trace)
 		r.Arrive(40, r.Scenario.Goal)

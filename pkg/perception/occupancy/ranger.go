@@ -38,7 +38,9 @@ func (g *Grid) AddRange(s *scan.Scan, covered bool) {
 			g.markArc(s)
 		}
 	case scan.Echo:
-		g.carve(s, ray.Range, true)
+		if !s.Lone {
+			g.carve(s, ray.Range, true)
+		}
 		g.markArc(s)
 	}
 }

@@ -25,10 +25,11 @@ func (c *Conditioner) addCone(r *Reading, odometry Odometry) {
 	c.Rays, c.Blind = append(c.Rays[:0], ray), ray.Evidence == Unknown
 	switch {
 	case ray.Solid():
-		c.Lone = !c.hearsAgain(&ray)
+		c.Lone = c.unbroken < TrustedSilence && !c.hearsAgain(&ray)
+		c.unbroken++
 		c.Heard, c.Silences = ray, 0
 	case ray.Evidence == Silence:
-		c.Silences++
+		c.Silences, c.unbroken = c.Silences+1, 0
 	}
 	if c.Blind || heardBefore && !ray.Solid() {
 		c.noteValid(0)
@@ -69,7 +70,7 @@ func (c *Conditioner) withinBody(r float64) bool {
 // hearsAgain reports whether an echo may come from the same thing as the one before, given how the ranger has moved.
 func (c *Conditioner) hearsAgain(ray *Ray) bool {
 	moved := ray.Origin.Dist(c.Heard.Origin)
-	return c.Heard.Solid() && c.Silences < TrustedSilence && math.Abs(ray.Range-c.Heard.Range) < moved+rangerDoubt
+	return c.Heard.Solid() && c.Silences == 0 && math.Abs(ray.Range-c.Heard.Range) < moved+rangerDoubt
 }
 
 // Covers reports whether this ranger watches the zone in which another is too near to measure, as infrared does for sonar.

@@ -85,7 +85,8 @@ type Scan struct {
 	// Heard is a ranger's latest solid ray, and Silences counts its readings with no echo since.
 	Heard    Ray
 	Silences int
-	// Lone says that a ranger's latest echo agrees with none before it.
+	// Lone says that a ranger's latest echo came among silences, and not from what the one before came from. Sound that
+	// glances off a smooth wall and comes back by another way reads so, and too long.
 	Lone bool
 }
 
@@ -107,15 +108,16 @@ type Odometry interface {
 type Conditioner struct {
 	Scan
 
-	body   geom.Footprint
-	padded []float32
-	lone   loneEchoes
-	echoes int // of the latest scan with any, those well within the lidar's range
+	body     geom.Footprint
+	padded   []float32
+	lone     loneEchoes
+	unbroken int // a ranger's echoes since its latest silence
+	echoes   int // of the latest scan with any, those well within the lidar's range
 }
 
 // NewConditioner returns a conditioner for a sensor on a robot with the given body.
 func NewConditioner(body geom.Footprint) *Conditioner {
-	return &Conditioner{body: body, Scan: Scan{Valid: 1, Noise: firstNoise}}
+	return &Conditioner{body: body, unbroken: TrustedSilence, Scan: Scan{Valid: 1, Noise: firstNoise}}
 }
 
 // Add takes in a reading, which must have at least one range, and a lidar's at least two.

@@ -27,16 +27,16 @@ func (s *Set) Unheard() string {
 	return ""
 }
 
-// RangesLate is how long past due the next reading of any sensor is.
-func (s *Set) RangesLate() float64 {
+// RangesLate is how long past due the next reading of any sensor is, and how late it may be.
+func (s *Set) RangesLate() (late, patience float64) {
 	if len(s.Sensors) == 0 {
-		return math.Inf(1)
+		return math.Inf(1), leastPatience
 	}
 	awaited := s.awaited()
 	if !awaited.alive {
-		return math.Inf(1)
+		return math.Inf(1), leastPatience
 	}
-	return s.node.Now() - awaited.due()
+	return s.node.Now() - awaited.due(), awaited.Patience()
 }
 
 // Silence says in a sentence why no sensor is delivering, and is empty if one is.
@@ -44,7 +44,7 @@ func (s *Set) Silence() string {
 	if len(s.Sensors) == 0 {
 		return fmt.Sprintf("no range data has arrived on %v or %v", s.sources.ScanTopics, s.sources.RangeTopics)
 	}
-	if s.RangesLate() <= Patience {
+	if late, patience := s.RangesLate(); late <= patience {
 		return ""
 	}
 	first := s.awaited().Trouble(s.node.Now())

@@ -3,13 +3,17 @@ package sensors
 import (
 	"fmt"
 	"math"
+
+	"modnav/pkg/geom"
 )
 
 const (
 	slowestPeriod = 0.5 // assumed until two messages have come
 
-	// Jitter is how long past due a message may be before the robot slows, and Patience before it stops.
-	Jitter, Patience = 0.1, 0.5
+	// Jitter is how long past due a message may be before the robot slows.
+	Jitter = 0.1
+	// Before it stops, a stream may be this many periods late, within these bounds.
+	latePeriods, leastPatience, mostPatience = 4, 0.5, 0.8
 
 	// maxOffset bounds how far a stamp may be from the clock. Real drivers are up to 0.4 s late, and clocks 0.5 s apart.
 	maxOffset = 1.0
@@ -86,8 +90,13 @@ func (m *StreamMonitor) Late(now float64) float64 {
 	return now - m.received - m.Period()
 }
 
+// Patience is how late the stream may be before it has failed.
+func (m *StreamMonitor) Patience() float64 {
+	return geom.Clamp(latePeriods*m.Period(), leastPatience, mostPatience)
+}
+
 // Overdue reports whether the stream has been waited for too long.
-func (m *StreamMonitor) Overdue(now float64) bool { return m.Late(now) > Patience }
+func (m *StreamMonitor) Overdue(now float64) bool { return m.Late(now) > m.Patience() }
 
 // complaint continues a sentence that starts with the stream's name.
 func (m *StreamMonitor) complaint() string {

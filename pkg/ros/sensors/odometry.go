@@ -66,7 +66,7 @@ func (o *Odometry) onMessage(m *msgs.Odometry) {
 	if !o.monitor.Beat(now, stamp) {
 		return
 	}
-	if late > max(Jitter, o.recentStall(now)) && late <= Patience {
+	if late > max(Jitter, o.recentStall(now)) && late <= o.Patience() {
 		o.stall, o.stalledAt = late, now
 	}
 	o.Velocity = o.speedometer.update(stamp, pose, twist)
@@ -112,7 +112,7 @@ func (o *Odometry) At(time float64) (geom.Pose, bool) {
 	stamp := time + o.ClockOffset()
 	t, known := o.lookUp(stamp)
 	ahead := max(0, stamp-known)
-	if ahead > Patience+slowestPeriod {
+	if ahead > mostPatience+slowestPeriod {
 		return geom.Pose{}, false
 	}
 	return t.Planar().Advance(o.Velocity, ahead), true
@@ -142,6 +142,9 @@ func (o *Odometry) Late() float64 {
 	return max(o.monitor.Late(o.node.Now()), o.tfLate(), o.frozenFor())
 }
 
+// Patience is how late they may be before the odometry has failed.
+func (o *Odometry) Patience() float64 { return o.monitor.Patience() }
+
 // tfLate is by how much tf and the odometry's topic are out of step, beyond a period.
 func (o *Odometry) tfLate() float64 {
 	_, known, ok := o.frames.Lookup(o.sources.OdomFrame, o.sources.BaseFrame, tf.Latest)
@@ -158,9 +161,9 @@ func (o *Odometry) Trouble() string {
 	switch s := &o.sources; {
 	case o.monitor.Overdue(o.node.Now()):
 		return "odometry on " + s.OdomTopic + " " + o.monitor.complaint()
-	case o.tfLate() > Patience:
+	case o.tfLate() > o.Patience():
 		return "tf from " + s.OdomFrame + " to " + s.BaseFrame + " has stopped, holds NaN or is out of step with the odometry's stamps"
-	case o.frozenFor() > Patience:
+	case o.frozenFor() > o.Patience():
 		return "odometry on " + s.OdomTopic + " is frozen: it reports a speed, but the pose does not change"
 	}
 	return ""

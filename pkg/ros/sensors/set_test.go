@@ -120,7 +120,7 @@ func TestValidity(t *testing.T) {
 		if share := sensor.Validity(b.Now()); (share > 0.99) != c.valid {
 			t.Errorf("%s: the valid share is %v", name, share)
 		}
-		if b.Run(1); sensor.Validity(b.Now()) != 0 || !strings.Contains(b.suite.Silence(), "eye") {
+		if b.Run(1.5); sensor.Validity(b.Now()) != 0 || !strings.Contains(b.suite.Silence(), "eye") {
 			t.Errorf("%s: after a silence the valid share is %v, and the complaint %q", name, sensor.Validity(b.Now()), b.suite.Silence())
 		}
 	}
