@@ -18,7 +18,8 @@ ExitHandler = Callable[[ProcessExited, LaunchContext], list[Action]]
 # These become parameters. One that is left empty gives way to params_file, and that to modnav's default.
 PARAMETERS = {
     "robot": "A robot file, or a built-in robot: jackal, nomad200, pioneer3, turtlebot3",
-    "map": "A saved map's YAML file. With no map and no SLAM, goals are kept in odom",
+    "map": "A saved map's YAML file. With none, a robot with a lidar makes its own",
+    "save_map": "A YAML file to save the map that the robot makes in, at shutdown",
     "scenario": "A scenario file, which gives the robot, its map and its start",
     "use_sim_time": "Take the time from /clock",
     "method": "full, mnn or fdes",

@@ -11,7 +11,7 @@ from launch_ros.actions import Node, PushRosNamespace, SetRemap
 sys.path.append(str(Path(__file__).parent))
 from modnav_launch import declarations, driver_parameters, end_launch, file_arguments, flag, given_parameters, text, tf_remappings
 
-NODES = ["fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "mission"]
+NODES = ["fusion", "localizer", "mapper", "planner", "objective", "obstacle", "coordinator", "mission"]
 
 BAD_INPUT = 2  # modnav's exit status for what a restart cannot cure
 RESPAWN_DELAY = 0.1  # in which launch learns that status

@@ -23,7 +23,7 @@
   <!-- The driver is alone, so that it can stop the base when the others die. -->
   <node pkg="modnav" type="modnav" name="modnav_driver" args="node driver --ros1" output="screen" respawn="true" respawn_delay="0.2"/>
   <node pkg="modnav" type="modnav" name="modnav" output="screen" required="true"
-        args="node fusion localizer planner objective obstacle coordinator mission --ros1"/>
+        args="node fusion localizer mapper planner objective obstacle coordinator mission --ros1"/>
   <node if="$(eval scenario != '')" pkg="modnav" type="modnav" name="modnav_sim" args="node sim --ros1" output="screen" required="true"/>
 
   <arg name="frame" value="$(eval 'map' if arg('map') != '' or localization in ('external', 'slam') else 'odom')"/>

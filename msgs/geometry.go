@@ -114,3 +114,6 @@ type TransformStamped struct {
 
 // TFMessage is tf2_msgs/TFMessage.
 type TFMessage struct{ Transforms []TransformStamped }
+
+// PlanarAxes are x, y and yaw among the six axes of a covariance.
+var PlanarAxes = [3]int{0, 1, 5}

@@ -129,3 +129,13 @@ type ManageLifecycleNodesRequest struct{ Command uint8 }
 
 // ManageLifecycleNodesResponse is the response of nav2_msgs/ManageLifecycleNodes.
 type ManageLifecycleNodesResponse struct{ Success bool }
+
+// SaveMapRequest is the request of nav2_msgs/SaveMap.
+type SaveMapRequest struct {
+	MapTopic, MapURL           string
+	ImageFormat, MapMode       string
+	FreeThresh, OccupiedThresh float32
+}
+
+// SaveMapResponse is the response of nav2_msgs/SaveMap.
+type SaveMapResponse struct{ Result bool }

@@ -32,6 +32,10 @@ func TestNav2Layouts(t *testing.T) {
 		},
 		reflect.TypeFor[msgs.ClearEntireCostmapRequest]():  {"Empty request", "", "", "string[] plugins"},
 		reflect.TypeFor[msgs.ClearEntireCostmapResponse](): {"Empty response", "", "", "bool success"},
+		reflect.TypeFor[msgs.SaveMapRequest](): {
+			"string map_topic,string map_url,string image_format,string map_mode,float32 free_thresh,float32 occupied_thresh",
+		},
+		reflect.TypeFor[msgs.SaveMapResponse](): {"bool result"},
 	} {
 		want := ""
 		for i, distro := range []wire.Distro{wire.Humble, wire.Jazzy, wire.Kilted, wire.Lyrical} {

@@ -151,3 +151,15 @@ type LocalizerStatus struct {
 	Lost   bool
 	Reason string // why it is lost, in a sentence
 }
+
+// MapShifts says how a loop closure has moved the places where the robot has been, in the map frame.
+type MapShifts struct {
+	Header Header
+	Shifts []MapShift // in order of time
+}
+
+// MapShift is the motion of what was sensed from a time on, until that of the next.
+type MapShift struct {
+	Since float64
+	By    geom.Pose
+}

@@ -10,6 +10,7 @@ func init() {
 	nameService[GetStateRequest, GetStateResponse]("lifecycle_msgs/srv/GetState")
 	nameService[TriggerRequest, TriggerResponse]("std_srvs/srv/Trigger")
 	nameService[ClearEntireCostmapRequest, ClearEntireCostmapResponse]("nav2_msgs/srv/ClearEntireCostmap")
+	nameService[SaveMapRequest, SaveMapResponse]("nav2_msgs/srv/SaveMap")
 	nameService[ManageLifecycleNodesRequest, ManageLifecycleNodesResponse]("nav2_msgs/srv/ManageLifecycleNodes")
 
 	nameAction[NavigateToPoseGoal, NavigateToPoseResult, NavigateToPoseFeedback]("nav2_msgs/action/NavigateToPose")

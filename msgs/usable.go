@@ -54,3 +54,8 @@ func (a *Avoidance) Usable() bool { return geom.Finite(a.Heading) && noNaN(a.Roo
 
 // Usable reports whether the numbers are sound.
 func (c *Command) Usable() bool { return c.Velocity.Finite() }
+
+// Usable reports whether every shift is finite.
+func (m *MapShifts) Usable() bool {
+	return !slices.ContainsFunc(m.Shifts, func(s MapShift) bool { return !finitePose(s.By) })
+}

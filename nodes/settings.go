@@ -46,6 +46,8 @@ type Settings struct {
 	MapFrame string
 	// SLAM says that the map is still being made, so that what it does not show may be open.
 	SLAM bool
+	// Mapping says that our own mapper runs, and that MapFrame is its frame.
+	Mapping bool `json:",omitempty"`
 
 	GoalTolerance, YawTolerance float64
 

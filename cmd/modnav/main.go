@@ -24,6 +24,7 @@ func commands() []*cobra.Command {
 		simCommand(),
 		benchCommand(),
 		endureCommand(),
+		mapCommand(),
 		planCommand(),
 		infoCommand(),
 		convertCommand(),

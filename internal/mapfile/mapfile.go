@@ -43,6 +43,11 @@ func Load(path string) (*grid.Map, error) {
 	return m, nil
 }
 
+// ImageNamedIn returns the path of the image of a map that can be loaded.
+func ImageNamedIn(path string) string {
+	return yamlfile.Read(path).Expect(yamlfile.Map).ForeignFields("image").Get("image").Path()
+}
+
 // A rule turns a pixel's shade into a cell's value.
 type rule struct {
 	mode           string

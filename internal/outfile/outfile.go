@@ -1,4 +1,4 @@
-// Package outfile keeps a command from writing two things to one file, which would lose the first.
+// Package outfile writes files whole or not at all, and keeps a command from writing two things to one file.
 package outfile
 
 import (
@@ -18,7 +18,7 @@ func (c *Claims) Add(by, path string) error {
 		return nil
 	}
 	for _, earlier := range c.made {
-		if same(earlier.path, path) {
+		if Same(earlier.path, path) {
 			return fmt.Errorf("%s and %s would both write %s; give each a name of its own", earlier.by, by, path)
 		}
 	}
@@ -26,8 +26,8 @@ func (c *Claims) Add(by, path string) error {
 	return nil
 }
 
-// same reports whether two paths lead to one file, which need not exist yet. Devices, such as /dev/null, may be shared.
-func same(a, b string) bool {
+// Same reports whether two paths lead to one file, which need not exist yet. Devices, such as /dev/null, may be shared.
+func Same(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	if errA == nil && errB == nil {

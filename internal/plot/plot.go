@@ -27,10 +27,14 @@ type Scene struct {
 	Roadmap           []geom.Vec // two for each edge
 	FirstRoute, Route []geom.Vec
 
+	Path        []geom.Vec // that a map was made along
+	Built, Gone []geom.Vec // where the map differs from an older one
+
 	Driven   []Step
 	TopSpeed float64 // of the colour scale
 
 	Start, Goal geom.Vec
+	NoGoal      bool
 	Tolerance   float64
 	Robot       geom.Footprint // drawn at the last step
 	Contact     *geom.Vec
@@ -109,6 +113,9 @@ func (s *Scene) drawBeliefs(c *canvas) {
 	}
 	c.dots("sensed, perhaps", vague, s.Vague)
 	c.dots("sensed", sensed, s.Sensed)
+	c.line("path", route, 0.8, s.Path)
+	c.dots("newly occupied", alarm, s.Built)
+	c.dots("no longer there", target, s.Gone)
 	c.line("first route", firstRoute, 1.5, s.FirstRoute)
 	c.line("route", route, 2.5, s.Route)
 }
@@ -123,7 +130,9 @@ func (s *Scene) drawDrive(c *canvas) {
 		}
 	}
 	c.ring("start", ink, s.Start, 0)
-	c.ring("goal", target, s.Goal, s.Tolerance)
+	if !s.NoGoal {
+		c.ring("goal", target, s.Goal, s.Tolerance)
+	}
 	if len(s.Driven) > 0 {
 		end, outline := s.Driven[len(s.Driven)-1].Pose, s.Robot.Outline()
 		for i := range outline {

@@ -36,7 +36,8 @@ type Stream struct {
 	Node   string // which publishes it; empty for an input
 }
 
-// Streams lists what a recording holds, besides TimeJump. The localizer also has a part in /tf.
+// Streams lists what a recording holds, besides TimeJump. The localizer also has a part in /tf, and where the mapper
+// runs instead, all that is listed as the localizer's is the mapper's.
 func Streams(sources sensors.Sources) (all []Stream) {
 	add := func(node string, channels ...topics.Channel) {
 		for _, c := range channels {
@@ -52,6 +53,7 @@ func Streams(sources sensors.Sources) (all []Stream) {
 	}
 	add("", topics.InitialPose.Channel(), topics.GoalPose.Channel(), topics.CancelGoal.Channel())
 	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel(), topics.LocalizerStatus.Channel())
+	add("mapper", topics.MapShifts.Channel())
 	add("mission", topics.Goal.Channel(), topics.MissionStatus.Channel(), topics.Recheck.Channel())
 	add("fusion", topics.Surroundings.Channel(), topics.SensedCells.Channel())
 	add("planner", topics.Route.Channel())

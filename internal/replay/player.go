@@ -56,7 +56,7 @@ func (f *feed) decode(data []byte) bool {
 type cue struct {
 	*feed
 	data []byte
-	node string // that of the feed, unless this is the localizer's part of /tf
+	node string // that of the feed, unless this is the placer's part of /tf
 	met  bool   // a node has published its counterpart
 }
 
@@ -90,6 +90,7 @@ func (p *player) check(verdict *Check) {
 		p.wires.AddFilter(p.live.filter)
 	} else {
 		p.exact = newExactCheck(p)
+		bus.Subscribe(p.node, topics.Map, func(*msgs.OccupancyGrid) {}) // as the recorder did, or the mapper would draw none
 		p.wires.AddFilter(p.exact.filter)
 	}
 }
@@ -172,12 +173,12 @@ func jumpIn(c *cue) time.Duration {
 	return stampOf(msgs.Time(*c.message.(*msgs.Duration))).Round(time.Millisecond)
 }
 
-// attribute finds the localizer's messages among those on /tf.
+// attribute finds the placer's messages among those on /tf.
 func (p *player) attribute() {
 	for i := range p.instant {
-		if c := &p.instant[i]; p.Config.Map != nil && c.channel == topics.TF.Channel() && c.decode(c.data) {
+		if c := &p.instant[i]; p.placer() != "" && c.channel == topics.TF.Channel() && c.decode(c.data) {
 			if slices.ContainsFunc(c.message.(*msgs.TFMessage).Transforms, p.placesOdometry) {
-				c.node = "localizer"
+				c.node = p.placer()
 			}
 		}
 	}

@@ -31,8 +31,8 @@ func planAsRecorded(b *bag.Bag, setup *record.Setup) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if streams[i].Node != "localizer" || p.Config.Map != nil { // with no localizer, someone else served the map
-			f.node = streams[i].Node
+		if f.node = streams[i].Node; f.node == "localizer" {
+			f.node = p.placer()
 		}
 	}
 	if placed := p.Config.Map; placed != nil {
@@ -46,6 +46,18 @@ func planAsRecorded(b *bag.Bag, setup *record.Setup) (*plan, error) {
 		saved.Resolution, saved.Origin, p.Config.Map = placed.Resolution, placed.Origin, saved
 	}
 	return p, nil
+}
+
+// placer names the node that says where the robot is, and is empty if that was left to someone else.
+func (p *plan) placer() string {
+	switch {
+	case p.Config.Map != nil:
+		return "localizer"
+	case p.Config.Mapping && !p.Live:
+		return "mapper"
+	default:
+		return ""
+	}
 }
 
 func (p *plan) add(topic *bag.Topic, c topics.Channel) (*feed, error) {

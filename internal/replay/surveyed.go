@@ -151,9 +151,12 @@ func (p *plan) assumeMounts(s *survey, scans []*bag.Topic, described *robots.Spe
 	p.notef("the bag has no transform from %q to %q, so the lidar is taken to be %s", frame, c.BaseFrame, where)
 }
 
-// localise decides who says where the robot is: our localizer, the bag's, or the odometry alone.
+// localise decides who says where the robot is: our localizer, the bag's, or our mapper.
 func (p *plan) localise(b *bag.Bag, s *survey, odometry *link, c *choice, o *Options) (err error) {
 	config, placed := p.Config, s.links[p.Config.OdomFrame]
+	if config.Mapping { // its map and its transform are made anew
+		config.Mapping, c.maps, placed = false, nil, nil
+	}
 	if config.Map = o.Map; config.Map == nil && o.Start != nil && len(c.maps) > 0 {
 		if config.Map, err = firstMap(b, c.maps[0]); err != nil {
 			return err
@@ -175,7 +178,7 @@ func (p *plan) localise(b *bag.Bag, s *survey, odometry *link, c *choice, o *Opt
 		config.MapFrame = tf.Frame(placed.parent)
 		p.notef("the robot is where the bag's transform from %s to %s puts it; to localise afresh, give --map or --start", config.MapFrame, config.OdomFrame)
 	default:
-		config.MapFrame, c.maps = config.OdomFrame, nil
+		config.Mapping, p.script.placesOdometry, c.maps = true, true, nil
 	}
 	c.initial = nil
 	return nil

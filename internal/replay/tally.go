@@ -27,6 +27,8 @@ type tally struct {
 	config *stack.Config
 	node   bus.Node
 	suite  *sensors.Set
+	// onReading, if set, is also given each reading.
+	onReading func(*sensors.Sensor)
 
 	scans, ranges, readings, decisions int
 	asked                              float64 // the sum of the speeds decided on
@@ -54,7 +56,12 @@ type Warning struct {
 func (t *tally) listen(n bus.Node) {
 	c := t.config
 	t.node, t.wins = n, map[string]int{}
-	t.suite = sensors.Listen(n, c.Sources, &c.Robot, func(*sensors.Sensor) { t.readings++ })
+	t.suite = sensors.Listen(n, c.Sources, &c.Robot, func(s *sensors.Sensor) {
+		t.readings++
+		if t.onReading != nil {
+			t.onReading(s)
+		}
+	})
 	for _, name := range c.ScanTopics {
 		bus.Subscribe(n, topics.Scan.Named(name), func(*msgs.LaserScan) { t.scans++ })
 	}

@@ -14,7 +14,7 @@ func schedule(n *live.Node) {
 	switch n.Name() {
 	case "fusion", "objective", "obstacle", "coordinator", "mission":
 		n.Deferred(whereabouts...)
-	case "localizer":
+	case "localizer", "mapper":
 		n.Dedicated()
 		n.Deferred(whereabouts...)
 	case "planner":

@@ -26,6 +26,7 @@ const (
 	builtIn  = "builtin"  // our localizer, on a saved map
 	external = "external" // someone else publishes the transform from the map to the odometry
 	slam     = "slam"     // the same, on a map that grows
+	mapping  = "mapper"   // our mapper, on the map that it makes
 	none     = "none"     // goals are kept in the odometry's frame
 )
 
@@ -256,18 +257,18 @@ func polygon(flat []float64) (geom.Footprint, error) {
 func (b *binder) whereabouts(c *stack.Config) {
 	b.file("map", "A saved map's YAML file, which the localizer serves.", &b.mapFile)
 	mapped := b.mapFile != "" || c.Map != nil
-	if b.localization = none; mapped {
+	if b.localization = mapping; mapped {
 		b.localization = builtIn
 	}
-	b.choice("localization", "Who says where the robot is on the map.", &b.localization, builtIn, external, slam, none)
-	c.SLAM = b.localization == slam
+	b.choice("localization", "Who says where the robot is on the map.", &b.localization, builtIn, mapping, external, slam, none)
+	c.SLAM, c.Mapping = b.localization == slam, b.localization == mapping
 	c.MapFrame = "map"
 	b.frame("map_frame", "The frame of the map.", &c.MapFrame)
 	switch {
 	case b.err != nil:
 	case b.localization == builtIn && !mapped:
-		b.err = errors.New("parameter localization is builtin, which needs a saved map; set map, or choose slam")
-	case (b.localization == none || c.SLAM) && b.mapFile != "":
+		b.err = errors.New("parameter localization is builtin, which needs a saved map; set map, or choose mapper")
+	case (b.localization == none || c.SLAM || c.Mapping) && b.mapFile != "":
 		b.err = fmt.Errorf("parameter localization is %s, so the map cannot be used; choose builtin or external, or give no map", b.localization)
 	case b.localization == none:
 		c.MapFrame = c.OdomFrame

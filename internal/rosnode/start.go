@@ -14,6 +14,7 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes/driver"
 	"modnav/pkg/geom"
+	"modnav/pkg/planning/grid"
 	"modnav/pkg/ros/bus"
 )
 
@@ -23,6 +24,8 @@ func (b *binder) startNode(c *stack.Config) error {
 	switch name {
 	case "localizer":
 		return b.startLocalizer(c)
+	case "mapper":
+		b.keepMap(c)
 	case "driver":
 		c.Base = b.base(c)
 		watchTypes(b.node, &c.Sources)
@@ -81,9 +84,9 @@ func (b *binder) startLocalizer(c *stack.Config) error {
 	if b.err != nil || b.localization == slam {
 		return b.err
 	}
-	if b.localization == none {
+	if b.localization == none || c.Mapping {
 		bus.Subscribe(n, topics.InitialPose, func(*msgs.PoseWithCovarianceStamped) {
-			n.Log().Warn("ignored an initial pose: with no map, the robot goes by its odometry")
+			n.Log().Warn("ignored an initial pose: with no saved map, the robot counts from where it started")
 		})
 		return nil
 	}
@@ -98,6 +101,18 @@ func (b *binder) startLocalizer(c *stack.Config) error {
 		c.InitialPose = &geom.Pose{X: b.initialPose[0], Y: b.initialPose[1], Yaw: b.initialPose[2]}
 	}
 	return stack.Start(n.Name(), n, c)
+}
+
+func (b *binder) keepMap(c *stack.Config) {
+	var path string
+	b.output("save_map", "The YAML file to save the map in at shutdown. An existing one is kept, and the name numbered.", &path)
+	switch {
+	case b.err != nil || path == "":
+	case !c.Mapping:
+		b.err = fmt.Errorf("parameter save_map is set, but localization is %s, so no map is made", b.localization)
+	default:
+		c.KeepMap = func(m *grid.Map) (string, error) { return mapfile.SaveNumbered(path, m) }
+	}
 }
 
 func (b *binder) startRecorder(c *stack.Config) error {
@@ -118,6 +133,7 @@ func (b *binder) summary(c *stack.Config) string {
 		builtIn:  "on a saved map",
 		external: "on someone else's transform from " + c.MapFrame + " to " + c.OdomFrame,
 		slam:     "on a map that SLAM is making, in " + c.MapFrame,
+		mapping:  "with no saved map, in " + c.MapFrame,
 		none:     "with no map, in " + c.OdomFrame,
 	}[b.localization]
 	return fmt.Sprintf("ready for a goal: %s at up to %g m/s, %s", c.Robot.Name, c.Robot.MaxSpeed, where)

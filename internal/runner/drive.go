@@ -48,10 +48,9 @@ type Judge struct {
 	driver, before msgs.DriverStatus
 
 	odometry  geom.Pose
-	odomFrame string
 	sent      geom.Pose // the goal, as the stack was told it
-	sentFrame string
-	whyAstray string // what makes the odometry wrong
+	mapped    bool      // the robot was given a map
+	whyAstray string    // what makes the odometry wrong
 
 	goal      sim.Goal
 	timeLimit float64
@@ -62,11 +61,11 @@ type Judge struct {
 
 // NewJudge listens to what the stack says. Drift tells the user what makes this simulator's odometry drift.
 func NewJudge(n bus.Node, s *sim.Scenario, drift string) *Judge {
-	j := &Judge{node: n, whyAstray: "drift (" + drift + ")"}
+	j := &Judge{node: n, mapped: s.Map != nil, whyAstray: "drift (" + drift + ")"}
 	if s.StartError != (geom.Pose{}) {
 		j.whyAstray = "start_error and " + j.whyAstray
 	}
-	bus.Subscribe(n, topics.Odom, func(m *msgs.Odometry) { j.odometry, j.odomFrame = m.Pose.Pose.Planar(), m.Header.FrameID })
+	bus.Subscribe(n, topics.Odom, func(m *msgs.Odometry) { j.odometry = m.Pose.Pose.Planar() })
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { j.mission = *m })
 	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { j.driver = *m })
 	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
@@ -84,7 +83,7 @@ func (j *Judge) Send(goal sim.Goal, frame string) {
 	if !goal.HasYaw {
 		message.Pose.Orientation = msgs.Quaternion{}
 	}
-	j.sent, j.sentFrame = goal.Pose, frame
+	j.sent = goal.Pose
 	j.goals.Publish(&message)
 }
 
@@ -147,7 +146,7 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string
 func (j *Judge) blameOdometry(truth geom.Pose) string {
 	// Each pose is taken from its own goal, since the odometry's frame need not be the world's.
 	believed, actual := j.sent.Inverse().Compose(j.odometry), j.goal.Inverse().Compose(truth)
-	if j.sentFrame != j.odomFrame || math.Hypot(believed.X, believed.Y) > j.goal.Tolerance ||
+	if j.mapped || math.Hypot(believed.X, believed.Y) > j.goal.Tolerance ||
 		j.goal.HasYaw && math.Abs(geom.Wrap(believed.Yaw)) > j.goal.TurnTolerance() {
 		return ""
 	}

@@ -127,8 +127,6 @@ func configure(scenario *sim.Scenario, o Options) stack.Config {
 	if o.Coordinator != "" {
 		c.Coordinator = o.Coordinator
 	}
-	if c.Map != nil {
-		c.MapFrame = mapFrame
-	}
+	c.MapFrame, c.Mapping = mapFrame, c.Map == nil
 	return c
 }

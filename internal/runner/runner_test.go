@@ -84,7 +84,7 @@ func TestAFalseClaimIsPutDownToOdometryOnlyWithNoMap(t *testing.T) {
 
 	s = scenarioOf(t, "jackal", "[0, 0, 2]", "start_error: [1, 0, 0]")
 	require.Contains(t, mustRun(t, s, Options{}).Reason, "through start_error and drift")
-	judge := Judge{goal: s.Goal, sent: s.Goal.Pose, odometry: s.Goal.Pose, sentFrame: mapFrame, odomFrame: sim.OdomFrame}
+	judge := Judge{goal: s.Goal, sent: s.Goal.Pose, odometry: s.Goal.Pose, mapped: true}
 	require.Empty(t, judge.blameOdometry(geom.Pose{X: 1}))
 }
 

@@ -8,11 +8,13 @@ import (
 
 	"modnav/hardware/cmdvel"
 	"modnav/internal/display"
+	"modnav/internal/mapfile"
 	"modnav/nodes"
 	"modnav/nodes/coordinator"
 	"modnav/nodes/driver"
 	"modnav/nodes/fusion"
 	"modnav/nodes/localizer"
+	"modnav/nodes/mapper"
 	"modnav/nodes/mission"
 	"modnav/nodes/objective"
 	"modnav/nodes/obstacle"
@@ -29,12 +31,14 @@ type Config struct {
 	Map *grid.Map
 	// InitialPose is where on that map the robot is first taken to be. With none, a pose is awaited.
 	InitialPose *geom.Pose
+	// KeepMap, if set, is given the mapper's map at shutdown, and returns where it has put it.
+	KeepMap func(*grid.Map) (string, error)
 	// Base is what the driver moves. With none, it publishes cmd_vel.
 	Base driver.Base
 }
 
 // Names lists the nodes in the order in which they are started.
-var Names = []string{"fusion", "localizer", "planner", "objective", "obstacle", "coordinator", "driver", "mission"}
+var Names = []string{"fusion", "localizer", "mapper", "planner", "objective", "obstacle", "coordinator", "driver", "mission"}
 
 // Start runs the named node on n. The node keeps c, so that it sees a change of a live parameter.
 func Start(name string, n bus.Node, c *Config) error {
@@ -52,6 +56,11 @@ func Start(name string, n bus.Node, c *Config) error {
 	case "localizer":
 		if c.Map != nil {
 			return localizer.Start(n, &c.Settings, c.Map, c.InitialPose)
+		}
+
+	case "mapper":
+		if c.Mapping {
+			return mapper.Start(n, &c.Settings, mapper.Saving{Save: mapfile.SaveNew, AtEnd: c.KeepMap})
 		}
 
 	case "planner":

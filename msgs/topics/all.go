@@ -38,4 +38,5 @@ var All = []Channel{
 	DriverStatus.Channel(),
 	MissionStatus.Channel(),
 	LocalizerStatus.Channel(),
+	MapShifts.Channel(),
 }

@@ -66,5 +66,6 @@ var (
 	DriverStatus  = Topic[msgs.DriverStatus]{Name: "driver_status", QoS: every}
 	MissionStatus = Topic[msgs.MissionStatus]{Name: "mission_status", QoS: latched}
 
+	MapShifts       = Topic[msgs.MapShifts]{Name: "map_shifts", QoS: every}
 	LocalizerStatus = Topic[msgs.LocalizerStatus]{Name: "localizer_status", QoS: latched}
 )

@@ -132,6 +132,9 @@ func (w *watchdog) unlocated() string {
 		if s.SLAM {
 			advice = "check that SLAM runs"
 		}
+		if s.Mapping {
+			advice = "check that the node mapper runs, or set localization to none"
+		}
 		return "the robot is not located; " + advice + ": " + w.suite.Frames.Missing(s.MapFrame, s.OdomFrame)
 	}
 	w.firstLocatedAt = min(w.firstLocatedAt, w.node.Steady())

@@ -75,7 +75,11 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		frames:   tf.ListenBetween(n, settings.MapFrame, settings.OdomFrame),
 	}
 	p.publish = p.publishRoute
-	bus.Subscribe(n, topics.Map, p.onMap)
+	if settings.Mapping { // whose map holds only what fusion has sensed too, and is slower to notice a change
+		bus.Subscribe(n, topics.MapShifts, p.onShifts)
+	} else {
+		bus.Subscribe(n, topics.Map, p.onMap)
+	}
 	bus.Subscribe(n, topics.Surroundings, p.onSurroundings)
 	if settings.Method == nodes.Full {
 		bus.Subscribe(n, topics.SensedCells, p.onSensedCells)
@@ -107,6 +111,8 @@ func (p *node) onMap(message *msgs.OccupancyGrid) {
 		p.Log().Error("the map is not used: " + err.Error())
 	}
 }
+
+func (p *node) onShifts(m *msgs.MapShifts) { p.world.shift(m.Shifts) }
 
 func (p *node) onSurroundings(s *msgs.Surroundings) {
 	first := !p.hasPose
@@ -148,7 +154,7 @@ func (p *node) dropRoute() {
 func (p *node) tick() {
 	odomInMap, located := p.frames.Pose(p.settings.MapFrame, p.settings.OdomFrame, tf.Latest)
 	if located && p.hasPose {
-		p.world.update(odomInMap, p.odomPose.Position())
+		p.world.update(odomInMap, p.odomPose.Position(), p.Now())
 	}
 	if !p.goal.Active || p.working {
 		return
@@ -235,7 +241,7 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 
 // missMap warns, once, if there is a frame for a map but no map.
 func (p *node) missMap() {
-	if s := p.settings; !p.mapless && p.world.walls == nil && s.MapFrame != s.OdomFrame && p.Now()-p.goalSince > mapGrace {
+	if s := p.settings; !p.mapless && p.world.walls == nil && s.MapFrame != s.OdomFrame && !s.Mapping && p.Now()-p.goalSince > mapGrace {
 		p.mapless = true
 		p.Log().Warn("no map has arrived, so routes go by the sensors alone; check the map server or SLAM")
 	}

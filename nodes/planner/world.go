@@ -50,10 +50,12 @@ type cell struct {
 	msgs.SensedCell
 	drivenThen float64
 	at         geom.Vec // in the map frame
-	placed     bool     // at is up to date
-	isSite     bool     // at is in the diagram
-	insisted   bool     // it has held the robot up, so it counts even where it seems only to repeat a mapped wall
-	confirmed  bool     // by the whole grid that is being read
+	due        geom.Vec // where closures have put it, which at follows once that is worth a repair
+	placedAt   float64
+	placed     bool // at is up to date
+	isSite     bool // at is in the diagram
+	insisted   bool // it has held the robot up, so it counts even where it seems only to repeat a mapped wall
+	confirmed  bool // by the whole grid that is being read
 }
 
 func newWorld(r *robot.Robot) *world {
@@ -159,7 +161,7 @@ func (w *world) unplace(c *cell) {
 }
 
 // update brings the diagram up to date, given the odometry frame's pose in the map and the robot's position in odom.
-func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
+func (w *world) update(odomInMap geom.Pose, position geom.Vec, now float64) {
 	if !w.started {
 		w.started, w.position, w.placedWith = true, position, odomInMap
 		if w.walls == nil { // odometry may count from very far away, as in UTM
@@ -182,7 +184,7 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec) {
 		if i, known := w.byID[id]; known && !w.cells[i].placed {
 			c := &w.cells[i]
 			w.removeSite(c)
-			c.at, c.placed = odomInMap.Apply(c.Point), true
+			c.put(odomInMap.Apply(c.Point), now)
 			w.addSite(c)
 		}
 	}

@@ -31,7 +31,10 @@ func amongPosts(t testing.TB, robot string) *sim.Scenario {
 func TestSteadyDrivingDoesNotAllocate(t *testing.T) {
 	for _, robot := range []string{"jackal", "nomad200"} {
 		scenario := amongPosts(t, robot)
-		s, err := runner.Start(scenario, runner.Options{Seed: 1})
+		s, err := runner.Start(scenario, runner.Options{Seed: 1, Prepare: func(s *runner.Session) error {
+			s.Config.Mapping, s.Config.MapFrame = false, s.Config.OdomFrame // a map grows, and is no part of the tick
+			return nil
+		}})
 		require.NoError(t, err)
 		for _, x := range []float64{4, -4} {
 			require.Equal(t, runner.Reached, s.Drive(sim.Goal{Pose: geom.Pose{X: x}, Tolerance: 0.3}, 60).Outcome)

@@ -39,7 +39,7 @@ func TestFieldReport27AScopedFrameIsNamedWithTheKnownOnes(t *testing.T) {
 	assert.Equal(t, runner.GaveUp, result.Outcome)
 	assert.Zero(t, result.Length)
 	assert.Contains(t, result.Reason, scoped)
-	assert.Contains(t, result.Reason, "base_link, lidar_0, odom")
+	assert.Contains(t, result.Reason, "base_link, lidar_0, map, odom")
 }
 
 // A slow simulation has brief faults, and a goal may come during one.

@@ -147,13 +147,13 @@ func (r *Rig) Await(limit float64, what string, done func() bool) {
 // Ended reports whether the mission is done with its goal, one way or another.
 func (r *Rig) Ended() bool { return r.Mission.State != msgs.MissionActive }
 
-// Arrive waits for the mission to report success, and checks that against the truth. With no map, the goal is in the
-// odometry's frame, and drifts with it.
+// Arrive waits for the mission to report success, and checks that against the truth. With no map and no lidar, the goal
+// drifts with the odometry.
 func (r *Rig) Arrive(limit float64, goal sim.Goal) {
 	r.t.Helper()
 	r.Await(limit, "the goal to end", r.Ended)
 	pose := r.Body.Pose()
-	if r.Config.Map == nil {
+	if r.Config.Map == nil && len(r.Scenario.Robot.Lidars) == 0 {
 		pose, _ = r.Body.Odometry()
 	}
 	if off := pose.Position().Dist(goal.Position()); r.Mission.State != msgs.MissionReached || off > goal.Tolerance {

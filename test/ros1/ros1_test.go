@@ -61,7 +61,7 @@ func launchDrives(g *graph) {
 	g.sendGoal("/launched", 3)
 	diagnostics.await("reached the goal")
 	log.await("mission: reached the goal")
-	plan.await(`frame_id: "odom"`)
+	plan.await(`frame_id: "map"`)
 	markers.await(`ns: "nearest"`)
 
 	rows, err := os.ReadFile(trace)

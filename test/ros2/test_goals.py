@@ -125,7 +125,7 @@ def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world)
 def test_an_initial_pose_with_no_map_is_said_to_be_ignored(ros, world):
     localizer = world.start("localizer")
     publisher = ros.publisher(PoseWithCovarianceStamped, "initialpose")
-    warning = "ignored an initial pose: with no map"
+    warning = "ignored an initial pose: with no saved map"
     wait_until(lambda: warning in localizer.output() or publisher.publish(PoseWithCovarianceStamped()), "the warning")
 
 

@@ -8,7 +8,7 @@ from action_msgs.msg import GoalStatus
 from diagnostic_msgs.msg import DiagnosticArray
 from peer import Goal, Peer, Process, wait_until
 
-BRAIN = "fusion localizer planner objective obstacle coordinator mission"
+BRAIN = "fusion localizer mapper planner objective obstacle coordinator mission"
 START = (1.0, 2.0)
 FAR = (39.0, 2.0)  # more than half a minute away
 

@@ -111,7 +111,7 @@ func (s *Surface) linearise(points []Point, pose geom.Pose, scale float64) (e eq
 // bare corridor seem to have features, but the points' normals do not share it with the surface's. So each direction
 // keeps the square of the share on which both agree, as with instrumental variables.
 func (e *equations) trusted(worth float64) (Matrix, Vector) {
-	ridge := Deviations(0.03, 0.03, 0.03)
+	ridge := Deviations(1, 1, 1) // nor is a point or two enough
 	shared := e.shared.Add(e.shared.Transpose()).Scale(0.5)
 	agreed := shared.Mul(e.hessian.Add(ridge).Inverse())
 	return e.hessian.Through(agreed).Scale(worth), agreed.Mul(agreed).Scale(worth).Apply(e.gradient)

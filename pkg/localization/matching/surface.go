@@ -37,31 +37,65 @@ func (s *Surface) Reset() {
 	clear(s.buckets)
 }
 
+// Count returns how many points the one at an index of Points is the mean of.
+func (s *Surface) Count(i int) int { return int(math.Ceil(float64(s.counts[i]))) }
+
+// Mean returns the point that p would be averaged with, and its Count, which is 0 if there is none.
+func (s *Surface) Mean(p Point) (Point, int) {
+	i := s.nearest(p, Spacing*0.75)
+	if i < 0 {
+		return Point{}, 0
+	}
+	return s.points[i], s.Count(i)
+}
+
 // Add takes in points that are given in the frame of a pose.
 func (s *Surface) Add(points []Point, pose geom.Pose) {
 	heading := geom.Unit(pose.Yaw)
-	for _, local := range points {
-		p := local.Placed(pose.Position(), heading)
-		i := s.nearest(p, Spacing*0.75)
-		if i < 0 {
-			s.insert(p)
-			continue
+	for _, p := range points {
+		s.blend(p.Placed(pose.Position(), heading), 1)
+	}
+}
+
+// Merge is Add for the points of another surface, each with the weight that it has there.
+func (s *Surface) Merge(other *Surface, pose geom.Pose) {
+	heading := geom.Unit(pose.Yaw)
+	for i, p := range other.points {
+		s.blend(p.Placed(pose.Position(), heading), other.counts[i])
+	}
+}
+
+// Age moves the surface into the parent of a pose, and halves its counts, so that what is not seen again fades away.
+func (s *Surface) Age(pose geom.Pose) {
+	points, counts, heading := s.points, s.counts, geom.Unit(pose.Yaw)
+	s.Reset()
+	for i, p := range points {
+		if counts[i] >= 1 {
+			s.insert(p.Placed(pose.Position(), heading), counts[i]/2)
 		}
-		s.counts[i]++
-		mean, share := &s.points[i], 1/float64(s.counts[i])
-		before := s.bucketAt(mean.At)
-		mean.At, mean.Normal = mean.At.Lerp(p.At, share), unit(mean.Normal.Lerp(p.Normal, share))
-		if s.bucketAt(mean.At) != before {
-			s.unlink(i, before)
-			s.link(i)
-		}
+	}
+}
+
+func (s *Surface) blend(p Point, count float32) {
+	i := s.nearest(p, Spacing*0.75)
+	if i < 0 {
+		s.insert(p, count)
+		return
+	}
+	s.counts[i] += count
+	mean, share := &s.points[i], float64(count/s.counts[i])
+	before := s.bucketAt(mean.At)
+	mean.At, mean.Normal = mean.At.Lerp(p.At, share), unit(mean.Normal.Lerp(p.Normal, share))
+	if s.bucketAt(mean.At) != before {
+		s.unlink(i, before)
+		s.link(i)
 	}
 }
 
 func unit(v geom.Vec) geom.Vec { return v.Scale(1 / v.Len()) }
 
-func (s *Surface) insert(p Point) {
-	s.points, s.counts, s.next = append(s.points, p), append(s.counts, 1), append(s.next, 0)
+func (s *Surface) insert(p Point, count float32) {
+	s.points, s.counts, s.next = append(s.points, p), append(s.counts, count), append(s.next, 0)
 	if 2*len(s.points) <= len(s.buckets) {
 		s.link(len(s.points) - 1)
 		return
@@ -177,7 +211,7 @@ func (s *Surface) addFaces(m *grid.Map, col, row int) {
 		normal := geom.Vec{X: float64(step[0]), Y: float64(step[1])}
 		for piece := 0.5; piece < pieces; piece++ {
 			offset := geom.Vec{X: 0.5, Y: piece/pieces - 0.5}.Rotate(normal)
-			s.insert(Point{At: centre.Add(offset).Scale(m.Resolution), Normal: normal})
+			s.insert(Point{At: centre.Add(offset).Scale(m.Resolution), Normal: normal}, 1)
 		}
 	}
 }

@@ -15,6 +15,8 @@ const (
 	surprise = 16.0
 	// A match is doubted if its fit falls to this share of the usual. Another replaces it if better by this much.
 	doubtedFit, betterFit = 0.85, 0.08
+	// The wheels are overruled only for this many more points that fit, which is more than a passer-by gives.
+	leastGain = 8.0
 )
 
 // Wheels measures what odometry is worth while the robot drives, from how its steps differ from those that scans show.
@@ -72,14 +74,15 @@ func (w *Wheels) Doubts(m Match) bool { return m.Fit < 0.6*w.usualFit }
 func (w *Wheels) reconsider(s *Surface, points []Point, from, motion Estimate, best Match) Match {
 	loose := Deviations(0.1, 0.1, 0.1)
 	backwards := geom.At(motion.Pose.Position().Scale(-1), motion.Pose.Yaw)
-	needed := best.Fit + betterFit/4
+	least := leastGain / float64(max(1, len(points)))
+	needed := best.Fit + least
 	for i, step := range [...]geom.Pose{motion.Pose, w.last, backwards, {}} {
 		m := s.Refine(points, from.Compose(Estimate{Pose: step, Covariance: loose}))
 		if m.Fit > needed {
 			best = m
 		}
 		if i == 0 || m.Fit > needed {
-			needed = best.Fit + betterFit
+			needed = best.Fit + max(least, betterFit)
 		}
 	}
 	return best

@@ -176,3 +176,6 @@ func (l *link) at(time float64) Transform {
 	a, b := l.samples[after-1], l.samples[after]
 	return a.blend(b.Transform, (time-a.time)/(b.time-a.time))
 }
+
+// HasParent reports whether someone has placed a frame in another.
+func (b *Buffer) HasParent(frame string) bool { return b.links[Frame(frame)] != nil }

@@ -1,0 +1,99 @@
+package mapping
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/grid"
+)
+
+// Result is the account of a map. Lengths are in metres, and areas in square metres.
+type Result struct {
+	Name       string     `json:"name"`
+	Duration   float64    `json:"duration"`
+	Scans      int        `json:"scans"` // that were used
+	Length     float64    `json:"length"`
+	Loops      int        `json:"loops"`
+	Size       [2]float64 `json:"size"`
+	Resolution float64    `json:"resolution"`
+	FreeArea   float64    `json:"free_area"`
+	Changes    *Changes   `json:"changes,omitempty"` // with --update
+	Map        string     `json:"map"`
+	Trajectory string     `json:"trajectory,omitempty"`
+	Plot       string     `json:"plot,omitempty"`
+	Notes      []string   `json:"notes,omitempty"`
+	Damage     []string   `json:"damage,omitempty"`
+}
+
+// Changes are the areas in which a map differs from the one that it updates.
+type Changes struct {
+	Explored float64 `json:"explored"` // was unknown
+	Built    float64 `json:"built"`    // was free, and is occupied
+	Gone     float64 `json:"gone"`     // was occupied, and is free
+}
+
+func (m *made) result(job *Job) *Result {
+	side := m.cells.Resolution
+	area := func(cells int) float64 { return float64(cells) * side * side }
+	free := 0
+	for _, cell := range m.cells.Cells {
+		if cell == grid.Free {
+			free++
+		}
+	}
+	r := &Result{
+		Name: filepath.Base(filepath.Clean(job.Bag)), Duration: m.read.Duration, Scans: m.read.Scans,
+		Length: travelled(m.path()), Loops: m.mapper.Loops(),
+		Size: [2]float64{float64(m.cells.Width) * side, float64(m.cells.Height) * side}, Resolution: side, FreeArea: area(free),
+		Map: job.Out, Trajectory: job.Trajectory, Plot: job.Plot, Notes: m.read.Notes, Damage: m.read.Damage,
+	}
+	if c := m.changes; c != nil {
+		r.Changes = &Changes{Explored: area(c.Explored), Built: area(len(c.Built)), Gone: area(len(c.Gone))}
+	}
+	if breaks := m.mapper.Breaks(); breaks > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("the scans break off %d times, as if the robot was carried, and do not find their place again: "+
+			"parts of the map may lie wrongly", breaks))
+	}
+	return r
+}
+
+// travelled leaves out the tremor of a pose that stands still.
+func travelled(path []geom.Vec) (length float64) {
+	const stride = 0.1
+	from := path[0]
+	for _, at := range path {
+		if at.Dist(from) >= stride {
+			length, from = length+at.Dist(from), at
+		}
+	}
+	return length
+}
+
+func (r *Result) headline() string {
+	return fmt.Sprintf("%s: mapped %.0f m² from %d scans over %.0f m", r.Name, r.FreeArea, r.Scans, r.Length)
+}
+
+func (r *Result) String() string {
+	lines := []string{r.headline()}
+	add := func(name, value string) {
+		if value != "" {
+			lines = append(lines, fmt.Sprintf("  %-13s %s", name, value))
+		}
+	}
+	add("loops closed", fmt.Sprint(r.Loops))
+	if c := r.Changes; c != nil {
+		add("changes", fmt.Sprintf("%.1f m² explored, %.2f m² newly occupied, %.2f m² no longer occupied", c.Explored, c.Built, c.Gone))
+	}
+	add("map", fmt.Sprintf("%s, %.1f by %.1f m in cells of %g m", r.Map, r.Size[0], r.Size[1], r.Resolution))
+	add("trajectory", r.Trajectory)
+	add("plot", r.Plot)
+	for _, note := range r.Notes {
+		lines = append(lines, "note: "+note)
+	}
+	for _, damage := range r.Damage {
+		lines = append(lines, "damaged: "+damage)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,3 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+float64 since
+modnav/Pose by

@@ -1,0 +1,161 @@
+// Package mapper makes a map from the lidars while the robot drives, and says where on it the robot is.
+//
+// The map's frame is the odometry's at the start. Until a lidar is heard, which on a robot with only sonar is never,
+// the two stay the same and there is no map.
+package mapper
+
+import (
+	"fmt"
+	"math"
+
+	"modnav/msgs"
+	"modnav/msgs/topics"
+	"modnav/nodes"
+	"modnav/pkg/geom"
+	"modnav/pkg/localization/slam"
+	"modnav/pkg/perception/scan"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/sensors"
+	"modnav/pkg/ros/tf"
+)
+
+const (
+	// A lidar's scan is matched after this much motion, in which a radian counts as a metre, but within these times.
+	stride                    = 0.08
+	shortestWait, longestWait = 0.09, 0.45
+
+	// mapPeriod is the least time between maps, and a large one waits this long for each of its cells besides.
+	mapPeriod, periodPerCell = 1.0, 1e-6
+	// viewsPerTick bounds the drawing that is done between two transforms.
+	viewsPerTick = 60
+)
+
+type mapper struct {
+	node      bus.Node
+	settings  *nodes.Settings
+	sensors   *sensors.Set
+	slam      *slam.Mapper
+	corrector *tf.Corrector
+	trail     trail
+	matched   map[*sensors.Sensor]taken
+
+	placing  bool // the transform has been published
+	replaced bool // someone else publishes it
+
+	maps     bus.Publisher[msgs.OccupancyGrid]
+	mapDue   float64
+	revision int // of the latest map that was published
+	poses    bus.Publisher[msgs.PoseWithCovarianceStamped]
+	pose     msgs.PoseWithCovarianceStamped
+}
+
+// taken is when and where a scan was.
+type taken struct {
+	time     float64
+	odometry geom.Pose
+}
+
+// Start runs the node.
+func Start(n bus.Node, settings *nodes.Settings, saving Saving) error {
+	if settings.MapFrame == settings.OdomFrame {
+		return fmt.Errorf("the map's frame and the odometry's are both %q; to make a map they must differ", settings.MapFrame)
+	}
+	m := &mapper{
+		node: n, settings: settings, slam: slam.New(), matched: map[*sensors.Sensor]taken{},
+		corrector: tf.NewCorrector(n, settings.MapFrame, settings.OdomFrame),
+		trail:     trail{out: bus.Advertise(n, topics.MapShifts)},
+		maps:      bus.Advertise(n, topics.Map),
+		poses:     bus.Advertise(n, topics.AMCLPose),
+	}
+	lidars := settings.Sources
+	lidars.RangeTopics = nil
+	m.sensors = sensors.Listen(n, lidars, &settings.Robot, m.onScan)
+	bus.Subscribe(n, topics.Odom.Named(settings.OdomTopic), func(*msgs.Odometry) {
+		if !m.placing {
+			m.tick()
+		}
+	})
+	n.Every(tf.CorrectionPeriod, m.tick)
+	n.OnTimeJump(func() {
+		clear(m.matched)
+		m.trail.marks, m.mapDue = nil, 0
+	})
+	m.serve(saving)
+	return nil
+}
+
+func (m *mapper) onScan(s *sensors.Sensor) {
+	if s.Kind != scan.Lidar || m.replaced || !m.due(s) {
+		return
+	}
+	m.matched[s] = taken{s.Time, s.Base}
+	loops := m.slam.Loops()
+	m.slam.Add(&s.Scan)
+	if m.slam.Loops() > loops {
+		m.node.Log().Info("closed a loop")
+	} else if m.slam.Loops() < loops {
+		m.node.Log().Warn("took back the latest loop closure, which what came after it contradicts")
+	}
+	// What was sensed and the robot move together, or the robot would be inside its own walls for a moment.
+	if by, moved := m.trail.follow(m.slam.Here(), msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)); moved {
+		m.corrector.Shown = by.Compose(m.corrector.Shown)
+		m.corrector.Publish()
+	}
+	estimate := m.slam.Estimate()
+	m.pose.Header = msgs.HeaderAt(s.Time, m.settings.MapFrame)
+	m.pose.Pose = msgs.PoseWithCovariance{Pose: msgs.PoseOf(estimate.Pose)}
+	for i, axis := range msgs.PlanarAxes {
+		for j, other := range msgs.PlanarAxes {
+			m.pose.Pose.Covariance[6*axis+other] = estimate.Covariance[i][j]
+		}
+	}
+	m.poses.Publish(&m.pose)
+}
+
+func (m *mapper) due(s *sensors.Sensor) bool {
+	last, known := m.matched[s]
+	step, waited := last.odometry.Inverse().Compose(s.Base), s.Time-last.time
+	return !known || waited >= longestWait || waited >= shortestWait && step.Position().Len()+math.Abs(step.Yaw) >= stride
+}
+
+func (m *mapper) tick() {
+	odometry, known := m.sensors.At(m.node.Now())
+	if !known && !m.placing || m.standsBack() {
+		return
+	}
+	if !m.placing {
+		m.placing, m.corrector.Inverted = true, m.sensors.Frames.HasParent(m.settings.OdomFrame)
+	}
+	if known && m.slam.Started() {
+		m.corrector.Ease(m.slam.Correction(), odometry)
+	}
+	m.corrector.Publish()
+	// Drawing costs more than mapping, so it waits for someone who wants the map.
+	if m.maps.Heard() && m.slam.Draw(viewsPerTick) && m.slam.Revision() != m.revision && m.node.Now() >= m.mapDue {
+		m.publishMap()
+	}
+}
+
+// standsBack reports whether the user runs a localiser or a SLAM of their own. It is theirs if it was there first, or
+// if its transform is stamped farther ahead than ours, as those of AMCL and slam_toolbox are.
+func (m *mapper) standsBack() bool {
+	s := m.settings
+	_, known, connected := m.sensors.Frames.Lookup(s.MapFrame, s.OdomFrame, tf.Latest)
+	if !m.replaced && connected && (!m.placing || known > m.node.Now()+tf.Postdate+tf.CorrectionPeriod) {
+		m.replaced = true
+		m.node.Log().Warn("someone else publishes the transform from " + s.MapFrame + " to " + s.OdomFrame +
+			", so no map is made; to navigate on their map, set localization to external or slam")
+	}
+	return m.replaced
+}
+
+func (m *mapper) publishMap() {
+	drawn, err := m.slam.Map()
+	m.mapDue, m.revision = m.node.Now()+mapPeriod, m.slam.Revision()
+	if err != nil {
+		m.node.Log().Debug("there is no map to publish: " + err.Error())
+		return
+	}
+	m.mapDue += periodPerCell * float64(len(drawn.Cells))
+	m.maps.Publish(msgs.OccupancyGridOf(msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), drawn))
+}

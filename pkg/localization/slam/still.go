@@ -1,0 +1,66 @@
+package slam
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/localization/matching"
+)
+
+const (
+	// What stands by itself and is no wider than this may be a person.
+	widestMover = 0.9
+	// Points are of one thing if they are this near, or this nearly on each other's line.
+	touching, flush = 0.25, 0.05
+	// A small thing is a landmark once it has been found this often, this long apart, and has moved no more than this.
+	sightings, sightingPeriod, fidget = 2, 0.4, 0.02
+)
+
+// smallThings remembers what may be moving, in the latest submap's frame. A robot that saw little but a walker, and
+// steered by them, would take itself to move with them.
+type smallThings struct {
+	seen    matching.Surface
+	notedAt float64
+}
+
+// keepStill leaves in an outline, which it overwrites, anything large and the small things that have stayed put.
+func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time float64) []matching.Point {
+	noting := math.Abs(time-t.notedAt) >= sightingPeriod
+	if noting {
+		t.notedAt = time
+	}
+	kept := outline[:0]
+	for first, end := 0, 0; first < len(outline); first = end {
+		width := 0.0
+		for end = first + 1; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
+			width = max(width, outline[end].At.Dist(outline[first].At))
+		}
+		thing := outline[first:end]
+		still := width > widestMover || t.stayedPut(thing, robot)
+		if noting && width <= widestMover {
+			t.seen.Add(thing, robot)
+		}
+		if still {
+			kept = append(kept, thing...)
+		}
+	}
+	return kept
+}
+
+func (t *smallThings) stayedPut(thing []matching.Point, robot geom.Pose) bool {
+	heading := geom.Unit(robot.Yaw)
+	known, moved := 0, 0.0
+	for _, local := range thing {
+		p := local.Placed(robot.Position(), heading)
+		if before, count := t.seen.Mean(p); count >= sightings {
+			known++
+			moved += p.At.Sub(before.At).Dot(before.Normal)
+		}
+	}
+	return 2*known >= len(thing) && math.Abs(moved) <= fidget*float64(known)
+}
+
+func joined(a, b matching.Point) bool {
+	gap := b.At.Sub(a.At)
+	return gap.Len() < touching || math.Abs(gap.Dot(a.Normal))+math.Abs(gap.Dot(b.Normal)) < flush+0.1*gap.Len()
+}

@@ -1,0 +1,158 @@
+package slam
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/localization/matching"
+	"modnav/pkg/localization/posegraph"
+	"modnav/pkg/planning/grid"
+)
+
+const (
+	// So many submaps are looked for on the whole of an old map.
+	soughtSubmaps = 12
+	// A submap is tied to an old map that shows this share of it.
+	leastFit = 0.4
+	// Walls within this distance of each other are the same wall.
+	sameWall = 0.12
+)
+
+// Changes is how a map differs from the one that it updates.
+type Changes struct {
+	Explored    int        // cells that were unknown
+	Built, Gone []geom.Vec // the centres of those that have become occupied, and free
+}
+
+// Update lays a finished map on an old one, and returns the old one with what is new. From then on the mapper's
+// frame is the old map's. What has not been seen again stays as it was.
+func (m *Mapper) Update(old *grid.Map) (*grid.Map, *Changes, error) {
+	if err := m.alignTo(old); err != nil {
+		return nil, nil, err
+	}
+	m.canvas = newCanvas(old.Origin, old.Resolution)
+	for _, s := range m.submaps {
+		s.drawn = 0
+	}
+	m.Draw(math.MaxInt)
+	seen, bounds, err := m.canvas.render(box{high: [2]int{old.Width, old.Height}})
+	if err != nil {
+		return nil, nil, err
+	}
+	merged, changes := merge(old, seen, -bounds.low[0], -bounds.low[1])
+	return merged, changes, nil
+}
+
+// A placing is a way in which the new map may lie on the old.
+type placing struct {
+	poses []geom.Pose // of the submaps
+	ties  []*posegraph.Edge
+	merit float64
+}
+
+func (m *Mapper) alignTo(old *grid.Map) error {
+	walls := matching.SurfaceOf(old)
+	index := matching.NewIndex(walls.Points())
+	index.Confine(old)
+	var placings []*placing
+	count := min(soughtSubmaps, m.Submaps())
+	for i := range count {
+		s := m.submaps[1+i*m.Submaps()/count]
+		for _, peak := range index.Search(near(s.points, geom.Vec{}, searchRange), matching.Everywhere(0.6, 0.9, 4)) {
+			tried := func(p *placing) bool { return matching.SamePlace(p.poses[s.Index()], peak.Pose) }
+			if !slices.ContainsFunc(placings, tried) {
+				placings = append(placings, m.spread(s, peak.Pose, old, walls))
+			}
+		}
+	}
+	slices.SortStableFunc(placings, func(a, b *placing) int { return cmp.Compare(b.merit, a.merit) })
+	if len(placings) == 0 || placings[0].merit < leastClosed {
+		return errors.New("what it shows is not on the old map; record some metres of a place that the old map has")
+	}
+	best := placings[0]
+	tied := best.ties[0].To.Index()
+	for _, rival := range placings[1:] {
+		apart := rival.poses[tied].Position().Dist(best.poses[tied].Position()) > 1
+		if apart && rival.merit > rivalShare*best.merit {
+			return errors.New("what it shows fits more than one place on the old map; record more of what the old map has")
+		}
+	}
+	m.graph.Disconnect(func(e *posegraph.Edge) bool { return e.From.Index() == 0 || e.To.Index() == 0 })
+	for i, s := range m.submaps {
+		s.Pose = best.poses[i]
+	}
+	for _, e := range best.ties {
+		m.graph.Connect(e)
+	}
+	m.graph.Optimise(20, 1e-4)
+	return nil
+}
+
+// spread fits one submap to the old map, and then each from its neighbour, so that the two maps may bend differently.
+func (m *Mapper) spread(seed *submap, pose geom.Pose, old *grid.Map, walls *matching.Surface) *placing {
+	p := &placing{poses: make([]geom.Pose, len(m.submaps))}
+	reached := make([]bool, len(m.submaps))
+	p.poses[seed.Index()], reached[seed.Index()], reached[0] = pose, true, true
+	for queue := []*submap{seed}; len(queue) > 0; queue = queue[1:] {
+		s := queue[0]
+		at, sample := &p.poses[s.Index()], matching.Sample(nil, s.points, mostPoints)
+		match := walls.Refine(sample, matching.Estimate{Pose: *at, Covariance: peakDoubt})
+		if match.Fit >= leastFit {
+			*at = match.Pose
+			p.ties = append(p.ties, &posegraph.Edge{From: &m.submaps[0].Node, To: &s.Node, Estimate: measurement(match), Doubtful: true})
+			p.merit += match.Fit * float64(len(sample))
+		}
+		for _, point := range sample {
+			if !hasNear(old, at.Apply(point.At), grid.Occupancy.Solid) {
+				p.merit--
+			}
+		}
+		for _, e := range s.Edges() {
+			if next := m.submaps[e.Other(&s.Node).Index()]; !reached[next.Index()] {
+				p.poses[next.Index()], reached[next.Index()] = at.Compose(next.in(s)), true
+				queue = append(queue, next)
+			}
+		}
+	}
+	return p
+}
+
+// hasNear reports whether a map has a cell of some kind within sameWall of a place.
+func hasNear(m *grid.Map, place geom.Vec, kind func(grid.Occupancy) bool) bool {
+	col, row := m.Cell(place)
+	reach := max(1, int(sameWall/m.Resolution))
+	for r := row - reach; r <= row+reach; r++ {
+		for c := col - reach; c <= col+reach; c++ {
+			if kind(m.At(c, r)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// merge takes the column and the row of seen at which the old map's first cell lies.
+func merge(old, seen *grid.Map, firstCol, firstRow int) (*grid.Map, *Changes) {
+	merged, changes := *seen, &Changes{}
+	merged.Cells = slices.Clone(seen.Cells)
+	wall := func(cell grid.Occupancy) bool { return cell > grid.Free }
+	for i, now := range seen.Cells {
+		col, row := i%seen.Width, i/seen.Width
+		switch before := old.At(col-firstCol, row-firstRow); {
+		case now == grid.Unknown || now == before:
+			merged.Cells[i] = before
+		case before == grid.Unknown:
+			changes.Explored++
+		case now == grid.Occupied && !hasNear(old, seen.Centre(col, row), wall):
+			changes.Built = append(changes.Built, seen.Centre(col, row))
+		case now == grid.Free && !hasNear(seen, seen.Centre(col, row), wall):
+			changes.Gone = append(changes.Gone, seen.Centre(col, row))
+		default:
+			merged.Cells[i] = before
+		}
+	}
+	return &merged, changes
+}
