@@ -23,6 +23,7 @@ PARAMETERS = {
     "scenario": "A scenario file, which gives the robot, its map and its start",
     "use_sim_time": "Take the time from /clock",
     "method": "full, mnn or fdes",
+    "patience": "How many seconds to wait for a way that is shut only by something sensed",
     "cmd_vel_topic": "Where the base takes its commands",
     "cmd_vel_type": "auto, twist or twist_stamped",
     "odom_topic": "Where odometry arrives",

@@ -35,6 +35,13 @@ var constants = map[reflect.Type][]string{
 	reflect.TypeFor[MissionStatus](): {
 		constant("IDLE", MissionIdle), constant("ACTIVE", MissionActive), constant("REACHED", MissionReached),
 		constant("GAVE_UP", MissionGaveUp), constant("CANCELLED", MissionCancelled),
+
+		constant("CAUSE_NONE", CauseNone), constant("CAUSE_UNLOCATED", CauseUnlocated),
+		constant("CAUSE_INSIDE_WALL", CauseInsideWall), constant("CAUSE_WRONG_POSE", CauseWrongPose),
+		constant("CAUSE_GOAL_ON_WALL", CauseGoalOnWall), constant("CAUSE_TOO_FAR", CauseTooFar),
+		constant("CAUSE_NO_PASSAGE", CauseNoPassage), constant("CAUSE_NO_FIT", CauseNoFit),
+		constant("CAUSE_SHUT", CauseShut), constant("CAUSE_PERSON", CausePerson),
+		constant("CAUSE_MISMATCH", CauseMismatch), constant("CAUSE_STUCK", CauseStuck),
 	},
 }
 

@@ -18,7 +18,9 @@ type Route struct {
 	Header    Header
 	GoalID    uint32
 	Found     bool
-	Reason    string     // why none was found
+	Cause     uint8      // why none reaches the goal. One that is found despite a cause leads to where the robot waits
+	Place     geom.Vec   // of the cause
+	Reason    string     // the cause and the place, in a sentence
 	Points    []geom.Vec // from the robot to the goal, or to the nearest place within its tolerance
 	Clearance []float64  // from each point to the nearest obstacle
 	Subgoals  []geom.Vec // Voronoi vertices along the way, then the goal
@@ -142,7 +144,10 @@ type MissionStatus struct {
 	State     uint8
 	Reason    string
 	Remaining float64
-	Warning   string // what an active goal is pursued despite
+	Warning   string   // what an active goal is pursued despite, or what it waits for
+	Waiting   bool     // for a way that is shut by something sensed
+	Cause     uint8    // of the wait, or of giving up for want of a route or of progress
+	Place     geom.Vec // of the cause
 }
 
 // LocalizerStatus says whether the pose on the map can be trusted. It is published when that changes.

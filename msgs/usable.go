@@ -41,7 +41,7 @@ func (g *Goal) Usable() bool { return finitePose(g.Pose) && geom.Finite(g.Tolera
 
 // Usable reports whether the numbers are sound.
 func (r *Route) Usable() bool {
-	return finitePoints(r.Points...) && finitePoints(r.Subgoals...) && noNaN(r.Clearance...)
+	return finitePoints(r.Place) && finitePoints(r.Points...) && finitePoints(r.Subgoals...) && noNaN(r.Clearance...)
 }
 
 // Usable reports whether the numbers are sound.

@@ -50,6 +50,8 @@ type Settings struct {
 	Mapping bool `json:",omitempty"`
 
 	GoalTolerance, YawTolerance float64
+	// Patience is for how many seconds a way that is shut only by something sensed is waited for.
+	Patience float64
 
 	// Weights is a file from `modnav train`, or empty for the embedded networks.
 	Weights string
@@ -61,6 +63,9 @@ type Settings struct {
 // PlannerPatience is how long the planner may be silent before the robot carries on without it, and warns of that.
 // It repeats its route twice a second, but may be building a roadmap.
 const PlannerPatience = 1.5
+
+// MovedOn is how far a robot must drive from where it waited, for the next wait to be a new one.
+const MovedOn = 1.0
 
 // Plans reports whether the planner runs.
 func (s *Settings) Plans() bool { return s.Method != MNN && s.Without != WithoutPlanner }
@@ -90,6 +95,7 @@ func Defaults(r robot.Robot) Settings {
 		MapFrame:      "odom",
 		GoalTolerance: 0.25,
 		YawTolerance:  0.25,
+		Patience:      30,
 		Papers:        Papers{MNN: mnn.DefaultConstants(), FDES: fdes.DefaultTuning()},
 	}
 }

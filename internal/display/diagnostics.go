@@ -60,7 +60,9 @@ func (n *node) diagnoseMission(m *msgs.MissionStatus) *msgs.DiagnosticArray {
 	switch m.State {
 	case msgs.MissionActive:
 		s.Message = fmt.Sprintf("driving, with %.1f m to go", m.Remaining)
-		if m.Warning != "" {
+		if m.Waiting {
+			s.Level, s.Message = msgs.DiagnosticWarn, "waiting, since "+m.Warning
+		} else if m.Warning != "" {
 			s.Level, s.Message = msgs.DiagnosticWarn, s.Message+", though "+m.Warning
 		}
 	case msgs.MissionReached:

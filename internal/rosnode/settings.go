@@ -132,6 +132,15 @@ func (b *binder) settings() *stack.Config {
 	}
 
 	b.positive(bus.Parameter{Name: "yaw_tolerance", Doc: "How near to the goal's heading is near enough, in rad."}, &c.YawTolerance)
+	b.bind(bus.Parameter{
+		Name: "patience", Doc: "How long to wait for a way that is shut only by something sensed, in s.",
+		Value: &c.Patience, Check: func() error {
+			if c.Patience < 0 {
+				return fmt.Errorf("%g is below zero", c.Patience)
+			}
+			return nil
+		},
+	})
 
 	b.frame("odom_frame", "The frame that odometry is in.", &c.OdomFrame)
 	b.frame("base_frame", "The frame at the robot's turning centre.", &c.BaseFrame)

@@ -2,6 +2,8 @@
 std_msgs/Header header
 uint32 goal_id
 bool found
+uint8 cause
+modnav/Vec place
 string reason
 modnav/Vec[] points
 float64[] clearance

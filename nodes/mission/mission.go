@@ -4,6 +4,7 @@ package mission
 
 import (
 	"cmp"
+	"fmt"
 
 	"modnav/msgs"
 	"modnav/msgs/topics"
@@ -52,6 +53,8 @@ type leg struct {
 	held     bool    // the robot was there already, and nobody has been asked to move it
 	healthy  float64 // when the driver last had no fault
 	heard    float64 // when it last reported at all
+	silent   bool    // the planner is
+	waitTold bool    // the log has been told of this wait
 	cramped  bool    // the coordinator has lacked room since the robot last drove freely
 }
 
@@ -105,7 +108,7 @@ func (m *mission) onDecision(d *msgs.Decision) {
 
 func (m *mission) onRoute(r *msgs.Route) {
 	if m.goal.Active && r.GoalID == m.goal.ID && m.settings.Method != nodes.MNN {
-		m.leg.search.note(m.elapsed(), r)
+		m.leg.search.note(m.elapsed(), r, m.pose.Position())
 	}
 }
 
@@ -159,25 +162,40 @@ func (m *mission) watch() {
 		m.end(outcome{cause: fault, reason: m.driverTrouble()})
 		return
 	}
-	m.noteSilentPlanner(m.settings.Plans() && now-l.search.answered > nodes.PlannerPatience)
-	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, m.pose.Position())
+	silent := m.settings.Plans() && now-l.search.answered > nodes.PlannerPatience
+	waiting, here := l.search.waiting() && !silent, m.pose.Position()
+	m.warn(silent, waiting)
+	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, here, waiting)
 	switch {
 	case lost.giveUp != "":
-		m.endLeg(outcome{cause: noRoute, reason: lost.giveUp})
+		m.endLeg(outcome{cause: noRoute, reason: lost.giveUp, code: l.search.cause, place: l.search.place})
 	case stuck.giveUp != "":
-		m.endLeg(outcome{cause: noProgress, reason: stuck.giveUp + m.hindrance()})
+		reason := "at " + msgs.PlaceName(here) + " " + stuck.giveUp + m.hindrance()
+		m.endLeg(outcome{cause: noProgress, reason: reason, code: msgs.CauseStuck, place: here})
 	case lost.lookAgain || stuck.lookAgain:
 		m.task.recoveries++
 		m.rechecks.Publish(&msgs.Recheck{Doubt: true})
 	}
 }
 
-func (m *mission) noteSilentPlanner(silent bool) {
-	if !silent {
-		m.status.Warning = ""
-	} else if m.status.Warning == "" {
-		m.status.Warning = "the planner is silent, so there is no route to follow"
-		m.node.Log().Warn("driving on, though " + m.status.Warning)
+// warn keeps the status's warning up to date, and logs each as it begins.
+func (m *mission) warn(silent, waiting bool) {
+	const silence = "the planner is silent, so there is no route to follow"
+	s, l := &m.status, &m.leg
+	if silent && !l.silent {
+		m.node.Log().Warn("driving on, though " + silence)
+	}
+	s.Waiting = waiting && l.search.waited >= flicker
+	if s.Waiting && !l.waitTold {
+		m.node.Log().Info(fmt.Sprintf("waiting for up to %g s, since %s", l.search.patience, l.search.reason))
+	}
+	l.silent, l.waitTold = silent, s.Waiting || l.waitTold && l.search.waited > 0
+	s.Warning, s.Cause, s.Place = "", msgs.CauseNone, geom.Vec{}
+	switch {
+	case silent:
+		s.Warning = silence
+	case s.Waiting:
+		s.Warning, s.Cause, s.Place = l.search.reason, l.search.cause, l.search.place
 	}
 }
 
@@ -193,6 +211,8 @@ func (m *mission) hindrance() string {
 	switch {
 	case m.driver.Fault != "":
 		return ": " + m.driver.Fault
+	case m.leg.search.failing:
+		return ": " + m.leg.search.reason
 	case m.leg.arrival.announced && m.offset().distance <= m.goal.Tolerance:
 		return ": it is at the goal but cannot settle on the final heading"
 	case m.driver.Blocked || m.leg.cramped:

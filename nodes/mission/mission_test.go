@@ -172,3 +172,20 @@ func TestLostRobotDoesNotDrive(t *testing.T) {
 	localizer.Publish(&msgs.LocalizerStatus{})
 	r.expect(2, msgs.MissionReached, "")
 }
+
+func TestAWayThatFlickersOpenDoesNotRenewThePatience(t *testing.T) {
+	r := newRig(t)
+	r.move, r.cause = r.pose.Position, msgs.CauseShut
+	r.walled = func(geom.Pose) bool { return math.Mod(r.bus.Now(), 5) < 4.5 }
+	r.send(poseIn("odom", 5, 0))
+	r.expect(30, msgs.MissionActive, "")
+	r.expect(6, msgs.MissionGaveUp, "after waiting for 3")
+}
+
+func TestEachNewPlaceIsWaitedAtAnew(t *testing.T) {
+	r := newRig(t)
+	r.cause = msgs.CausePerson
+	r.walled = func(geom.Pose) bool { return math.Mod(r.bus.Now(), 27) < 25 }
+	r.send(poseIn("odom", 7, 0))
+	r.expect(120, msgs.MissionReached, "")
+}

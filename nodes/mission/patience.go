@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 
-	"modnav/msgs"
 	"modnav/nodes"
 	"modnav/pkg/geom"
 )
@@ -49,9 +48,13 @@ func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
 	}
 }
 
-func (p *progress) judge(now float64, position geom.Vec) verdict {
-	if p.leavingWall {
+// judge does not count time that is spent waiting.
+func (p *progress) judge(now float64, position geom.Vec, waiting bool) verdict {
+	if p.leavingWall || waiting {
 		p.standing.since += now - p.judged
+	}
+	if waiting {
+		p.circling.since += now - p.judged
 	}
 	if p.judged = now; position.Dist(p.place) > p.stride {
 		p.place, p.standing = position, timeout{since: now}
@@ -81,46 +84,4 @@ func (t *timeout) halfway(now, length float64) bool {
 	due := !t.warned && now-t.since > length/2
 	t.warned = t.warned || due
 	return due
-}
-
-const (
-	flicker     = 0.3 // a route lost for less than this is not missed
-	lookTime    = 3.0 // for a second look to bring a route, or a passer-by to leave a doorway
-	secondLooks = 4
-	headway     = 1.0 // coming this much nearer than ever earns the second looks back
-)
-
-// search follows the planner's answers. Only a planner that keeps saying "no route" ends a goal: without
-// one the network carries on.
-type search struct {
-	failing         bool
-	reason          string
-	since, answered float64
-	looked          bool // since the route was lost
-	looks           int
-	nearest         float64
-}
-
-func (s *search) note(now float64, r *msgs.Route) {
-	if !r.Found && !s.failing {
-		s.since, s.looked = now, false
-	}
-	s.failing, s.reason, s.answered = !r.Found, r.Reason, now
-}
-
-func (s *search) judge(now, distance float64) verdict {
-	if distance < s.nearest-headway {
-		s.nearest, s.looks = distance, 0
-	}
-	switch {
-	case !s.failing || now-s.since < flicker:
-	case !s.looked && s.looks < secondLooks:
-		s.looked, s.looks = true, s.looks+1
-		return verdict{lookAgain: true}
-	case s.answered-s.since >= lookTime && s.reason == "":
-		return verdict{giveUp: "there is no route to the goal"}
-	case s.answered-s.since >= lookTime:
-		return verdict{giveUp: s.reason}
-	}
-	return verdict{}
 }

@@ -27,6 +27,7 @@ type rig struct {
 
 	move     func() geom.Vec      // replaces the slide, giving the next position
 	walled   func(geom.Pose) bool // goals with no route; nil for a silent planner
+	cause    uint8                // of that
 	driver   *msgs.DriverStatus   // nil for a silent driver
 	frames   []msgs.TransformStamped
 	odometry bool
@@ -60,7 +61,11 @@ func newRig(t *testing.T) *rig {
 		tf.Publish(&msgs.TFMessage{Transforms: r.frames})
 		directions.Publish(&msgs.Directions{GoalID: r.goal.ID, Arrived: arrived, Remaining: r.inMap().Position().Dist(r.goal.Pose.Position())})
 		if r.walled != nil && r.goal.Active {
-			routes.Publish(&msgs.Route{GoalID: r.goal.ID, Found: !r.walled(r.goal.Pose), Reason: "the goal is walled in"})
+			route := msgs.Route{GoalID: r.goal.ID, Found: true}
+			if r.walled(r.goal.Pose) {
+				route.Found, route.Cause, route.Reason = false, r.cause, "the goal is walled in"
+			}
+			routes.Publish(&route)
 		}
 		if r.driver != nil {
 			driver.Publish(r.driver)

@@ -46,6 +46,8 @@ func (nobody) finish(*task, outcome) {}
 type outcome struct {
 	cause  cause
 	reason string
+	code   uint8 // one of the causes in msgs, where there is a place to name
+	place  geom.Vec
 }
 
 type cause int
@@ -191,7 +193,7 @@ func (m *mission) startLeg() {
 	m.leg = leg{
 		arrival:  arrival{passing: passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
 		progress: newProgress(now, m.pose.Position(), m.settings),
-		search:   search{nearest: away.distance, answered: now},
+		search:   search{patience: m.settings.Patience, nearest: away.distance, answered: now},
 		healthy:  now, heard: now,
 	}
 	if m.leg.arrival.alreadyThere(away, m.base.Velocity) {
@@ -241,6 +243,7 @@ func (m *mission) end(o outcome) {
 
 func (m *mission) conclude(t *task, o outcome) {
 	m.status.State, m.status.Reason, m.status.Warning = o.state(), o.reason, ""
+	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place
 	switch o.cause {
 	case reached:
 		m.status.Remaining = 0

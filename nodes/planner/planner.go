@@ -7,7 +7,6 @@
 package planner
 
 import (
-	"errors"
 	"math"
 
 	"modnav/msgs"
@@ -42,6 +41,8 @@ type node struct {
 	settings *nodes.Settings
 	frames   *tf.Buffer
 	world    *world
+	bare     bare
+	watch    watch
 
 	odomPose geom.Pose
 	hasPose  bool
@@ -117,6 +118,7 @@ func (p *node) onShifts(m *msgs.MapShifts) { p.world.shift(m.Shifts) }
 func (p *node) onSurroundings(s *msgs.Surroundings) {
 	first := !p.hasPose
 	p.hasPose, p.odomPose = true, s.Pose
+	p.watch.see(p.Now(), s.Movers)
 	p.world.setRangeOnly(rangeOnly(s.Sensors))
 	if first {
 		p.tick()
@@ -132,8 +134,8 @@ func (p *node) onSensedCells(cells *msgs.SensedCells) {
 }
 
 func (p *node) onRecheck(m *msgs.Recheck) {
-	if m.Doubt {
-		p.world.reconsider(p.route.Found)
+	if m.Doubt && !p.expectsPerson() {
+		p.world.reconsider(p.route.Whole())
 	}
 }
 
@@ -149,6 +151,7 @@ func (p *node) onGoal(goal *msgs.Goal) {
 
 func (p *node) dropRoute() {
 	p.route.Found, p.plannedAt = false, math.Inf(-1)
+	p.watch.way, p.watch.held = p.watch.way[:0], false
 }
 
 func (p *node) tick() {
@@ -167,9 +170,9 @@ func (p *node) tick() {
 			return
 		}
 		if p.hasPose {
-			p.refuse(p.frames.Missing(p.settings.MapFrame, p.settings.OdomFrame))
+			p.refuseWith(msgs.CauseUnlocated, p.frames.Missing(p.settings.MapFrame, p.settings.OdomFrame))
 		} else {
-			p.refuse("the planner has heard no pose from fusion")
+			p.refuseWith(msgs.CauseUnlocated, "the planner has heard no pose from fusion")
 		}
 	case p.settings.Method == nodes.FDES && p.route.Found && !p.world.changed:
 		if !due {
@@ -178,7 +181,7 @@ func (p *node) tick() {
 	default:
 		// A search that fails is the dearest kind, so it is not hurried.
 		ahead, strayed := p.routeAhead(pose.Position())
-		if !due && (!p.route.Found || !p.world.changed && !strayed) {
+		if !due && (!p.route.Whole() || !p.world.changed && !strayed) {
 			return
 		}
 		p.plan(pose, ahead)
@@ -201,7 +204,7 @@ func (p *node) publishRoute() {
 func (p *node) routeAhead(position geom.Vec) (ahead []geom.Vec, strayed bool) {
 	// The route began at the robot a moment ago. Farther along, it may come close again behind a wall.
 	const window = 2 / voronoi.Spacing
-	if !p.route.Found {
+	if !p.route.Whole() {
 		return nil, false
 	}
 	points, nearest := p.route.Points, 0
@@ -215,28 +218,27 @@ func (p *node) routeAhead(position geom.Vec) (ahead []geom.Vec, strayed bool) {
 
 func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 	p.missMap()
-	route, err := p.world.plan(voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead})
-	if errors.Is(err, voronoi.ErrStartBlocked) {
-		p.refuse("the robot seems to be inside an obstacle, in unknown space or off the map: check its pose")
-		return
-	}
-	if errors.Is(err, voronoi.ErrGoalBlocked) && p.settings.SLAM {
-		p.refuse("the goal is inside an obstacle, too near one, or too far beyond the map's edge")
-		return
-	}
-	if errors.Is(err, voronoi.ErrNoWay) && p.world.overlapsWall(pose.Position()) {
-		p.refuse(err.Error() + ", which by its pose overlaps a wall of the map: check its localisation")
-		return
-	}
+	request := voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead}
+	route, err := p.world.plan(request)
 	if err != nil {
-		p.refuse(err.Error())
+		p.explain(request, err)
 		return
 	}
+	if p.waitsForPerson(route.Points) {
+		return
+	}
+	p.watch.follow(route.Points)
+	p.route.Cause, p.route.Place, p.route.Reason = msgs.CauseNone, geom.Vec{}, ""
+	p.answer(route)
+}
+
+// answer takes the route that the world has just planned.
+func (p *node) answer(route *voronoi.Route) {
 	p.vertices = p.world.planner.Vertices(p.vertices[:0])
-	p.route.Found, p.route.Reason = true, ""
+	p.route.Found = true
 	p.route.Points = append(p.route.Points[:0], route.Points...)
 	p.route.Clearance = append(p.route.Clearance[:0], route.Clearance...)
-	p.route.Subgoals = subgoals(p.route.Subgoals[:0], p.vertices, pose.Position(), route.Points[len(route.Points)-1])
+	p.route.Subgoals = subgoals(p.route.Subgoals[:0], p.vertices, route.Points[0], route.Points[len(route.Points)-1])
 }
 
 // missMap warns, once, if there is a frame for a map but no map.
@@ -245,12 +247,6 @@ func (p *node) missMap() {
 		p.mapless = true
 		p.Log().Warn("no map has arrived, so routes go by the sensors alone; check the map server or SLAM")
 	}
-}
-
-func (p *node) refuse(reason string) {
-	r := &p.route
-	r.Found, r.Reason = false, reason
-	r.Points, r.Clearance, r.Subgoals = r.Points[:0], r.Clearance[:0], r.Subgoals[:0]
 }
 
 func (p *node) publishRoadmap() {

@@ -107,7 +107,7 @@ func (r *rig) giveGoal(goal geom.Vec) {
 
 func (r *rig) wantRoute(when string) {
 	r.t.Helper()
-	if !r.route.Found || r.route.GoalID != r.goalID {
+	if !r.route.Whole() || r.route.GoalID != r.goalID {
 		r.t.Fatalf("%s: no route to goal %d: %+v", when, r.goalID, r.route)
 	}
 }
@@ -119,6 +119,15 @@ func (r *rig) wantNone(when, reason string) {
 	}
 }
 
+// wantShut expects the way to be shut at a place, and any route to stop short of it.
+func (r *rig) wantShut(when string, place geom.Vec) {
+	r.t.Helper()
+	points := r.route.Points
+	if r.route.Cause != msgs.CauseShut || r.route.Place.Dist(place) > 0.3 || len(points) > 0 && points[len(points)-1].X > place.X {
+		r.t.Fatalf("%s: want the way shut at %v, got %+v", when, place, r.route)
+	}
+}
+
 func (r *rig) length() float64 { return geom.PathLength(r.route.Points) }
 
 func TestFieldReport04ASealedRoomHasNoRoute(t *testing.T) {
@@ -126,7 +135,7 @@ func TestFieldReport04ASealedRoomHasNoRoute(t *testing.T) {
 	r.pose = geom.Pose{X: 1, Y: 1}
 	r.giveMap(room(geom.Pose{}, 0))
 	r.giveGoal(vec(7, 1))
-	r.wantNone("behind a mapped wall", "no passage")
+	r.wantNone("behind a mapped wall", "no nearer than (3.")
 	r.giveGoal(vec(-3, 1))
 	r.wantNone("off the map", "off the map")
 
@@ -134,7 +143,35 @@ func TestFieldReport04ASealedRoomHasNoRoute(t *testing.T) {
 	cells, _ := wall(0, vec(4, 1.5), vec(4, 2.5))
 	r.sense(msgs.SensedCells{Occupied: cells})
 	r.giveGoal(vec(7, 1))
-	r.wantNone("behind a door that is sensed to be shut", "no passage")
+	r.wantShut("behind a door that is sensed to be shut", vec(4, 2))
+}
+
+func TestTheCauseIsWhatShutsTheWayAndNotWhatCouldBeDrivenRound(t *testing.T) {
+	r := newRig(t, nodes.Full, "map")
+	r.pose = geom.Pose{X: 0.5, Y: 2}
+	r.giveMap(room(geom.Pose{}, 1))
+	box, _ := wall(100, vec(2, 1.5), vec(2, 2.5))
+	door, _ := wall(0, vec(4, 1.5), vec(4, 2.5))
+	r.sense(msgs.SensedCells{Occupied: append(box, door...)})
+	r.giveGoal(vec(7, 2))
+	r.wantShut("behind a box", vec(4, 2))
+	if !r.route.Found {
+		t.Error("no route leads to where the door can be seen")
+	}
+	r.pose.X = 3
+	r.bus.Run(0.5)
+	r.wantNone("in view of the door", "(4.0, 2.0)")
+}
+
+func TestAWayThatAWrongPoseShutsBlamesTheLocalisation(t *testing.T) {
+	r := newRig(t, nodes.Full, "map")
+	r.pose = geom.Pose{X: 2, Y: 2}
+	r.giveMap(room(geom.Pose{}, 1))
+	across, _ := wall(0, vec(3, 0), vec(3, 4))
+	along, _ := wall(100, vec(0, 1), vec(3, 1))
+	r.sense(msgs.SensedCells{Occupied: append(across, along...)})
+	r.giveGoal(vec(7, 2))
+	r.wantNone("with no wall where the map has it", "check its localisation")
 }
 
 func TestUnderSLAMOnlyTheMapsLikelyWallsAreSolid(t *testing.T) {
@@ -257,7 +294,7 @@ func TestCellsStayWhereTheyWereSensedAsOdometryDrifts(t *testing.T) {
 	r.odomInMap.Y = 2
 	r.giveGoal(vec(7, 2))
 	r.sense(msgs.SensedCells{Whole: true, Occupied: cells})
-	r.wantNone("after drifting", "no passage")
+	r.wantShut("after drifting", vec(4, 2))
 	r.sense(msgs.SensedCells{Cleared: ids})
 	r.wantRoute("after clearing")
 }
@@ -269,7 +306,7 @@ func TestRecentCellsMoveWithACorrectedPose(t *testing.T) {
 	cells, _ := wall(0, vec(4, 0), vec(4, 1.5))
 	r.sense(msgs.SensedCells{Occupied: cells})
 	r.giveGoal(vec(7, 2))
-	r.wantNone("with the wall seen across the door", "no passage")
+	r.wantShut("with the wall seen across the door", vec(4, 2))
 	r.odomInMap.Y = 0
 	r.bus.Run(0.5)
 	r.wantRoute("with the pose corrected")

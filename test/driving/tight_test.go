@@ -95,6 +95,7 @@ func TestADoorFoundShutIsTriedAgainForALaterGoal(t *testing.T) {
 		Robot: rig.Robot(t, "turtlebot3"), Map: twoRooms(false), Start: geom.Pose{X: -1.5},
 		Goal: sim.Goal{Pose: geom.Pose{X: 1.5}, Tolerance: 0.3}, TimeLimit: 60, Obstacles: []sim.Obstacle{door},
 	})
+	r.Config.Patience = 0
 	r.Send(r.Scenario.Goal)
 	r.GiveUp(10, "no passage")
 	outOfSight := sim.Goal{Pose: geom.Pose{X: -3.4, Y: 2.4}, Tolerance: 0.3}

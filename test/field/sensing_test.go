@@ -79,7 +79,7 @@ func TestFieldReport06TooNearToMeasureBlocks(t *testing.T) {
 }
 
 func TestFieldReport07GlassStaysUntilItIsTakenAway(t *testing.T) {
-	const removedAt = 40
+	const removedAt = 60
 	pane := sim.Box(geom.Pose{X: 1.5}, 0.02, 1.2)
 	pane.Glass, pane.Until = true, removedAt
 	r := rig.Start(t, trip(withLidar(t), vec(3, 0), append(room(-1, -0.6, 4, 0.6), pane)...))

@@ -72,8 +72,8 @@ func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 	each(t, map[string]sealed{
 		"lidar":         {robot: "jackal", within: 6},
 		"slow lidar":    {robot: "turtlebot3", within: 6},
-		"lidar and map": {robot: "turtlebot3", mapped: true, within: 6},
-		"sonar and map": {robot: "pioneer3", mapped: true, within: 6},
+		"lidar and map": {robot: "turtlebot3", mapped: true, within: 1},
+		"sonar and map": {robot: "pioneer3", mapped: true, within: 1},
 		// Sonar must go along the walls to be sure that there is no door, and again if they are silent at a slant.
 		"sonar":                          {robot: "nomad200", within: 40},
 		"wide, slow sonar":               {robot: "pioneer3", within: 60},
@@ -91,6 +91,10 @@ func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 		}
 		r := rig.Start(t, scenario)
 		r.Send(scenario.Goal)
+		if !c.mapped {
+			c.within += r.Config.Patience
+		}
 		r.GiveUp(c.within, "no passage")
+		t.Logf("gave up at %.0f s", r.Time())
 	})
 }

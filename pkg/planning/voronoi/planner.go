@@ -17,8 +17,8 @@ var (
 )
 
 const (
-	// farthestGoal bounds the number of points in a route.
-	farthestGoal = 10_000.0
+	// FarthestGoal bounds the number of points in a route.
+	FarthestGoal = 10_000.0
 	// deepestStart is how far inside one of the map's walls a start may seem to be.
 	deepestStart = 0.3
 	// To replace the present way, another must be cheaper by both this many metres and this share.
@@ -77,7 +77,7 @@ func NewPlanner(d *Diagram, cost CostModel) *Planner {
 func (p *Planner) Plan(r Request) (*Route, error) {
 	d := p.search.diagram
 	from := r.From.Position()
-	if !d.covers(from) || !d.covers(r.To) || from.Dist(r.To) > farthestGoal {
+	if !d.covers(from) || !d.covers(r.To) || from.Dist(r.To) > FarthestGoal {
 		return nil, ErrTooFar
 	}
 	start, ok := nearestWhere(from, deepestStart+d.slack, d.outsideWalls)
@@ -105,24 +105,28 @@ func (p *Planner) Plan(r Request) (*Route, error) {
 
 // findWay sets last to the way to the goal, or to the nearest place within its tolerance that can be reached.
 func (p *Planner) findWay(start geom.Pose, r Request) error {
-	s, d := &p.search, p.search.diagram
-	end, ok := nearestWhere(r.To, r.Tolerance, d.fits)
+	end, ok := nearestWhere(r.To, r.Tolerance, p.search.diagram.fits)
 	if !ok {
 		return ErrGoalBlocked
 	}
 	if p.last = p.wayTo(start, end, r.Present); p.last != none {
 		return nil
 	}
-	// The failed search has crossed every gate that can be reached.
-	end, ok = nearestWhere(r.To, r.Tolerance, func(place geom.Vec) bool {
-		t := d.locate(d.snap(place)) / 3
-		return (t == s.start.triangle || s.crossed.has(3*t) || s.crossed.has(3*t+1) || s.crossed.has(3*t+2)) && d.fits(place)
-	})
+	end, ok = nearestWhere(r.To, r.Tolerance, p.Reached)
 	if !ok {
 		return ErrNoWay
 	}
 	p.last = p.wayTo(start, end, r.Present)
 	return nil
+}
+
+// Reached reports whether the disc can get to a place. It holds only after a plan that failed with ErrNoWay, whose search
+// has crossed every gate that can be reached.
+func (p *Planner) Reached(place geom.Vec) bool {
+	s, d := &p.search, p.search.diagram
+	t := d.locate(d.snap(place)) / 3
+	entered := t == s.start.triangle || s.crossed.has(3*t) || s.crossed.has(3*t+1) || s.crossed.has(3*t+2)
+	return entered && d.fits(place)
 }
 
 func (p *Planner) wayTo(start geom.Pose, end geom.Vec, present []geom.Vec) int32 {

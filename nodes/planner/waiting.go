@@ -1,0 +1,179 @@
+package planner
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/voronoi"
+)
+
+const (
+	// A mover within personReach of a shut place, in the last sightingLife seconds, is taken to be what shuts it.
+	personReach, sightingLife = 1.0, 5.0
+	// shortDetour is the extra driving, in seconds, that is not worth stopping for.
+	shortDetour = 4.0
+	// forPerson is the share of the patience for which waiting for someone may be preferred to another way.
+	forPerson = 0.5
+	// inFront is the bearing within which any robot is taken to see.
+	inFront = math.Pi / 3
+)
+
+// A watch is what the planner remembers in order to wait well.
+type watch struct {
+	way       []geom.Vec // the latest route that reached the goal
+	sightings []sighting
+
+	held      bool // the robot has been held up, and has not moved on since
+	heldSince float64
+	heldAt    geom.Vec
+}
+
+// A sighting follows a mover, and stays where it stopped. The tracker lets go of someone who stands still.
+type sighting struct {
+	at   geom.Vec // in odom
+	time float64
+}
+
+func (w *watch) see(now float64, movers []msgs.Mover) {
+	w.sightings = slices.DeleteFunc(w.sightings, func(s sighting) bool { return math.Abs(now-s.time) > sightingLife })
+	for _, m := range movers {
+		i := slices.IndexFunc(w.sightings, func(s sighting) bool { return s.at.Dist(m.Position) < personReach/2 })
+		if i < 0 {
+			i, w.sightings = len(w.sightings), append(w.sightings, sighting{})
+		}
+		w.sightings[i] = sighting{m.Position, now}
+	}
+}
+
+// follow notes a route that reaches the goal.
+func (w *watch) follow(route []geom.Vec) {
+	w.way = append(w.way[:0], route...)
+	w.held = w.held && route[0].Dist(w.heldAt) < nodes.MovedOn
+}
+
+// hold returns for how long the robot has been held up.
+func (w *watch) hold(now float64, position geom.Vec) float64 {
+	if !w.held {
+		w.held, w.heldSince = true, now
+	}
+	w.heldAt = position
+	return now - w.heldSince
+}
+
+// personAt reports whether a mover has stopped at a place on the map, and remembers it for as long as it is asked.
+func (p *node) personAt(place geom.Vec) bool {
+	for i := range p.watch.sightings {
+		if s := &p.watch.sightings[i]; p.world.placedWith.Apply(s.at).Dist(place) < personReach {
+			s.time = p.Now()
+			return true
+		}
+	}
+	return false
+}
+
+// expectsPerson reports whether it is too soon to leave someone who is in the way, for a way that was shut before.
+func (p *node) expectsPerson() bool {
+	return p.route.Cause == msgs.CausePerson && p.Now()-p.watch.heldSince < p.settings.Patience*forPerson
+}
+
+// waitsForPerson declines a detour round someone who has stopped in the way, who will probably move on. Waiting for as
+// long as the detour would add never costs over twice what the best choice would have.
+func (p *node) waitsForPerson(detour []geom.Vec) bool {
+	if len(p.watch.sightings) == 0 || len(p.watch.way) == 0 {
+		return false
+	}
+	from, way := detour[0], p.watch.way
+	extra := (geom.PathLength(detour) - geom.PathLength(way) + way[0].Dist(from)) / p.settings.Robot.MaxSpeed
+	if extra < shortDetour {
+		return false
+	}
+	i := slices.IndexFunc(way, func(point geom.Vec) bool { return !p.world.fits(point) && p.personAt(point) })
+	if i < 0 || p.watch.hold(p.Now(), from) >= min(extra, p.settings.Patience*forPerson) {
+		return false
+	}
+	p.refuse(msgs.CausePerson, p.world.blocker(way[i]))
+	return true
+}
+
+// await names what shuts the way that the robot was taking, or else the map's, and leads it to where it can see that.
+func (p *node) await(request voronoi.Request, failure error, onMap []geom.Vec) {
+	w, from := p.world, request.From.Position()
+	p.watch.hold(p.Now(), from)
+	if len(p.watch.way) == 0 {
+		p.watch.way = append(p.watch.way, onMap...)
+	}
+	shut := request.To
+	if errors.Is(failure, voronoi.ErrNoWay) {
+		shut = w.shutAt(from, p.watch.way, request.To)
+	}
+	place := w.blocker(shut)
+	switch {
+	case p.personAt(place):
+		p.refuse(msgs.CausePerson, place)
+	case w.atOdds():
+		p.refuse(msgs.CauseMismatch, place)
+	default:
+		p.refuse(msgs.CauseShut, place)
+	}
+	if w.inView(request.From, place) {
+		return
+	}
+	request.To, request.Tolerance = shut, w.inSight()
+	approach, err := w.plan(request)
+	if err == nil && geom.PathLength(approach.Points) > w.robot.Footprint.Reach() {
+		p.answer(approach)
+	}
+}
+
+func (w *world) fits(place geom.Vec) bool {
+	return w.diagram.Clearance(place) >= leastClearance(w.robot)
+}
+
+// shutAt returns the first place on a way beyond the last that the failed search reached. What the robot could drive
+// round is so passed over. With no way it takes the straight line.
+func (w *world) shutAt(from geom.Vec, way []geom.Vec, goal geom.Vec) geom.Vec {
+	count := len(way)
+	point := func(i int) geom.Vec { return way[i] }
+	if count == 0 {
+		count = 1 + int(from.Dist(goal)/voronoi.Spacing)
+		point = func(i int) geom.Vec { return from.Lerp(goal, float64(i+1)/float64(count)) }
+	}
+	for i := count - 1; i > 0; i-- {
+		if before := point(i - 1); w.planner.Reached(before) {
+			return point(i)
+		}
+	}
+	return point(0)
+}
+
+// blocker returns the sensed point that is nearest to a place, or the place itself if none is close.
+func (w *world) blocker(place geom.Vec) geom.Vec {
+	nearest, least := place, 1+leastClearance(w.robot)
+	for i := range w.cells {
+		if c := &w.cells[i]; c.isSite && c.at.Dist(place) < least {
+			nearest, least = c.at, c.at.Dist(place)
+		}
+	}
+	return nearest
+}
+
+// inView reports whether the robot would see something at a place go: it is near, ahead, and behind nothing else.
+func (w *world) inView(pose geom.Pose, place geom.Vec) bool {
+	from := pose.Position()
+	distance := from.Dist(place)
+	if distance > w.inSight() || math.Abs(pose.Local(place).Angle()) > inFront {
+		return false
+	}
+	// Sites are up to the least clearance apart along a wall, so a line that crosses one comes within half of that.
+	gap := leastClearance(w.robot) / 2
+	for along := 0.0; along < distance-4*gap; along += gap / 2 {
+		if w.diagram.Clearance(from.Lerp(place, along/distance)) < gap {
+			return false
+		}
+	}
+	return true
+}
