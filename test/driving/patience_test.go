@@ -47,7 +47,7 @@ func requireWaiting(t *testing.T, r *rig.Rig, cause uint8, words string) {
 }
 
 func TestAShutDoorIsNamedAndWaitedFor(t *testing.T) {
-	for _, name := range []string{"jackal", "turtlebot3", "pioneer3"} {
+	for _, name := range []string{"jackal", "turtlebot3", "pioneer3", "nomad200"} {
 		t.Run(name, func(t *testing.T) {
 			r := wing(t, name, false, shutDoor(25))
 			requireWaiting(t, r, msgs.CauseShut, "a shut door")

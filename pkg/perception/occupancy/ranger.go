@@ -118,8 +118,13 @@ func (g *Grid) carve(s *scan.Scan, r float64, echoed bool) {
 	}
 	for t := range g.near(middle, radius) {
 		g.sift(t, func(m *mark) bool {
-			if offset := m.point.Sub(view.apex); m.ranger > 0 && view.inset(offset) > 0.005 && offset.Len() < empty {
+			offset := m.point.Sub(view.apex)
+			switch inset := view.inset(offset); {
+			case m.ranger <= 0 || inset < -coneGap || offset.Len() >= empty:
+			case inset > 0.005:
 				m.contradict(s, &view, offset.Len(), s.Cone*r <= g.widestArc)
+			case offset.Len() < min(sure, silenceReach)-justBehind:
+				m.doubtful = true // it lies between two cones, where a robot that stands and waits never hears it go
 			}
 			return m.lidar > 0 || m.ranger > 0
 		})
