@@ -56,7 +56,7 @@ list(JOIN link_flags "' '" link_flags)
 file(WRITE "${PROJECT_BINARY_DIR}/cgo.sh" "export CGO_ENABLED=1 CGO_CFLAGS=\"'${c_flags}'\" CGO_LDFLAGS=\"'${link_flags}'\"\n")
 add_custom_target(program ALL
   COMMAND ${CMAKE_COMMAND} -E env CGO_ENABLED=1 "CGO_CFLAGS='${c_flags}'" "CGO_LDFLAGS='${link_flags}'"
-    "${GO}" build -tags ros2 -buildvcs=false -ldflags "-X main.version=${modnav_VERSION}"
+    "${GO}" build -tags ros2 -buildvcs=false -ldflags "-X modnav/internal/version.release=${modnav_VERSION}"
     -o "${PROJECT_BINARY_DIR}/bin/modnav" ./cmd/modnav
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   VERBATIM)

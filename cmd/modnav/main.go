@@ -5,15 +5,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"log"
 	"os"
-	"runtime/debug"
-	"slices"
 	"strings"
+
+	"modnav/internal/version"
 
 	"github.com/spf13/cobra"
 )
@@ -37,9 +36,6 @@ func commands() []*cobra.Command {
 
 // errUnsuccessful ends a command with status 1, after it has printed its result. Any other error is bad input.
 var errUnsuccessful = errors.New("unsuccessful")
-
-// version is set when a release is linked.
-var version string
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
@@ -70,7 +66,7 @@ func rootCommand() *cobra.Command {
   modnav bench traps               run a built-in suite
   modnav info office.yaml          describe a map
   source <(modnav completion bash)`,
-		Version:       buildVersion(),
+		Version:       version.Name(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 
@@ -91,24 +87,4 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return withCommit(cmp.Or(version, info.Main.Version), info.Settings)
-	}
-	return version
-}
-
-// withCommit adds the commit that the program was built from, if Go noted one.
-func withCommit(name string, settings []debug.BuildSetting) string {
-	i := slices.IndexFunc(settings, func(s debug.BuildSetting) bool { return s.Key == "vcs.revision" })
-	if i < 0 {
-		return name
-	}
-	name += fmt.Sprintf(", commit %.12s", settings[i].Value)
-	if slices.Contains(settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"}) {
-		name += " with changes"
-	}
-	return name
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"image/png"
 	"os"
-	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -152,13 +151,6 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 		_, offered, _ := modnav("__complete " + line)
 		require.Contains(t, offered, want+"\n")
 	}
-}
-
-func TestTheVersionNamesItsCommit(t *testing.T) {
-	settings := []debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}, {Key: "vcs.modified", Value: "true"}}
-	require.Equal(t, "v1", withCommit("v1", nil))
-	require.Equal(t, "v1, commit 0123456789ab", withCommit("v1", settings[:1]))
-	require.Equal(t, "v1, commit 0123456789ab with changes", withCommit("v1", settings))
 }
 
 func TestBenchScoresOnlyAgainstAReferenceLength(t *testing.T) {

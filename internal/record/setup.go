@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"modnav/hardware/robots"
 	"modnav/internal/robotfile"
 	"modnav/internal/stack"
+	"modnav/internal/version"
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
@@ -27,6 +29,8 @@ type Setup struct {
 	Seed uint64
 	// Start is the nodes' time when they were started, in whole milliseconds. Start fills it in.
 	Start time.Duration
+	// MadeBy is the version of modnav that made a recording which was read.
+	MadeBy string
 }
 
 // stored is a Setup as JSON. Its keys belong to the format, those that come from nodes.Settings included.
@@ -51,7 +55,10 @@ func (s *Setup) metadata() (map[string]string, error) {
 		flat.Map = &placement{m.Resolution, m.Origin}
 	}
 	settings, err := json.Marshal(flat)
-	return map[string]string{"version": strconv.Itoa(Version), "robot": string(robotfile.Marshal(&robots.Spec{Robot: s.Config.Robot})), "settings": string(settings)}, err
+	return map[string]string{
+		"version": strconv.Itoa(Version), "made_by": version.Name(), "settings": string(settings),
+		"robot": string(robotfile.Marshal(&robots.Spec{Robot: s.Config.Robot})),
+	}, err
 }
 
 // ReadSetup returns the setup in a bag's metadata, or nil if modnav did not record the bag. If the localizer ran
@@ -61,7 +68,7 @@ func ReadSetup(metadata map[string]map[string]string) (*Setup, error) {
 	if !found {
 		return nil, nil
 	}
-	if version, err := strconv.Atoi(ours["version"]); err != nil || version < 1 || version > Version {
+	if format, err := strconv.Atoi(ours["version"]); err != nil || format < 1 || format > Version {
 		return nil, fmt.Errorf("it is a recording of version %.20q, and this modnav reads up to %d; use a later release", ours["version"], Version)
 	}
 	r, err := robotfile.Parse("its robot", []byte(ours["robot"]))
@@ -73,6 +80,7 @@ func ReadSetup(metadata map[string]map[string]string) (*Setup, error) {
 		return nil, fmt.Errorf("its settings are damaged: %w", err)
 	}
 	s := &Setup{Config: &stack.Config{Settings: flat.Settings}, Live: flat.Live, Seed: flat.Seed, Start: flat.Start}
+	s.MadeBy = cmp.Or(ours["made_by"], "0.1.0 or earlier") // which did not say
 	if flat.Map != nil {
 		s.Config.Map = &grid.Map{Resolution: flat.Map.Resolution, Origin: flat.Map.Origin}
 	}

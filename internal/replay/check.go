@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"modnav/internal/record"
+	"modnav/internal/version"
 	"modnav/pkg/ros/bag"
 	"modnav/pkg/ros/bus"
 )
@@ -19,6 +21,9 @@ type Check struct {
 	Compared    int          `json:"compared"`
 	Exact       bool         `json:"exact"`
 	Nodes       []*NodeCheck `json:"nodes"` // those that fail come first, in the order in which they began to
+	MadeBy      string       `json:"made_by"`
+	// OtherVersion says that differences are to be expected, and need not be a fault.
+	OtherVersion bool `json:"other_version"`
 
 	clock bus.Node
 }
@@ -40,7 +45,10 @@ type Finding struct {
 	By   float64 `json:"by"` // 0 if it is not a matter of degree
 }
 
-func newVerdict(live bool, clock bus.Node) *Check { return &Check{Exact: !live, clock: clock} }
+func newVerdict(s *record.Setup, clock bus.Node) *Check {
+	madeBy := bag.Printable(fmt.Sprintf("%.100s", s.MadeBy))
+	return &Check{Exact: !s.Live, MadeBy: madeBy, OtherVersion: s.MadeBy != version.Name(), clock: clock}
+}
 
 func (c *Check) judge(node, topic string, found *difference) {
 	c.judgeAt(c.clock.Steady(), node, topic, found)
@@ -105,7 +113,12 @@ func (c *Check) summary() string {
 	}
 	switch {
 	case c.Differences > 0:
-		return fmt.Sprintf("check failed: %d of %d messages differ, first in %s at %.2f s", c.Differences, c.Compared, c.Nodes[0].Node, c.Nodes[0].First.Time)
+		failure := fmt.Sprintf("check failed: %d of %d messages differ, first in %s at %.2f s",
+			c.Differences, c.Compared, c.Nodes[0].Node, c.Nodes[0].First.Time)
+		if c.OtherVersion {
+			failure += "; another version of modnav made them (" + c.MadeBy + ")"
+		}
+		return failure
 	case c.Exact:
 		return fmt.Sprintf("check passed: all %d messages match exactly", c.Compared)
 	default:
@@ -123,5 +136,8 @@ func (c *Check) describe(text *strings.Builder) {
 		if n.Largest != n.First {
 			fmt.Fprintf(text, "\n    most at %.2f s: %s", n.Largest.Time, n.Largest.What)
 		}
+	}
+	if c.Differences > 0 && c.OtherVersion {
+		fmt.Fprintf(text, "\nThis is %s. For a baseline of its own, replay with --record NEW.mcap", version.Name())
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"modnav/hardware/sim"
 	"modnav/internal/record"
 	"modnav/internal/runner"
@@ -198,9 +200,26 @@ func TestARecordingOfVersion1Opens(t *testing.T) {
 		t.Error(r)
 	}
 
+	requireOtherVersion(t, path)
+
 	later := transcribe(path)
 	later.metadata["version"] = "2"
 	if _, err := Run(later.save(t), Options{}); err == nil || !strings.Contains(err.Error(), "use a later release") {
 		t.Errorf("a recording from the future gave %v", err)
 	}
+}
+
+// requireOtherVersion expects an old recording to be reported on, to be known for what it is, and to give a baseline.
+func requireOtherVersion(t *testing.T, path string) {
+	t.Helper()
+	dir := t.TempDir()
+	page, baseline := filepath.Join(dir, "page.html"), filepath.Join(dir, "new.mcap")
+	old := must(Run(path, Options{Check: true, Report: page}))
+	require.FileExists(t, page)
+	require.True(t, old.Failed())
+	require.Contains(t, old.String(), "another version of modnav made them (0.1.0 or earlier)")
+
+	must(Run(path, Options{Record: baseline}))
+	fresh := must(Run(baseline, Options{Check: true}))
+	require.False(t, fresh.Failed() || fresh.OtherVersion, fresh)
 }

@@ -132,7 +132,7 @@ func (p *plan) run(b *bag.Bag, name string, o *Options) (*Result, error) {
 	t.listen(wires.Node("tally"))
 	player := newPlayer(wires, p, t)
 	if o.Check {
-		player.check(newVerdict(p.Live, t.node))
+		player.check(newVerdict(&p.Setup, t.node))
 	}
 	err := player.play(b, o.Progress)
 	result := t.result(name, b, player)

@@ -21,7 +21,8 @@ var courses = []course{
 
 func bodyKinds() (kinds []kind) {
 	for _, c := range courses {
-		kinds = append(kinds, kind{c.name, "", func(s *sim.Scenario, d dice) bool { return c.draw(s, d.body(), d) != nil }})
+		draw := func(s *sim.Scenario, d dice) bool { return c.draw(s, d.body(), d) != nil }
+		kinds = append(kinds, kind{name: c.name, draw: draw})
 	}
 	return kinds
 }
@@ -266,7 +267,8 @@ func besideWall(s *sim.Scenario, b *body, d dice) *way {
 		w.face(yaw)
 		w.move(0.05, 0)
 	}
-	hall := yard{at(-3*b.open()-d.between(0.5, 2), 0), at(w.end.X+b.open()+d.between(0.5, 2), 2*b.open()+d.between(1, 3))}
+	behind, ahead := 3*b.open()+d.between(0.5, 2), w.end.X+b.open()+d.between(0.5, 2)
+	hall := yard{at(-behind, 0), at(ahead, 2*b.open()+d.between(1, 3))}
 	s.Obstacles = hall.walls()
 	w.to(d.spot(yard{hall.low, at(-b.open(), hall.high.Y)}, b))
 	return w

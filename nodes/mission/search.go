@@ -16,8 +16,8 @@ const (
 	headway     = 1.0 // coming this much nearer than ever earns the second looks back
 )
 
-// lateLooks are the shares of its patience after which a waiting robot looks again. Sonar is slow to unsay an echo, and a
-// way that was found shut elsewhere may be open by now.
+// lateLooks are the shares of its patience after which a waiting robot looks again. Sonar is slow to unsay an echo,
+// and a way that was found shut elsewhere may be open by now.
 var lateLooks = [...]float64{0.3, 0.6, 0.9}
 
 // search follows the planner's answers. Only a planner that keeps saying "no route" ends a goal: without

@@ -13,14 +13,15 @@ import (
 
 // sentences say a cause for display. Each takes the place.
 var sentences = map[uint8]string{
-	msgs.CauseInsideWall: "the robot seems to be inside an obstacle, in unknown space or off the map, at %s: check its pose",
+	msgs.CauseInsideWall: "the robot seems to be inside an obstacle, in unknown space or off the map, at %s: " +
+		"check its pose",
 	msgs.CauseWrongPose: "no passage leads from %s, where by its pose the robot overlaps a wall of the map: " +
 		"check its localisation",
 	msgs.CauseGoalOnWall: "the goal at %s is inside an obstacle, too near one, in unknown space or off the map",
 	msgs.CauseTooFar:     "the goal at %s is too far beyond the map's edge, or over 10 km away",
 	msgs.CauseNoPassage:  "no passage on the map is wide enough for the robot, which can come no nearer than %s",
 	msgs.CauseNoFit:      "no passage fits the robot's body: it cannot get past %s",
-	msgs.CauseShut:       "no passage is open: a shut door, or something else that no saved map shows, is in the way at %s",
+	msgs.CauseShut:       "no passage is open: a shut door, or something else that no map shows, is in the way at %s",
 	msgs.CausePerson:     "no passage is open: someone stands in the way at %s",
 	msgs.CauseMismatch: "no passage is open at %s, and little of what the robot senses fits the map: " +
 		"check its localisation",
