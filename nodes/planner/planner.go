@@ -174,7 +174,7 @@ func (p *node) tick() {
 		} else {
 			p.refuseWith(msgs.CauseUnlocated, "the planner has heard no pose from fusion")
 		}
-	case p.settings.Method == nodes.FDES && p.route.Found && !p.world.changed:
+	case p.settings.Method == nodes.FDES && p.route.Whole() && !p.world.changed:
 		if !due {
 			return
 		}

@@ -55,12 +55,12 @@ func (p *node) explain(request voronoi.Request, failure error) {
 		p.refuse(msgs.CauseInsideWall, from)
 	case errors.Is(err, voronoi.ErrTooFar), p.settings.SLAM && w.walls.At(w.walls.Cell(request.To)) == grid.Unknown:
 		p.refuse(msgs.CauseTooFar, request.To)
+	case p.settings.SLAM: // that map is itself only what was sensed
+		p.await(request, failure, nil)
 	case errors.Is(err, voronoi.ErrGoalBlocked):
 		p.refuse(msgs.CauseGoalOnWall, request.To)
 	case w.overlapsWall(from):
 		p.refuse(msgs.CauseWrongPose, from)
-	case p.settings.SLAM: // that map is itself only what was sensed
-		p.await(request, failure, nil)
 	default:
 		request.Tolerance = from.Dist(request.To)
 		nearest, err := p.bare.plan(w, request)
