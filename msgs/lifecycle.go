@@ -18,6 +18,12 @@ type GetStateRequest struct{}
 // GetStateResponse is the response of lifecycle_msgs/GetState.
 type GetStateResponse struct{ CurrentState LifecycleState }
 
+// EmptyRequest is the request of std_srvs/Empty.
+type EmptyRequest struct{}
+
+// EmptyResponse is the response of std_srvs/Empty.
+type EmptyResponse struct{}
+
 // TriggerRequest is the request of std_srvs/Trigger.
 type TriggerRequest struct{}
 

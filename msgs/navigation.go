@@ -4,13 +4,14 @@ import "modnav/pkg/geom"
 
 // Goal is where the mission wants the robot now, in the map frame or, with no map, the odometry frame.
 type Goal struct {
-	Header    Header
-	ID        uint32 // new with each goal and each waypoint
-	Active    bool
-	Pose      geom.Pose
-	HasYaw    bool
-	Passing   bool // a waypoint that needs no stop
-	Tolerance float64
+	Header     Header
+	ID         uint32 // new with each goal and each waypoint
+	Active     bool
+	Pose       geom.Pose
+	HasYaw     bool
+	Passing    bool // a waypoint that needs no stop
+	Tolerance  float64
+	SpeedLimit float64 // 0 for none but the robot's
 }
 
 // Route is the planner's answer to a goal, in the goal's frame. It is repeated as a sign of life.
@@ -144,10 +145,11 @@ type MissionStatus struct {
 	State     uint8
 	Reason    string
 	Remaining float64
-	Warning   string   // what an active goal is pursued despite, or what it waits for
+	Warning   string   // what an active goal is pursued despite or waits for, or why an arrival cannot be vouched for
 	Waiting   bool     // for a way that is shut by something sensed
 	Cause     uint8    // of the wait, or of giving up for want of a route or of progress
 	Place     geom.Vec // of the cause
+	PoseError float64  // how far out the position may be, at two deviations; negative if nobody says
 }
 
 // LocalizerStatus says whether the pose on the map can be trusted. It is published when that changes.
@@ -155,6 +157,11 @@ type LocalizerStatus struct {
 	Header Header
 	Lost   bool
 	Reason string // why it is lost, in a sentence
+	// Searching says that a lost robot has a pose to move by, and would see more from the lookout.
+	Searching bool
+	Lookout   geom.Vec
+	// Relocations counts the times that the pose has been exchanged for another place altogether.
+	Relocations uint32
 }
 
 // MapShifts says how a loop closure has moved the places where the robot has been, in the map frame.

@@ -91,5 +91,6 @@ type SensedCell struct {
 
 // Recheck asks fusion to publish its whole grid again.
 type Recheck struct {
-	Doubt bool // first forget what may no longer be there, or never was
+	Doubt  bool // first forget what may no longer be there, or never was
+	Forget bool // first forget everything: the robot is not where it was
 }

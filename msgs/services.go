@@ -8,6 +8,7 @@ import (
 func init() {
 	nameService[CancelGoalRequest, CancelGoalResponse]("action_msgs/srv/CancelGoal")
 	nameService[GetStateRequest, GetStateResponse]("lifecycle_msgs/srv/GetState")
+	nameService[EmptyRequest, EmptyResponse]("std_srvs/srv/Empty")
 	nameService[TriggerRequest, TriggerResponse]("std_srvs/srv/Trigger")
 	nameService[ClearEntireCostmapRequest, ClearEntireCostmapResponse]("nav2_msgs/srv/ClearEntireCostmap")
 	nameService[SaveMapRequest, SaveMapResponse]("nav2_msgs/srv/SaveMap")

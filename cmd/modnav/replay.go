@@ -18,17 +18,19 @@ func replayCommand() *cobra.Command {
 	var robotName, mapFile string
 	var start, goal []float64
 	cmd := &cobra.Command{
-		Use:   "replay BAG",
+		Use:   "replay BAG|LOG",
 		Short: "Feed a bag to the nodes, or check that they still decide as recorded",
 		Example: `  modnav replay lab_bag/ --robot turtlebot3 --goal=3,1 --report why.html
   modnav replay lab.bag --map office.yaml --start=1,2,0
+  modnav replay intel.clf.gz --map intel.yaml --trajectory poses.tum
   modnav replay run.mcap --check`,
 		Args: arguments(1, 1),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&robotName, "robot", "", "the `robot`: a file, or one of "+strings.Join(robotfile.Names(), ", ")+" (default a recording's own, else "+replay.DefaultRobot+")")
 	flags.StringVar(&mapFile, "map", "", "localise on the map in this YAML `file`")
-	flags.Float64SliceVar(&start, "start", nil, "where on the map the robot begins, as `X,Y,YAW`")
+	flags.Float64SliceVar(&start, "start", nil, "where on the map the robot begins, as `X,Y,YAW` (default: search the map)")
+	flags.StringVar(&o.Trajectory, "trajectory", "", "write the pose believed at each scan to this TUM `file`")
 	flags.Float64SliceVar(&goal, "goal", nil, "show what would be commanded to reach `X,Y`")
 	flags.BoolVar(&o.Check, "check", false, "recompute a recording's decisions, and exit with 1 if they differ")
 	flags.StringVar(&o.Odom, "odom", "", "take the odometry from this `topic`")

@@ -67,6 +67,9 @@ func (n *node) diagnoseMission(m *msgs.MissionStatus) *msgs.DiagnosticArray {
 		}
 	case msgs.MissionReached:
 		s.Message = "reached the goal"
+		if m.Warning != "" {
+			s.Level, s.Message = msgs.DiagnosticWarn, s.Message+", though "+m.Warning
+		}
 	case msgs.MissionCancelled:
 		s.Message = m.Reason
 	case msgs.MissionGaveUp:

@@ -34,12 +34,13 @@ type Options struct {
 
 	Check          bool
 	Record, Report string // files to write, or empty
+	Trajectory     string // likewise
 	Progress       func(done, total int)
 }
 
 // changesInputs reports whether the nodes will be given something other than what a recording holds.
 func (o *Options) changesInputs() bool {
-	return o.Map != nil || o.Start != nil || o.Goal != nil || o.Odom != "" || len(o.Scans)+len(o.Ranges) > 0
+	return o.Map != nil || o.Start != nil || o.Goal != nil || o.Trajectory != "" || o.Odom != "" || len(o.Scans)+len(o.Ranges) > 0
 }
 
 // A plan is how one bag is played.
@@ -64,7 +65,7 @@ func Run(path string, o Options) (result *Result, err error) {
 	defer func() { err = errors.Join(err, b.Close()) }()
 	p, err := makePlan(b, &o)
 	if err == nil {
-		err = refuseOverwriting(b, o.Record, o.Report)
+		err = refuseOverwriting(b, o.Record, o.Report, o.Trajectory)
 	}
 	if err == nil {
 		result, err = p.run(b, filepath.Base(filepath.Clean(path)), &o)
@@ -131,11 +132,21 @@ func (p *plan) run(b *bag.Bag, name string, o *Options) (*Result, error) {
 	}
 	t.listen(wires.Node("tally"))
 	player := newPlayer(wires, p, t)
+	if o.Trajectory != "" {
+		var err error
+		if p.script.trajectory, err = startTrajectory(o.Trajectory, b, t); err != nil {
+			return nil, err
+		}
+	}
 	if o.Check {
 		player.check(newVerdict(&p.Setup, t.node))
 	}
 	err := player.play(b, o.Progress)
 	result := t.result(name, b, player)
+	if o.Trajectory != "" {
+		err = cmp.Or(err, p.script.trajectory.close())
+		result.Trajectory, result.Poses = o.Trajectory, p.script.trajectory.poses
+	}
 	if wires.Shutdown(); recorder != nil {
 		err = cmp.Or(err, recorder.Err())
 	}

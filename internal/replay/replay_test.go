@@ -78,7 +78,7 @@ func TestWhatCannotBeReplayedSaysWhy(t *testing.T) {
 		"odometry on /a, /b; choose one with --odom":    {lab.with(on("/odom"), renamed("/a")).changing(on("/odom"), renamed("/b")), Options{}},
 		"no LaserScan on /odom; topics of that type: /": {lab, Options{Scans: []string{"/odom"}}},
 		`no transform from "sonar_0" to "base_link"`:    {sonar.without(on("/tf_static")), Options{}},
-		"give --start":                                  {lab, Options{Map: room()}},
+		"give --start":                                  {sonar, Options{Map: room()}},
 		"is off the map":                                {lab, Options{Map: room(), Start: &geom.Pose{X: 50}}},
 		"besides it, give only":                         {lab, Options{Check: true, Goal: ahead}},
 		"no such file or directory":                     {lab, Options{Report: "absent/page.html"}},

@@ -13,23 +13,25 @@ import (
 
 // Result is the account of a replay. Times are in seconds from its start.
 type Result struct {
-	Name      string         `json:"name"`
-	Duration  float64        `json:"duration"`
-	Topics    []string       `json:"topics"` // that were given to the nodes
-	Scans     int            `json:"scans"`
-	Ranges    int            `json:"ranges"`
-	Decisions int            `json:"decisions"`
-	MeanSpeed float64        `json:"mean_speed"` // that the decisions ask for
-	Wins      map[string]int `json:"wins"`       // decisions, by the behaviour that won them
-	ReachedAt *float64       `json:"reached_at"` // nil if no goal was
-	FinalPose [3]float64     `json:"final_pose"`
-	Frame     string         `json:"frame"` // of FinalPose and of --goal
-	Notes     []string       `json:"notes,omitempty"`
-	Warnings  []Warning      `json:"warnings,omitempty"`
-	Damage    []string       `json:"damage,omitempty"`
-	Recording string         `json:"recording,omitempty"`
-	Report    string         `json:"report,omitempty"`
-	*Check                   // nil unless it was asked for
+	Name       string         `json:"name"`
+	Duration   float64        `json:"duration"`
+	Topics     []string       `json:"topics"` // that were given to the nodes
+	Scans      int            `json:"scans"`
+	Ranges     int            `json:"ranges"`
+	Decisions  int            `json:"decisions"`
+	MeanSpeed  float64        `json:"mean_speed"` // that the decisions ask for
+	Wins       map[string]int `json:"wins"`       // decisions, by the behaviour that won them
+	ReachedAt  *float64       `json:"reached_at"` // nil if no goal was
+	FinalPose  [3]float64     `json:"final_pose"`
+	Frame      string         `json:"frame"` // of FinalPose and of --goal
+	Notes      []string       `json:"notes,omitempty"`
+	Warnings   []Warning      `json:"warnings,omitempty"`
+	Damage     []string       `json:"damage,omitempty"`
+	Recording  string         `json:"recording,omitempty"`
+	Report     string         `json:"report,omitempty"`
+	Trajectory string         `json:"trajectory,omitempty"`
+	Poses      int            `json:"poses,omitempty"` // in the trajectory
+	*Check                    // nil unless it was asked for
 }
 
 func (t *tally) result(name string, b *bag.Bag, p *player) *Result {
@@ -128,6 +130,9 @@ func (r *Result) String() string {
 	line("decisions won", strings.Join(wins, ", "))
 	line("recording", r.Recording)
 	line("report", r.Report)
+	if r.Trajectory != "" {
+		line("trajectory", fmt.Sprintf("%s, with a pose for %d of the scans", r.Trajectory, r.Poses))
+	}
 	for _, remark := range r.remarks() {
 		fmt.Fprint(&text, "\n", remark)
 	}

@@ -26,6 +26,8 @@ type script struct {
 	// placesOdometry means that the replay says where the odometry's frame is, whatever the bag does.
 	placesOdometry bool
 
+	trajectory *trajectory // nil unless one is written
+
 	odometry     msgs.Odometry
 	goalSent     bool
 	recordedGoal uint32
@@ -63,6 +65,9 @@ func (s *script) play(p *player, logged time.Duration) {
 			p.publish(c.channel, m)
 		}
 		p.deliver()
+		if scan, is := c.message.(*msgs.LaserScan); is && s.trajectory != nil {
+			s.trajectory.add(scan.Header.Stamp.Seconds())
+		}
 	}
 	s.sendGoal(p)
 }
@@ -109,9 +114,10 @@ func (s *script) deriveOdometry(t *msgs.TransformStamped) {
 	o.Header, o.ChildFrameID, o.Pose.Pose, o.Twist.Twist = t.Header, t.ChildFrameID, poseIn(t), msgs.TwistOf(velocity)
 }
 
-// repeatGoal asks again for a goal that the recorded mission pursued, which may have come by an action.
+// repeatGoal asks again for a goal that the recorded mission pursued, which may have come by an action. One with a speed
+// limit was only a lost robot's lookout.
 func (s *script) repeatGoal(p *player, g *msgs.Goal) {
-	if g.Active && g.ID != s.recordedGoal {
+	if g.Active && g.SpeedLimit == 0 && g.ID != s.recordedGoal {
 		s.recordedGoal = g.ID
 		request(p, g.Pose, g.HasYaw)
 	}

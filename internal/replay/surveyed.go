@@ -193,8 +193,8 @@ func (p *plan) chooseStart(odometry, placed *link, c *choice, o *Options) error 
 		p.script.start, c.initial = o.Start, nil
 	case placed != nil:
 		p.script.start = new(placed.pose.Compose(odometry.pose))
-	case len(c.initial) == 0:
-		return errors.New("it does not say where on the map the robot began; give --start=X,Y,YAW")
+	case len(c.initial)+len(c.scans) == 0:
+		return errors.New("it does not say where on the map the robot began, and has no scans to find it by; give --start=X,Y,YAW")
 	}
 	return nil
 }

@@ -70,7 +70,7 @@ func (b *binder) base(c *stack.Config) driver.Base {
 func (b *binder) startLocalizer(c *stack.Config) error {
 	n := b.node
 	b.setting(bus.Parameter{
-		Name: "initial_pose", Doc: "Where the robot starts on the map, as x, y, yaw. Without it, initialpose is awaited.",
+		Name: "initial_pose", Doc: "Where the robot starts on the map, as x, y, yaw. Without it, a lidar searches the map.",
 		Value: &b.initialPose, Check: func() error {
 			if len(b.initialPose) != 0 && len(b.initialPose) != 3 {
 				return fmt.Errorf("%v is not [x, y, yaw]", b.initialPose)

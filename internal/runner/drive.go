@@ -111,9 +111,22 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64) 
 	if r.Contacts > 0 && j.lenient {
 		r.Outcome, r.Reason = Collided, fmt.Sprintf("drove on through contacts (%d), and %s", r.Contacts, r.Verdict())
 	}
+	j.noteDoubt()
 	r.Commands, r.Guarded = int(j.driver.Commands)-int(j.before.Commands), int(j.driver.Guarded)-int(j.before.Guarded)
 	r.GuardShare, j.result = Share(r.Guarded, r.Commands), nil
 	return true
+}
+
+func (j *Judge) noteDoubt() {
+	doubt := j.mission.PoseError
+	if j.mission.State == msgs.MissionIdle || doubt < 0 {
+		return
+	}
+	j.result.PoseError = &doubt
+	if doubt > j.goal.Tolerance {
+		j.result.Caveat = fmt.Sprintf("the robot cannot vouch for an arrival: its pose may be %.2f m out, which is over the tolerance of %g m",
+			doubt, j.goal.Tolerance)
+	}
 }
 
 // NextTime is when the sample after the last is due.

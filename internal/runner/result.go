@@ -29,6 +29,9 @@ type Result struct {
 	Time           float64 `json:"time"`
 	Length         float64 `json:"length"`
 	LeastClearance float64 `json:"least_clearance"`
+	// PoseError is how far out the robot thought that its position might be, at the end; nil if it could not say.
+	PoseError *float64 `json:"pose_error"`
+	Caveat    string   `json:"caveat,omitempty"` // in words, if that is over the goal's tolerance
 	// Arrived is true if the goal was reached, even after a contact in an unguarded run, whose outcome is Collided.
 	Arrived bool `json:"arrived"`
 	Measures
@@ -94,6 +97,12 @@ func (r *Result) Verdict() string {
 func (r *Result) String() string {
 	text := fmt.Sprintf("%s: %s\n  driven           %.2f m\n  least clearance  %.2f m%s\n  guard changed    %.1f%% of %d commands\n  decisions won    %s",
 		r.Name, r.Verdict(), r.Length, r.LeastClearance, r.Measures, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
+	if r.PoseError != nil {
+		text += fmt.Sprintf("\n  pose error       up to %.2f m, by the robot's own estimate", *r.PoseError)
+	}
+	if r.Caveat != "" {
+		text += "\n  caveat           " + r.Caveat
+	}
 	if r.Plot != "" {
 		text += "\n  picture          " + r.Plot
 	}

@@ -6,3 +6,4 @@ modnav/Pose pose
 bool has_yaw
 bool passing
 float64 tolerance
+float64 speed_limit

@@ -2,3 +2,6 @@
 std_msgs/Header header
 bool lost
 string reason
+bool searching
+modnav/Vec lookout
+uint32 relocations

@@ -25,3 +25,4 @@ string warning
 bool waiting
 uint8 cause
 modnav/Vec place
+float64 pose_error

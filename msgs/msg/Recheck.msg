@@ -1,2 +1,3 @@
 # Generated from the Go struct, which explains each field, by go generate ./msgs.
 bool doubt
+bool forget

@@ -120,9 +120,12 @@ func (f *fusion) onTimer() {
 }
 
 func (f *fusion) onRecheck(m *msgs.Recheck) {
-	if m.Doubt {
+	switch {
+	case m.Forget:
+		f.reset()
+	case m.Doubt:
 		f.grid.ClearUncertain()
-	} else {
+	default:
 		f.cells.Whole = true
 	}
 	f.publishChanges()

@@ -7,7 +7,13 @@ import (
 
 // serveNav2 answers what nav2_simple_commander and Nav2's rviz panel wait for. The localizer is never paused, since
 // it would lose a robot that was driven by hand meanwhile.
-func serveNav2(n bus.Node) {
+func (l *localizer) serveNav2() {
+	n := l.node
+	bus.Serve(n, "reinitialize_global_localization", func(_ *msgs.EmptyRequest, reply func(*msgs.EmptyResponse)) {
+		n.Log().Info("dropped the pose, as asked, to search the whole map")
+		l.forget()
+		reply(&msgs.EmptyResponse{})
+	})
 	bus.Serve(n, "amcl/get_state", func(_ *msgs.GetStateRequest, reply func(*msgs.GetStateResponse)) {
 		reply(&msgs.GetStateResponse{CurrentState: msgs.LifecycleActive})
 	})

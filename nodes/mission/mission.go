@@ -43,6 +43,9 @@ type mission struct {
 	pose        geom.Pose // in the map frame, when last known
 	driver      msgs.DriverStatus
 	whereabouts msgs.LocalizerStatus // stays at zero under someone else's localiser
+	detour      *detour              // nil unless the task waits for the robot to be found
+	localised   bool                 // someone has spoken on amcl_pose
+	poseError   float64
 }
 
 // A leg is what is known of the drive to the present waypoint.
@@ -61,7 +64,7 @@ type leg struct {
 // Start runs the mission on n.
 func Start(n bus.Node, s *nodes.Settings) error {
 	m := &mission{
-		node: n, settings: s,
+		node: n, settings: s, poseError: -1,
 		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, &s.Robot, nil),
 		goals:    bus.Advertise(n, topics.Goal),
 		statuses: bus.Advertise(n, topics.MissionStatus),
@@ -74,6 +77,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	bus.Subscribe(n, topics.Route, m.onRoute)
 	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
 	bus.Subscribe(n, topics.LocalizerStatus, m.onLocalizerStatus)
+	bus.Subscribe(n, topics.AMCLPose, m.onPose)
 	m.serveActions()
 	m.serveNav2()
 	n.Every(period, m.tick)
@@ -122,17 +126,14 @@ func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
 	}
 }
 
-func (m *mission) onLocalizerStatus(s *msgs.LocalizerStatus) {
-	if m.whereabouts = *s; s.Lost && m.goal.Active {
-		m.end(outcome{cause: noTransform, reason: s.Reason})
-	}
-}
-
 func (m *mission) tick() {
 	m.ticks++
-	if m.goal.Active {
+	switch {
+	case m.detour != nil:
+		m.watchDetour()
+	case m.goal.Active:
 		m.watch()
-	} else if m.task != nil {
+	case m.task != nil:
 		m.setOut()
 	}
 	if m.ticks%reportTicks == 0 {
@@ -147,7 +148,9 @@ func (m *mission) tick() {
 // watch decides whether the present leg is over.
 func (m *mission) watch() {
 	now, l := m.elapsed(), &m.leg
-	if m.locate() && l.arrival.reached(now, m.offset(), m.base.Velocity) {
+	located := m.locate()
+	m.reckon()
+	if located && l.arrival.reached(now, m.offset(), m.base.Velocity) {
 		m.endLeg(outcome{})
 		return
 	}
@@ -242,5 +245,6 @@ func (m *mission) publishGoal() {
 
 func (m *mission) publishStatus() {
 	m.status.Header, m.status.GoalID = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), m.goal.ID
+	m.status.PoseError = m.poseError
 	m.statuses.Publish(&m.status)
 }

@@ -3,6 +3,7 @@ package mission
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
@@ -27,6 +28,7 @@ type task struct {
 	places     []geom.Pose // the poses in the map frame; nil until they could be transformed
 	began      float64
 	recoveries int
+	reckoning  reckoning
 	missed     map[int]outcome // by index, at the latest attempt
 }
 
@@ -115,7 +117,7 @@ func (m *mission) begin(t *task) {
 		old.client.finish(old, outcome{cause: interrupted, reason: "a new goal replaced this one"})
 	}
 	m.task, t.began, t.missed = t, m.elapsed(), map[int]outcome{}
-	m.goal = msgs.Goal{ID: m.goal.ID + 1}
+	m.goal, m.detour = msgs.Goal{ID: m.goal.ID + 1}, nil
 	m.status = msgs.MissionStatus{State: msgs.MissionActive}
 	m.setOut()
 	if m.task != nil && !m.goal.Active {
@@ -128,6 +130,8 @@ func (m *mission) begin(t *task) {
 func (m *mission) setOut() {
 	failure := m.place(m.task)
 	switch {
+	case failure.cause == reached && m.whereabouts.Lost:
+		m.beginDetour()
 	case failure.cause == reached:
 		m.startLeg()
 	case failure.cause == invalid || m.elapsed()-m.task.began > framesWait:
@@ -138,7 +142,11 @@ func (m *mission) setOut() {
 // place transforms a task's poses, once, so that it does not matter how long tf remembers their stamps.
 func (m *mission) place(t *task) outcome {
 	s := m.settings
-	if m.whereabouts.Lost {
+	// A lost robot can look for a place on the map, but cannot tell where a goal in any other frame is.
+	elsewhere := func(p msgs.PoseStamped) bool {
+		return p.Header.FrameID != "" && tf.Frame(p.Header.FrameID) != s.MapFrame
+	}
+	if w := &m.whereabouts; w.Lost && (!w.Searching || slices.ContainsFunc(t.poses, elsewhere)) {
 		return outcome{cause: noTransform, reason: m.whereabouts.Reason}
 	}
 	if !m.locate() {
@@ -158,7 +166,7 @@ func (m *mission) place(t *task) outcome {
 			return outcome{cause: invalid, reason: fmt.Sprintf("%s is %.3g m away; the limit is %g m", t.name(i), away, MaxDistance)}
 		}
 	}
-	t.places = places
+	t.places, t.reckoning = places, newReckoning(m.pose)
 	return outcome{}
 }
 
@@ -235,7 +243,7 @@ func (m *mission) endLeg(o outcome) {
 // end stops the robot and closes the present task, if there is one.
 func (m *mission) end(o outcome) {
 	if t := m.task; t != nil {
-		m.task, m.goal.Active = nil, false
+		m.task, m.detour, m.goal.Active = nil, nil, false
 		m.publishGoal()
 		m.conclude(t, o)
 	}
@@ -246,8 +254,8 @@ func (m *mission) conclude(t *task, o outcome) {
 	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place
 	switch o.cause {
 	case reached:
-		m.status.Remaining = 0
-		m.node.Log().Info("reached the goal")
+		m.status.Remaining, m.status.Warning = 0, m.caveat()
+		o.reason = m.announceArrival()
 	case cancelled:
 		m.node.Log().Info(o.reason)
 	default:

@@ -93,6 +93,9 @@ func (o *objective) direct(pose geom.Pose, velocity geom.Velocity) {
 		d.Pace = 0
 		d.Follow.Heading, d.Target.Heading = pose.Yaw, pose.Yaw
 	}
+	if o.goal.SpeedLimit > 0 {
+		d.Pace = min(d.Pace, o.goal.SpeedLimit)
+	}
 	if !o.goal.Passing {
 		d.Pace = min(d.Pace, motion.ArrivalPace(r, d.Remaining))
 	}

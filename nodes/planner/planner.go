@@ -80,6 +80,7 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		bus.Subscribe(n, topics.MapShifts, p.onShifts)
 	} else {
 		bus.Subscribe(n, topics.Map, p.onMap)
+		bus.Subscribe(n, topics.AMCLPose, p.world.onPose)
 	}
 	bus.Subscribe(n, topics.Surroundings, p.onSurroundings)
 	if settings.Method == nodes.Full {

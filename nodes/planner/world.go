@@ -31,7 +31,8 @@ type world struct {
 	planner *voronoi.Planner
 	changed bool // since the last plan
 
-	rangeOnly bool // the robot has no lidar
+	rangeOnly bool     // the robot has no lidar
+	slide     geom.Vec // how far the pose may be out, in the direction in which it is least sure
 
 	cells    []cell
 	byID     map[uint32]int // index into cells
@@ -202,7 +203,7 @@ func (w *world) overlapsWall(place geom.Vec) bool {
 
 // addSite puts a cell in the diagram, unless it only repeats a mapped wall and would narrow its doorways.
 func (w *world) addSite(c *cell) {
-	if tolerance := wallTolerance(w.rangeOnly, c.Vague); w.walls == nil || c.insisted || w.walls.Clearance(c.at, tolerance) == tolerance {
+	if w.walls == nil || c.insisted || !w.repeatsWall(c) {
 		w.diagram.Add(c.at)
 		c.isSite, w.changed = true, true
 	}

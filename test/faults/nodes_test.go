@@ -75,8 +75,8 @@ func TestAKilledLocalizerEndsTheGoal(t *testing.T) {
 	c.Bus.Kill("localizer")
 	c.Run(unlocalised + 0.2)
 	t.Log(c.expectSlowStop(h.due(), unlocalised, "localiser"))
-	c.Restart("localizer") // it no longer knows where the robot is, and must not guess
-	c.GiveUp(longestFault, "localiser")
+	c.Restart("localizer") // the hall looks the same from both ends, and it must not guess
+	c.GiveUp(longestFault, "fits more than one place")
 	c.expectStill(h.due() + unlocalised)
 }
 

@@ -106,7 +106,7 @@ func TestFieldReport08NavigationOutlivesASensor(t *testing.T) {
 	}
 	t.Run("the sonars are left out", func(t *testing.T) {
 		r := course(t, withLidar(t), func(r *rig.Rig) { r.Config.RangeTopics = nil })
-		if r.Arrive(20, r.Scenario.Goal); strings.Contains(r.Log.String(), "WARN") {
+		if r.Arrive(20, r.Scenario.Goal); strings.Contains(r.Log.String(), "sonar") {
 			t.Error("complained of a sensor that was left out on purpose")
 		}
 	})

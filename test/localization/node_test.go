@@ -126,21 +126,20 @@ func TestHoldsWhereFurnitureHasMovedAndPeopleWalk(t *testing.T) {
 	})
 }
 
-func TestSaysThatItIsLostUntilItIsToldThePose(t *testing.T) {
-	eachRobot(t, func(t *testing.T, s *sim.Scenario) {
-		r, route := newRig(t, s, s.Map, 1), trueRoute(t, s)
-		r.tell(s.Map.Origin.Compose(geom.Pose{X: 24, Y: 10, Yaw: 1}))
-		for ; !r.status.Lost && len(route) > 0; route = route[1:] {
-			r.driveTo(route[0], look)
-		}
-		if driven := r.body.Pose().Position().Dist(s.Start.Position()); driven > 8 || !strings.Contains(r.status.Reason, "initialpose") {
-			t.Fatalf("after %.1f m the status is %+v", driven, r.status)
-		}
-		r.stand(1)
-		r.tell(r.body.Pose())
-		r.stand(1)
-		wantWithin(t, r, 0.1, 0.05)
-	})
+func TestWithSonarSaysThatItIsLostUntilItIsToldThePose(t *testing.T) {
+	s := floor(t, "pioneer3")
+	r, route := newRig(t, s, s.Map, 1), trueRoute(t, s)
+	r.tell(s.Map.Origin.Compose(geom.Pose{X: 24, Y: 10, Yaw: 1}))
+	for ; !r.status.Lost && len(route) > 0; route = route[1:] {
+		r.driveTo(route[0], look)
+	}
+	if driven := r.body.Pose().Position().Dist(s.Start.Position()); driven > 8 || !strings.Contains(r.status.Reason, "initialpose") {
+		t.Fatalf("after %.1f m the status is %+v", driven, r.status)
+	}
+	r.stand(1)
+	r.tell(r.body.Pose())
+	r.stand(1)
+	wantWithin(t, r, 0.1, 0.05)
 }
 
 func TestStandingStillChangesNothing(t *testing.T) {

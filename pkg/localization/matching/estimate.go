@@ -23,6 +23,12 @@ func (v Vector) Dot(w Vector) float64 { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2]
 // Sub returns v - w.
 func (v Vector) Sub(w Vector) Vector { return Vector{v[0] - w[0], v[1] - w[1], v[2] - w[2]} }
 
+// Outer returns v vᵀ: the covariance of an error of that size, in that direction.
+func (v Vector) Outer() Matrix {
+	row := func(f float64) Vector { return Vector{f * v[0], f * v[1], f * v[2]} }
+	return Matrix{row(v[0]), row(v[1]), row(v[2])}
+}
+
 // Matrix is a covariance, an information or a Jacobian over x, y and yaw. It is a value, so that a match allocates
 // nothing.
 type Matrix [3]Vector
@@ -90,6 +96,9 @@ func (m Matrix) Norm(v Vector) float64 { return v.Dot(m.Apply(v)) }
 func (m Matrix) Spread() float64 {
 	return math.Sqrt((m[0][0]+m[1][1])/2 + math.Hypot((m[0][0]-m[1][1])/2, m[0][1]))
 }
+
+// Axis is the direction of Spread, as a unit vector.
+func (m Matrix) Axis() geom.Vec { return geom.Unit(math.Atan2(2*m[0][1], m[0][0]-m[1][1]) / 2) }
 
 // YawSpread is a covariance's deviation of heading.
 func (m Matrix) YawSpread() float64 { return math.Sqrt(m[2][2]) }

@@ -167,11 +167,16 @@ func (s *Surface) Nearest(p Point, radius float64) (Point, bool) {
 
 // SurfaceOf returns the faces that a map's walls show to its free space. Where free space only ends in the unknown,
 // there is no face.
-func SurfaceOf(m *grid.Map) *Surface {
+func SurfaceOf(m *grid.Map) *Surface { return facesOf(m, false) }
+
+// BordersOf is SurfaceOf with faces there too. Many maps have walls that were too faint to be saved as occupied.
+func BordersOf(m *grid.Map) *Surface { return facesOf(m, true) }
+
+func facesOf(m *grid.Map, unknown bool) *Surface {
 	var faces Surface
 	for row := range m.Height {
 		for col, cell := range m.Cells[row*m.Width:][:m.Width] {
-			if cell > grid.Free {
+			if cell > grid.Free || unknown && cell == grid.Unknown && besideFree(m, col, row) {
 				faces.addFaces(m, col, row)
 			}
 		}
@@ -196,16 +201,35 @@ func SurfaceOf(m *grid.Map) *Surface {
 	return s
 }
 
-// addFaces adds the open sides of an occupied cell, in the grid's own frame.
+func besideFree(m *grid.Map, col, row int) bool {
+	return m.At(col-1, row) == grid.Free || m.At(col+1, row) == grid.Free ||
+		m.At(col, row-1) == grid.Free || m.At(col, row+1) == grid.Free
+}
+
+// broadBorder reports whether unknown space is as thick as a wall behind a face, and free space as wide before it.
+// Stray beams leave streaks of both that are neither.
+func broadBorder(m *grid.Map, col, row int, step [2]int) bool {
+	for i := 1; i <= int(math.Ceil(0.25/m.Resolution)); i++ {
+		behind := m.At(col-i/2*step[0], row-i/2*step[1])
+		if m.At(col+i*step[0], row+i*step[1]) != grid.Free || behind == grid.Free {
+			return false
+		}
+	}
+	return m.At(col-step[0], row-step[1]) == grid.Unknown
+}
+
+// addFaces adds the open sides of a solid cell, in the grid's own frame.
 func (s *Surface) addFaces(m *grid.Map, col, row int) {
 	centre := geom.Vec{X: float64(col) + 0.5, Y: float64(row) + 0.5}
 	pieces := math.Ceil(m.Resolution / Spacing)
 	for _, step := range [...][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
 		next := m.At(col+step[0], row+step[1])
-		if next == grid.Unknown { // mappers leave a seam of doubt before a wall
+		// Mappers leave a seam of doubt before a wall. The face is the wall's, and not the seam's.
+		occupied := m.At(col, row) > grid.Free
+		if occupied && next == grid.Unknown {
 			next = m.At(col+2*step[0], row+2*step[1])
 		}
-		if next != grid.Free {
+		if next != grid.Free || !occupied && !broadBorder(m, col, row, step) {
 			continue
 		}
 		normal := geom.Vec{X: float64(step[0]), Y: float64(step[1])}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/localization/matching"
 )
 
 const (
@@ -46,8 +47,8 @@ func (p *particle) position() geom.Vec { return geom.Vec{X: p.state[posX], Y: p.
 type cloud struct {
 	particles  []particle
 	mean       state
-	covariance [3][3]float64 // of the pose
-	fit        agreement     // of the recent readings, from the mean
+	covariance matching.Matrix // of the pose
+	fit        agreement       // of the recent readings, from the mean
 	*workspace
 }
 
@@ -60,13 +61,6 @@ type workspace struct {
 	likelihoods []float64
 }
 
-// A model gives the likelihood of one reading for each of a cloud's particles.
-type model interface {
-	weigh(c *cloud, likelihoods []float64)
-	// judge says how the reading fits the map from a pose within the cloud that was last weighed.
-	judge(pose geom.Pose) agreement
-}
-
 func particlesFor(volume float64) int {
 	return int(geom.Clamp(particlesPerVolume*volume, fewestParticles, mostParticles))
 }
@@ -74,7 +68,9 @@ func particlesFor(volume float64) int {
 // scatter draws a new cloud about a pose.
 func (c *cloud) scatter(pose geom.Pose, spread Spread) {
 	centre := state{pose.X, pose.Y, pose.Yaw}
-	deviation := state{spread.Position, spread.Position, spread.Heading, c.drift / 2, c.drift / 2, c.drift / 10}
+	// A robot file's drift is a rough guess, and a wheelbase is known less well than a wheel. Too wide a prior costs
+	// a few metres of learning; too narrow a one is never left.
+	deviation := state{spread.Position, spread.Position, spread.Heading, 0.7 * c.drift, c.drift, c.drift / 4}
 	c.particles = c.particles[:particlesFor(spread.Position*spread.Position*spread.Heading)&^1]
 	// Mirrored pairs put the mean exactly on the pose.
 	for i := 0; i < len(c.particles); i += 2 {
@@ -100,8 +96,9 @@ func (c *cloud) level() {
 // grow in proportion to the motion, so the result does not depend on how it is cut into steps.
 func (c *cloud) move(step geom.Pose) {
 	distance, turn := step.Position().Len(), math.Abs(step.Yaw)
-	slip := c.drift * math.Sqrt(0.09*distance+0.01*turn)
-	twist := c.drift * math.Sqrt(0.01*distance+0.02*turn)
+	// Wheels slip on any floor, however well they are calibrated.
+	slip := (0.012 + 0.3*c.drift) * math.Sqrt(distance+0.1*turn)
+	twist := (0.02 + 0.4*c.drift) * math.Sqrt(0.12*distance+turn)
 	wear := 0.04 * c.drift * math.Sqrt(distance+turn) // the errors change with floor and load
 	// Uniform noise of unit variance is cheap, and sums of it soon become normal.
 	noise := func(bits uint64) float64 { return (float64(bits&0x3ff) - 511.5) / 295.6 }
@@ -120,8 +117,8 @@ func (c *cloud) move(step geom.Pose) {
 	c.summarise()
 }
 
-// take observes a reading that is worth the given part of a round, and notes how it fits.
-func (c *cloud) take(m model, worth float64) (evidence float64) {
+// take observes a reading, and notes how it fits.
+func (c *cloud) take(m *echoModel) (evidence float64) {
 	evidence = c.observe(m)
 	fit := agreement{contrary: 1}
 	if pose := c.mean.pose(); !c.surface.buries(pose.Position()) {
@@ -134,7 +131,7 @@ func (c *cloud) take(m model, worth float64) (evidence float64) {
 
 // observe takes in a reading, and returns the logarithm of how likely the cloud found it. One that is much
 // sharper than the cloud is applied in stages, as roots of its likelihood, with resampling between them.
-func (c *cloud) observe(m model) (evidence float64) {
+func (c *cloud) observe(m *echoModel) (evidence float64) {
 	for stage, remaining := 0, 1.0; stage < mostStages && remaining > 0; stage++ {
 		likelihoods := c.likelihoods[:len(c.particles)]
 		m.weigh(c, likelihoods)
@@ -213,13 +210,9 @@ func (c *cloud) summarise() {
 	}
 	c.mean = state{about.X + x, about.Y + y, about.Yaw + yaw, scale, turn, bias}
 	xy, xYaw, yYaw = xy-x*y, xYaw-x*yaw, yYaw-y*yaw
-	c.covariance = [3][3]float64{{max(0, xx-x*x), xy, xYaw}, {xy, max(0, yy-y*y), yYaw}, {xYaw, yYaw, max(0, yawYaw-yaw*yaw)}}
+	c.covariance = matching.Matrix{{max(0, xx-x*x), xy, xYaw}, {xy, max(0, yy-y*y), yYaw}, {xYaw, yYaw, max(0, yawYaw-yaw*yaw)}}
 }
 
 func (c *cloud) spread() Spread {
-	xx, xy, yy := c.covariance[posX][posX], c.covariance[posX][posY], c.covariance[posY][posY]
-	return Spread{
-		Position: math.Sqrt((xx+yy)/2 + math.Hypot((xx-yy)/2, xy)),
-		Heading:  math.Sqrt(c.covariance[heading][heading]),
-	}
+	return Spread{Position: c.covariance.Spread(), Heading: c.covariance.YawSpread()}
 }

@@ -53,6 +53,7 @@ func (m *echoModel) gather(c *cloud) {
 	m.blur = max(m.blur, m.gap)
 }
 
+// weigh gives the likelihood of the echo for each of a cloud's particles.
 func (m *echoModel) weigh(c *cloud, likelihoods []float64) {
 	m.gather(c)
 	mount, axis := m.mount.Position(), geom.Unit(m.mount.Yaw)
@@ -88,6 +89,7 @@ func (m *echoModel) errors(apex, axis geom.Vec) (nearest, likest float64) {
 	return (math.Sqrt(nearest2) - m.echo.Range) / m.blur, (math.Sqrt(likest2) - m.echo.Range) / m.blur
 }
 
+// judge says how the echo fits the map from a pose within the cloud that was last weighed.
 func (m *echoModel) judge(pose geom.Pose) agreement {
 	sensor := pose.Compose(m.mount)
 	switch nearest, likest := m.errors(sensor.Position(), geom.Unit(sensor.Yaw)); {
@@ -98,4 +100,11 @@ func (m *echoModel) judge(pose geom.Pose) agreement {
 	default:
 		return agreement{}
 	}
+}
+
+// bell is close to exp(-z²/2) near zero, with the heavier tails that real errors have.
+func bell(z float64) float64 {
+	root := 1 / (1 + z*z/8)
+	root *= root
+	return root * root
 }

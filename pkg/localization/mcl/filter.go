@@ -1,4 +1,4 @@
-// Package mcl tracks a robot's pose on a saved map, from odometry and any mix of lidars and rangers.
+// Package mcl tracks a robot's pose on a saved map, from odometry and sonar or infrared rangers.
 //
 // It is a particle filter whose state also holds the odometry's systematic errors, so that what is learned
 // between walls carries the robot across a hall. It refines a pose that it is given, and recovers from an error
@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/localization/matching"
 	"modnav/pkg/planning/grid"
 )
 
@@ -23,21 +24,16 @@ var (
 )
 
 const (
-	leastDrift   = 0.02
+	leastDrift   = 0.03
 	unknownDrift = 0.08
 
 	// Shorter steps of odometry are saved up.
 	shortestStep, smallestTurn = 0.08, 0.08
 
-	// A round is this many scans, or echoes. Fit is averaged over about one.
-	roundScans, roundEchoes = 4, 24
+	// A round is this many echoes. Fit is averaged over about one.
+	roundEchoes = 24
+	worth       = 1.0 / roundEchoes
 )
-
-// Scan is a lidar's reading.
-type Scan struct {
-	Mount  geom.Vec   // in the robot's frame
-	Points []geom.Vec // its echoes, likewise
-}
 
 // Echo is a ranger's reading of the nearest thing in its cone. One that is not finite is skipped, since real
 // sonar hears nothing from many a wall.
@@ -50,7 +46,6 @@ type Echo struct {
 // Filter is the estimate for one robot on one map. Reset must be called before any other method.
 type Filter struct {
 	origin geom.Pose // of the grid, in whose frame the clouds lie
-	scans  *scanModel
 	echoes *echoModel
 	anchor geom.Pose // the odometry at which the clouds stand
 
@@ -70,7 +65,7 @@ func New(m *grid.Map, drift float64, random *rand.Rand) *Filter {
 		spare: make([]particle, mostParticles), likelihoods: make([]float64, mostParticles),
 	}
 	return &Filter{
-		origin: m.Origin, scans: newScanModel(s), echoes: &echoModel{surface: s},
+		origin: m.Origin, echoes: &echoModel{surface: s},
 		belief: &cloud{workspace: shared, particles: make([]particle, mostParticles)},
 		search: search{cloud: &cloud{workspace: shared, particles: make([]particle, mostParticles)}},
 	}
@@ -97,27 +92,14 @@ func (f *Filter) Move(odometry geom.Pose) {
 	f.search.follow(step)
 }
 
-// AddScan takes in a scan that was made where the odometry read as given.
-func (f *Filter) AddScan(odometry geom.Pose, scan Scan) {
-	f.Move(odometry)
-	if f.scans.load(f.anchor.Inverse().Compose(odometry), scan) {
-		f.take(f.scans, 1.0/roundScans)
-	}
-}
-
 // AddEcho takes in an echo that was heard where the odometry read as given.
 func (f *Filter) AddEcho(odometry geom.Pose, echo Echo) {
 	f.Move(odometry)
 	if geom.Finite(echo.Range) {
 		f.echoes.load(f.anchor.Inverse().Compose(odometry), echo)
-		f.take(f.echoes, 1.0/roundEchoes)
+		evidence := f.belief.take(f.echoes)
+		f.belief = f.search.challenge(f.belief, f.echoes, evidence)
 	}
-}
-
-// take takes in a reading that is worth the given part of a round.
-func (f *Filter) take(reading model, worth float64) {
-	evidence := f.belief.take(reading, worth)
-	f.belief = f.search.challenge(f.belief, reading, worth, evidence)
 }
 
 // Correction returns the pose of the odometry's frame on the map.
@@ -132,15 +114,6 @@ func (f *Filter) Spread() Spread { return f.belief.spread() }
 func (f *Filter) Lost() bool { return f.search.lost }
 
 // Covariance returns that of x, y and heading on the map.
-func (f *Filter) Covariance() [3][3]float64 {
-	c, turn := f.belief.covariance, geom.Unit(f.origin.Yaw)
-	// Rotating the rows and transposing, twice, is R C Rᵀ.
-	for range 2 {
-		rows := c
-		for i, row := range rows {
-			v := geom.Vec{X: row[posX], Y: row[posY]}.Rotate(turn)
-			c[posX][i], c[posY][i], c[heading][i] = v.X, v.Y, row[heading]
-		}
-	}
-	return c
+func (f *Filter) Covariance() matching.Matrix {
+	return f.belief.covariance.Through(matching.Rotation(f.origin.Yaw))
 }

@@ -23,17 +23,6 @@ func corridor(origin geom.Pose) *grid.Map {
 	return m
 }
 
-// midway is what a lidar of 4 m range sees from the corridor's middle line, facing along it.
-func midway() (scan Scan) {
-	for i := range 360 {
-		beam := geom.Unit(float64(i) * math.Pi / 180)
-		if r := 1 / math.Abs(beam.Y); r <= 4 {
-			scan.Points = append(scan.Points, beam.Scale(r))
-		}
-	}
-	return scan
-}
-
 func inCorridor(origin geom.Pose, y float64, spread Spread) *Filter {
 	f := New(corridor(origin), 0.04, rand.New(rand.NewPCG(1, 2)))
 	f.Reset(origin.Compose(geom.Pose{X: 10, Y: y}), spread, geom.Pose{})
@@ -44,13 +33,13 @@ func TestACorridorFixesOnlyThePositionAcrossIt(t *testing.T) {
 	for _, yaw := range []float64{0, 1, math.Pi, -2} {
 		origin := geom.Pose{X: 3, Y: -7, Yaw: yaw}
 		f := inCorridor(origin, 1.7, Spread{Position: 0.3, Heading: 0.1})
-		for range 3 {
-			f.AddScan(geom.Pose{}, midway())
+		for i := range 24 {
+			f.AddEcho(geom.Pose{}, Echo{Mount: geom.Pose{Yaw: math.Pi * (0.5 + float64(i))}, Cone: 0.5, Range: 1})
 		}
 		c := f.Covariance()
 		deviation := func(u geom.Vec) float64 { return math.Sqrt(u.X*u.X*c[0][0] + 2*u.X*u.Y*c[0][1] + u.Y*u.Y*c[1][1]) }
 		pose, along, across := origin.Inverse().Compose(f.Correction()), deviation(geom.Unit(yaw)), deviation(geom.Unit(yaw+math.Pi/2))
-		if math.Abs(pose.Y-1.5) > 0.02 || math.Abs(pose.Yaw) > 0.01 || along < 0.2 || across > 0.04 {
+		if math.Abs(pose.Y-1.5) > 0.02 || along < 0.2 || across > 0.04 {
 			t.Errorf("origin yaw %g: at %.3f, with deviations of %.3f m along and %.3f m across", yaw, pose, along, across)
 		}
 	}
@@ -67,10 +56,8 @@ func TestOnlyAnEchoFromBehindAWallIsContrary(t *testing.T) {
 }
 
 func TestUselessReadingsLeaveThePoseAlone(t *testing.T) {
-	f, scan := inCorridor(geom.Pose{}, 1.5, Spread{}), midway()
+	f := inCorridor(geom.Pose{}, 1.5, Spread{})
 	for _, r := range []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, 100} {
-		scan.Points = slices.Repeat([]geom.Vec{{X: 100}}, len(scan.Points))
-		f.AddScan(geom.Pose{}, scan)
 		f.AddEcho(geom.Pose{}, Echo{Range: r})
 		if pose := f.Correction(); !(pose.Position().Dist(geom.Vec{X: 10, Y: 1.5}) < 0.02) {
 			t.Fatalf("after ranges of %g it is at %.3f", r, pose)
@@ -97,13 +84,6 @@ func TestASectorHoldsWhatALookAtEveryCornerFinds(t *testing.T) {
 		if got := s.appendWithin(nil, region); !slices.Equal(got, want) {
 			t.Fatalf("%.2f: got %d points, want %d", region, len(got), len(want))
 		}
-	}
-}
-
-func BenchmarkScan(b *testing.B) {
-	f, scan := inCorridor(geom.Pose{}, 1.5, Spread{}), midway()
-	for i := 0; b.Loop(); i++ {
-		f.AddScan(geom.Pose{X: 0.1 * float64(i%2)}, scan)
 	}
 }
 

@@ -58,8 +58,8 @@ func (s *search) follow(step geom.Pose) {
 }
 
 // challenge takes in a reading, for which the belief had the given evidence, and returns the cloud to believe.
-func (s *search) challenge(belief *cloud, reading model, worth, evidence float64) *cloud {
-	s.watch(belief.fit, worth)
+func (s *search) challenge(belief *cloud, reading *echoModel, evidence float64) *cloud {
+	s.watch(belief.fit)
 	inDoubt := belief.fit.contrary > doubtful
 	if s.patience -= worth; !s.active {
 		if !inDoubt || s.patience > 0 {
@@ -67,7 +67,7 @@ func (s *search) challenge(belief *cloud, reading model, worth, evidence float64
 		}
 		s.begin(belief)
 	}
-	s.odds += s.take(reading, worth) - evidence
+	s.odds += s.take(reading) - evidence
 	switch {
 	case s.odds > searchWins && inDoubt && s.fit.contrary < belief.fit.contrary/2:
 		belief, s.cloud = s.cloud, belief
@@ -84,7 +84,7 @@ func (s *search) agrees(belief *cloud) bool {
 	return offset.Position().Len()+spread.Position < 0.1 && math.Abs(offset.Yaw)+spread.Heading < 0.05
 }
 
-func (s *search) watch(fit agreement, worth float64) {
+func (s *search) watch(fit agreement) {
 	switch {
 	case fit.explained > goodFit && fit.contrary < doubtful:
 		s.astray, s.trouble = 0, max(0, s.trouble-4*worth)

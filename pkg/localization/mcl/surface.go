@@ -58,22 +58,6 @@ func (s *surface) buries(point geom.Vec) bool {
 	return float64(s.stepsAt(cells))*distanceStep > depth && s.cells.At(int(cells.X), int(cells.Y)).Solid()
 }
 
-// walled reports whether the line between two points, given in cells, meets an occupied cell. Real beams often
-// cross what a map leaves unknown.
-func (s *surface) walled(from, to geom.Vec) bool {
-	length := from.Dist(to)
-	for along := 0.0; along < length; along += 0.5 {
-		point := from.Lerp(to, along/length)
-		switch cell := s.cells.At(int(point.X), int(point.Y)); {
-		case cell > grid.Free:
-			return true
-		case cell == grid.Free:
-			along += max(0, float64(s.stepsAt(point))*distanceStep/s.spacing-1.5)
-		}
-	}
-	return false
-}
-
 // A sector is the part of a disc within halfAngle of an axis, grown by a margin.
 type sector struct {
 	apex                      geom.Pose

@@ -1,0 +1,60 @@
+package replay
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"os"
+
+	"modnav/msgs"
+	"modnav/msgs/topics"
+	"modnav/pkg/geom"
+	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/tf"
+)
+
+// A trajectory writes where the robot was believed to be at each scan, in TUM's format. It leaves out the scans at
+// which the robot knew that it was not located.
+type trajectory struct {
+	*tally
+	bag  *bag.Bag
+	file *os.File
+	out  *bufio.Writer
+
+	correction *geom.Pose // the localizer's best, which tf follows only gradually
+	lost       bool
+	poses      int
+}
+
+func startTrajectory(path string, b *bag.Bag, t *tally) (*trajectory, error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	j := &trajectory{tally: t, bag: b, file: file, out: bufio.NewWriter(file)}
+	bus.Subscribe(t.node, topics.LocalizerStatus, func(m *msgs.LocalizerStatus) { j.lost = m.Lost })
+	bus.Subscribe(t.node, topics.AMCLPose, func(m *msgs.PoseWithCovarianceStamped) {
+		if odometry, known := t.suite.At(m.Header.Stamp.Seconds()); known {
+			j.correction = new(m.Pose.Pose.Planar().Compose(odometry.Inverse()))
+		}
+	})
+	return j, nil
+}
+
+// add is called once the nodes have had the scan with that stamp.
+func (j *trajectory) add(stamp float64) {
+	correction, located := j.suite.Frames.Pose(j.config.MapFrame, j.config.OdomFrame, tf.Latest)
+	if j.correction != nil {
+		correction, located = *j.correction, true
+	}
+	odometry, known := j.suite.At(stamp - j.suite.ClockOffset())
+	if located && known && !j.lost {
+		pose := correction.Compose(odometry)
+		q := msgs.QuaternionOf(pose.Yaw)
+		_, _ = fmt.Fprintf(j.out, "%.6f %.4f %.4f 0 0 0 %.6f %.6f\n", j.bag.OwnStamp(stamp), pose.X, pose.Y, q.Z, q.W) // Flush reports it
+		j.poses++
+	}
+}
+
+func (j *trajectory) close() error { return cmp.Or(j.out.Flush(), j.file.Close()) }

@@ -1,0 +1,90 @@
+package localizer
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/localization/mcl"
+	"modnav/pkg/perception/scan"
+	"modnav/pkg/ros/sensors"
+)
+
+const (
+	// A ranger is heard again once the robot has moved or turned this much, and this long has passed.
+	newDistance, newTurn, newTime = 0.08, 0.08, 0.15
+	// After a new pose is given, each is heard this often without motion.
+	firstEchoes = 6
+	// posePeriod is the least time between messages on amcl_pose.
+	posePeriod = 0.2
+
+	astrayReason   = "the robot is lost: its ranges do not fit the map there" + needsPose
+	unplacedReason = "the robot has no lidar to search the map with, so it needs a first pose" + needsPose
+)
+
+// onRange takes in the reading of a ranger, on a robot that has no lidar or whose lidar is silent.
+func (l *localizer) onRange(s *sensors.Sensor) {
+	if !l.placed {
+		// A lidar would have spoken by now.
+		if !l.status.Lost && float64(s.Beats())*s.Period() > 2*lidarSilence {
+			l.reportLost(unplacedReason)
+		}
+		return
+	}
+	if !l.byRangers && l.status.Lost {
+		return // rangers cannot finish a lidar's search
+	}
+	if !l.byRangers {
+		l.takeOver(s.Base)
+	}
+	if !l.novelty.admit(s) {
+		return
+	}
+	l.filter.Move(s.Base)
+	if s.Rays[0].Evidence == scan.Echo {
+		l.filter.AddEcho(s.Base, mcl.Echo{Mount: geom.At(s.Mount, s.Bearing), Cone: s.Cone, Range: s.Rays[0].Range})
+	}
+	l.best, l.covariance = l.filter.Correction(), l.filter.Covariance()
+	switch lost := l.filter.Lost(); {
+	case lost && !l.status.Lost:
+		l.reportLost(astrayReason)
+	case !lost && l.status.Lost:
+		l.node.Log().Info("the robot is no longer lost")
+		l.reportLost("")
+	}
+	if math.Abs(s.Time-l.pose.Header.Stamp.Seconds()) >= posePeriod {
+		l.publishPose(s.Time, s.Base)
+	}
+}
+
+func (l *localizer) takeOver(odometry geom.Pose) {
+	if l.filter == nil {
+		l.filter = mcl.New(l.saved, l.settings.Robot.OdometryDrift, l.node.Rand())
+	}
+	spread := mcl.Spread{Position: l.covariance.Spread(), Heading: l.covariance.YawSpread()}
+	l.filter.Reset(l.best.Compose(odometry), spread, odometry)
+	l.byRangers = true
+	clear(l.novelty)
+}
+
+// novelty picks the readings that say something new. One repeated from the same place repeats the map's
+// errors too, and would make the filter sure of them. It has an entry for each sensor.
+type novelty []hearing
+
+type hearing struct {
+	base  geom.Pose
+	stamp float64
+	count int
+}
+
+func (n *novelty) admit(s *sensors.Sensor) bool {
+	for len(*n) <= s.Index {
+		*n = append(*n, hearing{})
+	}
+	last := &(*n)[s.Index]
+	moved := apart(s.Base, last.base, newDistance, newTurn)
+	if last.count > 0 && s.Stamp()-last.stamp < newTime || last.count >= firstEchoes && !moved {
+		return false
+	}
+	*last = hearing{base: s.Base, stamp: s.Stamp(), count: last.count + 1}
+	return true
+}

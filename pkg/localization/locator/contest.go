@@ -1,0 +1,170 @@
+package locator
+
+import (
+	"cmp"
+	"slices"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/localization/matching"
+)
+
+const (
+	// A pose in doubt is first looked for this far off, or further if it is that uncertain.
+	nearRadius, widestRadius, nearTurn = 1.2, 5.0, 0.6
+	// The search gives this many places, each with at least this share of the best one's score.
+	mostPlaces, rivalShare, leastScore = 24, 0.75, 0.25
+
+	// One place beats another if the points that favour it outweigh those that do not by this factor, and then by a
+	// margin: a number of points, and a share of what is wrong with it too.
+	odds, margin, marginShare = 2.0, 16.0, 0.15
+)
+
+// A place is a pose, and what each point says of it.
+type place struct {
+	matching.Estimate
+	tally
+	verdicts []verdict
+}
+
+// A contest compares places by one scan.
+type contest struct {
+	*atlas
+	scan   *Scan
+	sample []matching.Point
+}
+
+func (c *contest) enter(pose matching.Estimate) *place {
+	p, heading := &place{Estimate: pose, verdicts: make([]verdict, len(c.scan.points))}, geom.Unit(pose.Pose.Yaw)
+	for i, point := range c.scan.points {
+		v := c.judge(point.Placed(pose.Pose.Position(), heading), pose.Pose.Apply(c.scan.from[i]))
+		p.verdicts[i] = v
+		p.tally[v]++
+	}
+	return p
+}
+
+// at returns the place to which a rough pose is drawn.
+func (c *contest) at(pose geom.Pose) *place {
+	return c.enter(c.refine(pose, c.sample, matching.Estimate{Pose: pose, Covariance: leastDoubt}))
+}
+
+// beats compares two places point by point, so that clutter which both share counts for little.
+func (p *place) beats(other *place) bool {
+	var gained, lost float64
+	for i, v := range p.verdicts {
+		difference := costs[other.verdicts[i]] - costs[v]
+		gained, lost = gained+max(0, difference), lost+max(0, -difference)
+	}
+	return gained > odds*lost+margin+marginShare*p.cost()
+}
+
+func (p *place) same(other *place) bool { return matching.SamePlace(p.Pose, other.Pose) }
+
+func byCost(a, b *place) int { return cmp.Compare(a.cost(), b.cost()) }
+
+// near returns the place at a pose, unless one near it is better.
+func (c *contest) near(pose matching.Estimate) *place {
+	pose.Covariance = pose.Covariance.Add(leastDoubt)
+	own := c.enter(c.refine(pose.Pose, c.sample, pose))
+	if own.good() && !own.amiss() && own.share(explained) > 0.9 {
+		return own
+	}
+	best := own
+	radius := geom.Clamp(3*pose.Covariance.Spread(), nearRadius, widestRadius)
+	turn := max(nearTurn, 3*pose.Covariance.YawSpread())
+	pose.Covariance = pose.Covariance.Add(matching.Deviations(radius/2, radius/2, turn/2))
+	query := matching.Query{Centre: pose.Pose, Radius: radius, Turn: turn, Least: leastScore, Rival: 0.8, Most: 8}
+	for _, peak := range c.index().Search(c.scan.points, query) {
+		p := c.enter(c.refine(peak.Pose, c.sample, pose))
+		if p.cost() < best.cost() && p.plausible() && p.beats(own) {
+			best = p
+		}
+	}
+	return best
+}
+
+// everywhere returns the places of the whole map that fit best.
+func (c *contest) everywhere() (places []*place) {
+	for _, peak := range c.index().Search(c.scan.points, matching.Everywhere(leastScore, rivalShare, mostPlaces)) {
+		places = append(places, c.at(peak.Pose))
+	}
+	return places
+}
+
+// hold decides, from all that the robot has seen while in doubt, where it is or that it is lost.
+func (l *Locator) hold(scan *Scan) {
+	c := &contest{atlas: l.atlas, scan: scan, sample: matching.Sample(nil, scan.points, 2*matchedPoints)}
+	if l.state == Located {
+		l.former = l.belief
+	}
+	var claimant *place
+	if l.claim != none {
+		claimant = c.near(l.former)
+		if l.claim == given && claimant.good() || l.claim == followed && !claimant.troubling() {
+			l.settle(claimant, followed)
+			return
+		}
+	}
+	if l.claim == given && !claimant.troubling() && claimant.tally[unmapped] < fewestPoints {
+		l.settle(claimant, given) // there is next to nothing to check it by
+		return
+	}
+	places := c.everywhere()
+	var present *place // the pose that the robot moves by
+	if l.state == Ambiguous || l.state == Unmatched {
+		present = c.at(l.belief.Pose)
+		places = append(places, present)
+	}
+	if claimant != nil {
+		places = append(places, claimant)
+	}
+	slices.SortStableFunc(places, byCost)
+	l.decide(places, claimant, present)
+}
+
+// decide takes places in rising order of cost.
+func (l *Locator) decide(places []*place, claimant, present *place) {
+	if len(places) == 0 {
+		l.guess(&place{Estimate: matching.Estimate{Pose: l.atlas.roomiest(), Covariance: leastDoubt}}, nil)
+		return
+	}
+	best := places[0]
+	unbeaten := func(p *place) bool { return p != nil && (p.same(best) || !best.plausible() || !best.beats(p)) }
+	clear := best.plausible() && !slices.ContainsFunc(places, func(p *place) bool { return !p.same(best) && !best.beats(p) })
+	switch {
+	case l.claim >= given && claimant.plausible() && unbeaten(claimant):
+		l.settle(claimant, followed)
+	case l.claim == severed && claimant.good() && claimant.share(explained) > 0.8 && unbeaten(claimant) && l.astray < contestEvery:
+		l.settle(claimant, followed)
+	case clear:
+		l.settle(best, followed)
+	case l.claim == given && !claimant.troubling():
+		l.settle(claimant, given)
+	case present != nil && (present.same(best) || !best.beats(present)):
+		l.guess(present, places)
+	default:
+		l.guess(best, places)
+	}
+}
+
+func (l *Locator) settle(p *place, why claim) {
+	l.belief = p.Estimate
+	l.state, l.claim, l.rival, l.astray = Located, why, nil, 0
+	if why == followed {
+		l.views = nil
+	}
+}
+
+func (l *Locator) guess(p *place, places []*place) {
+	l.belief = p.Estimate
+	l.state, l.claim, l.rival = Unmatched, min(l.claim, severed), nil
+	if !p.good() { // the older views may be what does not fit
+		l.views = l.views[max(0, len(l.views)-mostViews/2):]
+	}
+	if len(p.verdicts) < 3*fewestPoints || len(places) > 0 && places[0].plausible() {
+		l.state = Ambiguous
+	}
+	if i := slices.IndexFunc(places, func(other *place) bool { return !other.same(p) && !p.beats(other) }); i >= 0 {
+		l.rival = new(places[i].Pose.Compose(p.Pose.Inverse()))
+	}
+}

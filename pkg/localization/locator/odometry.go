@@ -1,0 +1,90 @@
+package locator
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/localization/matching"
+)
+
+const (
+	// A scan joins the surroundings after this much motion, or if it fits them no better than this.
+	keyStride, keyFit = 0.3, 0.5
+	keysKept          = 12
+
+	// The view has changed all at once if only this share of the points that usually match still do.
+	severingShare = 0.35
+	fewestMatched = 25
+
+	// Lidar odometry wanders by at least this much, in m and in rad, for each √m.
+	wander, veer = 0.01, 0.002
+	// A map's corridors are longer or shorter than they should be, by about this much for each √m.
+	stretch = 0.035
+)
+
+// stride is the size of a motion, in which a radian counts as a metre.
+func stride(step geom.Pose) float64 { return step.Position().Len() + math.Abs(step.Yaw) }
+
+// odometry follows the robot by matching each scan to the latest few, whether or not the map has what they show.
+type odometry struct {
+	wheels        matching.Wheels
+	wheelsAt      geom.Pose
+	pose, lastKey geom.Pose // in a frame of its own
+	// Scans join both surfaces, and are matched to the older. When that is full, the newer takes its place.
+	older, newer matching.Surface
+	keys         int
+	matched      float64 // how many points lately have
+	started      bool
+}
+
+func (o *odometry) restart(wheelsAt geom.Pose) {
+	o.older.Reset()
+	o.newer.Reset()
+	o.wheelsAt, o.keys, o.matched, o.started = wheelsAt, 0, 0, true
+}
+
+func (o *odometry) changed(sample []matching.Point, count int) bool {
+	const slightly = 0.7
+	return o.matched == 0 || o.older.Fit(sample, o.pose)*float64(count) < slightly*o.matched
+}
+
+// follow returns the robot's motion since the last scan, and whether this one shows the same surroundings.
+func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (step matching.Estimate, continuous bool) {
+	if !o.started {
+		o.restart(wheelsAt)
+	}
+	rolled := o.wheelsAt.Inverse().Compose(wheelsAt)
+	expected := o.wheels.Predict(rolled)
+	m := o.wheels.Follow(&o.older, sample, matching.Estimate{Pose: o.pose}, rolled)
+	matched := m.Fit * float64(len(points))
+	step = matching.Estimate{Pose: o.pose.Inverse().Compose(m.Pose), Covariance: m.Covariance.Through(matching.Rotation(-o.pose.Yaw))}
+	continuous = o.matched < fewestMatched || matched > severingShare*o.matched
+	if !continuous {
+		step = expected
+		o.restart(wheelsAt)
+	}
+	if o.keys == 0 {
+		matched, o.matched = 0.8*float64(len(points)), 0.8*float64(len(points))
+	}
+	o.wheelsAt, o.pose, o.matched = wheelsAt, o.pose.Compose(step.Pose), (o.matched+matched)/2
+	if o.keys == 0 || m.Fit < keyFit || stride(o.lastKey.Inverse().Compose(o.pose)) > keyStride {
+		o.remember(points)
+	}
+	root := math.Sqrt(stride(step.Pose))
+	ahead := max(wander*root, stretch*math.Sqrt(step.Pose.Position().Len()))
+	step.Covariance = step.Covariance.Add(matching.Deviations(ahead, wander*root, veer*root))
+	// Where the wheels and the scan disagree either may be right, as when someone walks ahead down a bare corridor.
+	step.Covariance = step.Covariance.Add(matching.Difference(step.Pose, expected.Pose).Outer())
+	return step, continuous
+}
+
+func (o *odometry) remember(points []matching.Point) {
+	o.keys++
+	if o.keys%keysKept == 0 {
+		o.older, o.newer = o.newer, o.older
+		o.newer.Reset()
+	}
+	o.older.Add(points, o.pose)
+	o.newer.Add(points, o.pose)
+	o.lastKey = o.pose
+}
