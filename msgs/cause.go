@@ -22,11 +22,12 @@ const (
 	CausePerson    // shut by a mover that has stopped
 	CauseMismatch  // shut by what was sensed, little of which fits the map
 	CauseStuck     // there is a route, but no progress
+	CauseCramped   // as CauseNoFit, by something that was sensed
 )
 
 // MayClear reports whether a cause is something sensed, and so worth waiting for.
 func MayClear(cause uint8) bool {
-	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch
+	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch || cause == CauseCramped
 }
 
 // MapRulesOut reports whether a cause holds whatever the sensors see.

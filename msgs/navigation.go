@@ -1,6 +1,13 @@
 package msgs
 
-import "modnav/pkg/geom"
+import (
+	"slices"
+
+	"modnav/pkg/control/behavior"
+	"modnav/pkg/control/trajectory"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
 
 // Goal is where the mission wants the robot now, in the map frame or, with no map, the odometry frame.
 type Goal struct {
@@ -25,6 +32,39 @@ type Route struct {
 	Points    []geom.Vec // from the robot to the goal, or to the nearest place within its tolerance
 	Clearance []float64  // from each point to the nearest obstacle
 	Subgoals  []geom.Vec // Voronoi vertices along the way, then the goal
+
+	// Where the body's heading matters at any point, these give it and the gear for each.
+	Headings []float64
+	Gears    []robot.Gear
+	Serial   uint32 // new with each route that is not the last one again
+}
+
+// SetWaypoints makes this another route.
+func (r *Route) SetWaypoints(route []robot.Waypoint) {
+	r.Serial++
+	r.Points, r.Clearance, r.Headings, r.Gears = r.Points[:0], r.Clearance[:0], r.Headings[:0], r.Gears[:0]
+	exact := slices.ContainsFunc(route, func(w robot.Waypoint) bool { return w.Gear != robot.Free })
+	for _, w := range route {
+		r.Points, r.Clearance = append(r.Points, w.Position()), append(r.Clearance, w.Clearance)
+		if exact {
+			r.Headings, r.Gears = append(r.Headings, w.Yaw), append(r.Gears, w.Gear)
+		}
+	}
+}
+
+// Waypoints appends the route's poses. It appends none if the lists do not agree.
+func (r *Route) Waypoints(list []robot.Waypoint) []robot.Waypoint {
+	if len(r.Clearance) != len(r.Points) || len(r.Gears) != len(r.Headings) || len(r.Gears) > 0 && len(r.Gears) != len(r.Points) {
+		return list
+	}
+	for i, point := range r.Points {
+		w := robot.Waypoint{Pose: geom.At(point, 0), Clearance: r.Clearance[i]}
+		if len(r.Gears) > 0 {
+			w.Yaw, w.Gear = r.Headings[i], r.Gears[i]
+		}
+		list = append(list, w)
+	}
+	return list
 }
 
 // Roadmap is the passable part of the Voronoi diagram, published only while someone listens.
@@ -46,20 +86,33 @@ type Directions struct {
 	Goal      Aim
 	Remaining float64 // along the route
 	Pace      float64 // the speed that the route's bends and its end allow
+
+	// Under the method full: the trajectories to choose among, and their prices for progress.
+	Set     trajectory.Set
+	Opinion behavior.Opinion
+}
+
+// Scene returns what a behaviour is shown at this tick.
+func (d *Directions) Scene(r *robot.Robot, s *Surroundings) behavior.Scene {
+	return behavior.Scene{
+		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived,
+		Validity: (s.Validity[SectorCount-1] + s.Validity[0] + s.Validity[1]) / 3,
+	}
 }
 
 // Aim is a place as seen from the robot.
 type Aim struct{ Heading, Distance float64 }
 
-// Avoidance is the network's advice at one tick.
+// Avoidance is the obstacle node's advice at one tick.
 type Avoidance struct {
 	Header     Header
 	Tick       uint32
 	Active     bool    // false: nothing is near enough to matter
 	Heading    float64 // in the odometry frame
-	Room       float64 // beside the lane that the route asks for: 1 is ample, 0 grazes and -1 is blocked
 	Pace       float64 // under the method mnn: the speed of an advance, and 0 for a turn on the spot
 	Contouring bool    // the supervisor has given avoidance precedence
+
+	Opinion behavior.Opinion // under the method full, in place of all that
 }
 
 // Command is the velocity that the coordinator asks for. The guard may still slow or refuse it.
@@ -89,7 +142,12 @@ type Decision struct {
 	Controllability float64
 	Clearance       float64
 	Period          float64 // under the method fdes: when it wants the next picture
-	Limit           string  // what set the speed, in a few words
+	Limit           string  // what set the speed, in a few words, for display
+
+	// Under the method full:
+	LimitCode trajectory.Limit
+	Manoeuvre trajectory.Manoeuvre // the winner
+	Breadth   trajectory.Breadth   // that the next set should have
 }
 
 // Behaviour is one behaviour's part in a Decision.

@@ -2,8 +2,10 @@ package msgs
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
 )
 
 // SectorCount is the number of directions in Surroundings, anticlockwise from straight ahead.
@@ -49,21 +51,16 @@ type Surroundings struct {
 	Validity [SectorCount]float64 // the share of valid readings that look that way, 0 where none does
 	Points   []geom.Vec           // nearby static obstacles
 	Unseen   []geom.Vec           // the nearby edge of space that no sensor has seen
-	Movers   []Mover
+	Movers   []tracking.Mover
 	Sensors  []SensorHealth
 	Unheard  string // why a sensor topic that the user named has delivered nothing, if one has not
 
 	TimeMargin float64 // how much longer than it seems the robot may go on before a command tells
-
-	Listening bool       // the robot must stand still while its rangers measure a wall alongside
-	Wall      []geom.Vec // the nearest that this wall may be, until the robot has left it; Points leaves it out
 }
 
-// Mover is a tracked moving obstacle.
-type Mover struct {
-	Position, Velocity geom.Vec
-	Radius             float64
-	Unseen             float64 // seconds for which it has been hidden, and its motion only assumed
+// RangeOnly reports whether the robot has sensors, none of which is a lidar.
+func (s *Surroundings) RangeOnly() bool {
+	return len(s.Sensors) > 0 && !slices.ContainsFunc(s.Sensors, func(h SensorHealth) bool { return h.Lidar })
 }
 
 // SensorHealth is one sensor's recent share of valid readings.

@@ -4,7 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"modnav/pkg/control/behavior"
+	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
 )
 
 // The messages that steer the robot can say whether their numbers are sound. No subscriber is handed one that is not
@@ -28,7 +31,9 @@ func (s *Surroundings) Usable() bool {
 	return finitePose(s.Pose) && s.Velocity.Finite() && noNaN(s.Sectors[:]...) && geom.Finite(s.Validity[:]...) &&
 		geom.Finite(s.TimeMargin) &&
 		finitePoints(s.Points...) && finitePoints(s.Unseen...) &&
-		!slices.ContainsFunc(s.Movers, func(m Mover) bool { return !finitePoints(m.Position, m.Velocity) || !geom.Finite(m.Radius, m.Unseen) })
+		!slices.ContainsFunc(s.Movers, func(m tracking.Mover) bool {
+			return !finitePoints(m.Position, m.Velocity) || !geom.Finite(m.Radius, m.Unseen)
+		})
 }
 
 // Usable reports whether the numbers are sound.
@@ -41,16 +46,23 @@ func (g *Goal) Usable() bool { return finitePose(g.Pose) && geom.Finite(g.Tolera
 
 // Usable reports whether the numbers are sound.
 func (r *Route) Usable() bool {
-	return finitePoints(r.Place) && finitePoints(r.Points...) && finitePoints(r.Subgoals...) && noNaN(r.Clearance...)
+	return finitePoints(r.Place) && finitePoints(r.Points...) && finitePoints(r.Subgoals...) && noNaN(r.Clearance...) &&
+		geom.Finite(r.Headings...)
 }
 
 // Usable reports whether the numbers are sound.
 func (d *Directions) Usable() bool {
-	return geom.Finite(d.Follow.Heading, d.Follow.Distance, d.Target.Heading, d.Target.Distance, d.Goal.Heading, d.Goal.Distance, d.Remaining, d.Pace)
+	return geom.Finite(d.Follow.Heading, d.Follow.Distance, d.Target.Heading, d.Target.Distance, d.Goal.Heading, d.Goal.Distance, d.Remaining, d.Pace) &&
+		finitePose(d.Set.Start.Pose) && d.Set.Start.Finite() && usableOpinion(&d.Opinion) &&
+		!slices.ContainsFunc(d.Set.Trajectories, func(t trajectory.Trajectory) bool { return !t.Command.Finite() })
 }
 
 // Usable reports whether the numbers are sound.
-func (a *Avoidance) Usable() bool { return geom.Finite(a.Heading) && noNaN(a.Room) }
+func (a *Avoidance) Usable() bool { return geom.Finite(a.Heading) && usableOpinion(&a.Opinion) }
+
+func usableOpinion(o *behavior.Opinion) bool {
+	return noNaN(o.Prices...) && geom.Finite(o.Urgency, o.Observability)
+}
 
 // Usable reports whether the numbers are sound.
 func (c *Command) Usable() bool { return c.Velocity.Finite() }

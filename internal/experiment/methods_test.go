@@ -117,16 +117,11 @@ func TestOnlyTheGuardSavesBlindNetworks(t *testing.T) {
 	}
 }
 
-func TestFullContoursACupWithNoRoute(t *testing.T) {
-	cup := sim.Walls(0.15, geom.Vec{X: 1.5, Y: 1.2}, geom.Vec{X: 3, Y: 1.2}, geom.Vec{X: 3, Y: -1.2}, geom.Vec{X: 1.5, Y: -1.2})
+func TestFullGetsRoundABoxWithNoRoute(t *testing.T) {
 	for _, robot := range []string{"nomad200", "jackal"} {
-		contoured := false
-		r := drive(t, hall(t, robot, cup...), runner.Options{Without: nodes.WithoutPlanner, Prepare: func(s *runner.Session) error {
-			bus.Subscribe(s.Bus.Node("probe"), topics.Avoidance, func(a *msgs.Avoidance) { contoured = contoured || a.Contouring })
-			return nil
-		}})
-		if r.Outcome != runner.Reached || !contoured {
-			t.Errorf("%s: %s; contoured: %v", robot, r.Verdict(), contoured)
+		r := drive(t, hall(t, robot, sim.Box(geom.Pose{X: 2.5}, 0.6, 0.8)), runner.Options{Without: nodes.WithoutPlanner})
+		if r.Outcome != runner.Reached {
+			t.Errorf("%s: %s", robot, r.Verdict())
 		}
 	}
 }

@@ -107,8 +107,8 @@ func TestADifferenceIsNamedWithItsTimeNodeAndSize(t *testing.T) {
 	}{
 		"decision behaviours[0].weight is": {all.changing(firstAfter("/decision", 2), func(e *entry) { e.message.(*msgs.Decision).Behaviours[0].Weight += 0.125 }), "coordinator"},
 		"amcl_pose pose.pose.position.z":   {all.changing(firstAfter("/amcl_pose", 2), func(e *entry) { e.message.(*msgs.PoseWithCovarianceStamped).Pose.Pose.Position.Z = 0.125 }), "localizer"},
-		"is not in the recording":          {all.without(firstAfter("/decision", 2)), "coordinator"},
-		"but was not published":            {all.with(firstAfter("/decision", 2), func(*entry) {}), "coordinator"},
+		"is not in the recording":          {all.without(firstAfter("/amcl_pose", 2)), "localizer"},
+		"but was not published":            {all.with(firstAfter("/amcl_pose", 2), func(*entry) {}), "localizer"},
 	} {
 		r := must(Run(test.save(t), Options{Check: true}))
 		if !slices.Equal(failing(r), []string{test.node}) || r.Differences != 1 || !strings.Contains(r.String(), want) {

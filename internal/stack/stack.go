@@ -46,9 +46,6 @@ func Start(name string, n bus.Node, c *Config) error {
 	if err := c.Validate(); err != nil {
 		return err
 	}
-	if c.Robot.MinTurnRadius > 0 { // the pilot turns on the spot
-		return fmt.Errorf("%s has a min_turn_radius, and a car-like base cannot be driven yet", c.Robot.Name)
-	}
 	switch name {
 	case "fusion":
 		return fusion.Start(n, &c.Settings)

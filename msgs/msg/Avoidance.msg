@@ -3,6 +3,6 @@ std_msgs/Header header
 uint32 tick
 bool active
 float64 heading
-float64 room
 float64 pace
 bool contouring
+modnav/Opinion opinion

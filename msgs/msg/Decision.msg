@@ -11,3 +11,6 @@ float64 controllability
 float64 clearance
 float64 period
 string limit
+uint8 limit_code
+modnav/Manoeuvre manoeuvre
+uint8 breadth

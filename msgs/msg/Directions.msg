@@ -10,3 +10,5 @@ modnav/Aim target
 modnav/Aim goal
 float64 remaining
 float64 pace
+modnav/Set set
+modnav/Opinion opinion

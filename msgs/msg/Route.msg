@@ -8,3 +8,6 @@ string reason
 modnav/Vec[] points
 float64[] clearance
 modnav/Vec[] subgoals
+float64[] headings
+uint8[] gears
+uint32 serial

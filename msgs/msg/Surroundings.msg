@@ -11,5 +11,3 @@ modnav/Mover[] movers
 modnav/SensorHealth[] sensors
 string unheard
 float64 time_margin
-bool listening
-modnav/Vec[] wall

@@ -1,4 +1,4 @@
-// Package coordinator weighs the behaviours into a heading and a pace, and publishes why. It decides once a
+// Package coordinator weighs the behaviours into a command, and publishes why. It decides once a
 // picture, on inputs that bear that picture's number.
 package coordinator
 
@@ -6,6 +6,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
+	"modnav/pkg/fdes"
 	"modnav/pkg/ros/bus"
 )
 
@@ -55,7 +56,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		c.answer()
 	})
 	bus.Subscribe(n, topics.Directions, func(m *msgs.Directions) {
-		c.directions = *m
+		bus.Copy(&c.directions, m)
 		c.answer()
 	})
 	bus.Subscribe(n, topics.Avoidance, func(m *msgs.Avoidance) {
@@ -99,7 +100,22 @@ func (c *coordinator) answer() {
 	d := &c.decision
 	*d = msgs.Decision{Header: c.surroundings.Header, Tick: tick, Pose: c.surroundings.Pose, Behaviours: d.Behaviours[:0]}
 	c.method.decide(&c.inputs, d)
+	d.Limit = d.LimitCode.String()
 	c.command = msgs.Command{Header: d.Header, Tick: tick, Velocity: d.Velocity}
 	c.commands.Publish(&c.command)
 	c.decisions.Publish(d)
+}
+
+// describe copies what the automata made of the proposals into a decision.
+func describe(out *msgs.Decision, automata *fdes.Coordinator, proposals []fdes.Proposal, blend fdes.Decision) {
+	out.Heading, out.Observability, out.Controllability = blend.Heading, blend.Observability, blend.Controllability
+	for i, behaviour := range automata.Behaviours() {
+		out.Behaviours = append(out.Behaviours, msgs.Behaviour{
+			Name: behaviour.Name, Present: !proposals[i].Absent, Heading: proposals[i].Heading,
+			Activity: blend.Verdicts[i].Activity, Weight: blend.Verdicts[i].Weight,
+		})
+		if i == blend.Winner {
+			out.Winner = behaviour.Name
+		}
+	}
 }

@@ -5,10 +5,9 @@ import (
 
 	"modnav/msgs"
 	"modnav/nodes"
+	"modnav/pkg/control/trajectory"
 	"modnav/pkg/fdes"
 )
-
-const limitModulated = "the heading error and the confidence"
 
 // fdesMethod is the method of Huq, Mann and Gosine. It does not look whether it can brake: only the guard does.
 type fdesMethod struct {
@@ -31,9 +30,9 @@ func (h *fdesMethod) decide(in *inputs, out *msgs.Decision) {
 	if h.holds(in, out) {
 		return
 	}
-	out.Velocity, out.Limit = h.settings.Robot.Limit(command.Velocity), limitModulated
+	out.Velocity, out.LimitCode = h.settings.Robot.Limit(command.Velocity), trajectory.Modulated
 	// The paper's robot has no need to stop on a spot, and at its speed would circle one.
 	if approach := min(d.Pace, d.Goal.Distance*h.settings.Papers.FDES.TurnGain/2); approach < out.Velocity.Speed {
-		out.Velocity.Speed, out.Limit = approach, limitRoute
+		out.Velocity.Speed, out.LimitCode = approach, trajectory.Bend
 	}
 }

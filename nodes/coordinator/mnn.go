@@ -7,6 +7,7 @@ import (
 	"modnav/msgs"
 	"modnav/nodes"
 	"modnav/pkg/control/motion"
+	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 )
 
@@ -35,13 +36,13 @@ func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	out.Velocity = motion.Pursue(&s.settings.Robot, s.offset(in, a.Heading), min(a.Pace, in.directions.Pace))
 	switch {
 	case a.Pace == 0:
-		out.Limit = motion.Turning
+		out.LimitCode = trajectory.Turning
 	case in.directions.Pace < a.Pace:
-		out.Limit = limitRoute
+		out.LimitCode = trajectory.Bend
 	case a.Pace < s.settings.Robot.MaxSpeed:
-		out.Limit = motion.Braking
+		out.LimitCode = trajectory.Braking
 	default:
-		out.Limit = limitNone
+		out.LimitCode = trajectory.FullSpeed
 	}
 }
 
@@ -54,8 +55,8 @@ func (f finish) holds(in *inputs, out *msgs.Decision) bool {
 	if d.Pace > 0 {
 		return false
 	}
-	if out.Heading, out.Limit = d.Follow.Heading, limitWaiting; d.Arrived {
-		out.Limit = limitArrived
+	if out.Heading, out.LimitCode = d.Follow.Heading, trajectory.Waiting; d.Arrived {
+		out.LimitCode = trajectory.AtGoal
 		if offset := f.offset(in, out.Heading); math.Abs(offset) > f.settings.YawTolerance/3 {
 			out.Velocity = motion.Pursue(&f.settings.Robot, offset, 0)
 		}

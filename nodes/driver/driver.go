@@ -9,8 +9,8 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/control/motion"
+	"modnav/pkg/control/safety"
 	"modnav/pkg/geom"
-	"modnav/pkg/perception/flank"
 	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
@@ -33,14 +33,13 @@ type driver struct {
 	settings *nodes.Settings
 	base     Base
 	suite    *sensors.Set
-	flank    *flank.Flank
 	watchdog *watchdog
 	period   float64
 
 	surroundings msgs.Surroundings
 	forecast     motion.DelayCompensator
-	space        motion.CollisionChecker
-	raw          []geom.Vec
+	checker      *safety.Checker
+	scene        safety.Scene
 
 	command  geom.Velocity
 	teleop   geom.Velocity
@@ -60,12 +59,8 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 		node: n, settings: s, base: base, period: motion.TickPeriod(&s.Robot),
 		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
 	}
-	d.flank = flank.New(s.Robot.Footprint)
-	d.suite = sensors.Listen(n, s.Sources, &s.Robot, func(sensor *sensors.Sensor) {
-		if s.Method == nodes.Full { // the papers' methods do not know how to leave a wall
-			d.flank.Hear(&sensor.Scan, d.suite.HasLidar())
-		}
-	})
+	d.suite = sensors.Listen(n, s.Sources, &s.Robot, func(*sensors.Sensor) {})
+	d.checker = safety.NewChecker(&s.Robot)
 	d.watchdog = newWatchdog(n, s, d.suite)
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&d.surroundings, m)
@@ -78,7 +73,6 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	n.EverySteady(watchPeriod(d.period), d.onTimer)
 	n.OnTimeJump(func() {
 		d.forecast.Reset()
-		d.flank = flank.New(s.Robot.Footprint)
 		d.stop()
 	})
 	n.OnShutdown(d.stop)
@@ -114,7 +108,7 @@ func (d *driver) onTimer() {
 		d.quietAt = now + zerosFor
 	} else if !d.teleoperated() {
 		d.passedAt = d.node.Now()
-		d.space.Forget()
+		d.checker.PutDown()
 	}
 	d.report(now)
 }
@@ -130,13 +124,9 @@ func (d *driver) check() {
 // drive sends the latest command, as far as the guard allows.
 func (d *driver) drive() geom.Velocity {
 	safe := d.watchdog.limit(d.command)
-	if d.flank.Listening && !d.settings.Unguarded {
-		safe = geom.Velocity{}
-	}
 	if safe != (geom.Velocity{}) && !d.settings.Unguarded {
-		d.surveyObstacles()
-		d.space.AddUnseen(d.surroundings.Unseen)
-		safe = motion.Guard(&d.space, safe)
+		d.survey(d.surroundings.Unseen)
+		safe = d.checker.Guard(safe)
 	}
 	if safe != (geom.Velocity{}) || safe == d.command {
 		d.passedAt = d.node.Now()
@@ -145,16 +135,14 @@ func (d *driver) drive() geom.Velocity {
 	return safe
 }
 
-// surveyObstacles gathers the raw ranges as well as fusion's, so that a fault in fusion cannot blind the guard.
-func (d *driver) surveyObstacles() {
+// survey gathers the raw ranges as well as fusion's, so that a fault in fusion cannot blind the guard.
+func (d *driver) survey(unseen []geom.Vec) {
 	r, now := &d.settings.Robot, d.node.Now()
 	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
 	start := d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity})
-	margin := d.suite.Margin()
-	d.space.Reset(r, start, margin)
-	d.raw, d.space.RangeOnly = d.raw[:0], !d.suite.HasLidar()
+	margin, solid := d.suite.Margin(), append(d.scene.Solid[:0], d.surroundings.Points...)
 	for _, sensor := range d.suite.Sensors {
-		if _, explained := d.flank.Explains(&sensor.Scan); explained || !sensor.Alive(now) {
+		if !sensor.Alive(now) {
 			continue
 		}
 		tooNear := sensor.Kind != scan.Lidar && sensor.Rays[0].Evidence == scan.TooNear
@@ -162,15 +150,14 @@ func (d *driver) surveyObstacles() {
 			continue
 		}
 		travel := pose.Position().Dist(sensor.Base.Position()) + r.MaxSpeed*margin
-		d.raw = sensor.Surface(d.raw, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
+		solid = sensor.Surface(solid, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
 		// Too near to measure may be touching, which matters for a ranger that looks ahead or behind.
 		if tooNear && math.Abs(math.Cos(sensor.Bearing)) > 0.5 {
-			d.raw = append(d.raw, sensor.Rays[0].Origin)
+			solid = append(solid, sensor.Rays[0].Origin)
 		}
 	}
-	d.space.AddSolid(d.raw)
-	d.space.AddSolid(d.surroundings.Points)
-	d.space.AddWall(d.flank.Wall)
+	d.scene = safety.Scene{Start: start, Solid: solid, Unseen: unseen, TimeMargin: margin, RangeOnly: !d.suite.HasLidar()}
+	d.checker.Load(&d.scene)
 }
 
 func (d *driver) stop() {

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"modnav/msgs"
-	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
 )
 
@@ -32,7 +31,7 @@ func (d *driver) teleoperated() bool { return !d.watchdog.active && d.node.Stead
 // teleoperate needs only odometry and ranges: a person may drive a robot that is lost, or whose bumper is pressed.
 func (d *driver) teleoperate() {
 	wanted, safe := d.watchdog.limit(d.settings.Robot.Limit(d.teleop)), geom.Velocity{}
-	if wanted != safe && d.watchdog.blind() == "" && !d.flank.Listening {
+	if wanted != safe && d.watchdog.blind() == "" {
 		safe = d.guardTeleop(wanted)
 	}
 	if safe != (geom.Velocity{}) || wanted == safe {
@@ -45,13 +44,13 @@ func (d *driver) teleoperate() {
 // fusion all space is unseen.
 func (d *driver) guardTeleop(wanted geom.Velocity) geom.Velocity {
 	share := min(1, creepSpeed/math.Abs(wanted.Speed), creepTurnRate/math.Abs(wanted.TurnRate))
-	d.surveyObstacles()
-	creep := motion.Guard(&d.space, geom.Velocity{Speed: share * wanted.Speed, TurnRate: share * wanted.TurnRate})
+	d.survey(nil)
+	creep := d.checker.Guard(geom.Velocity{Speed: share * wanted.Speed, TurnRate: share * wanted.TurnRate})
 	if d.watchdog.stages.silence(d.node.Now(), false) != "" {
 		return creep
 	}
-	d.space.AddUnseen(d.surroundings.Unseen)
-	safe := motion.Guard(&d.space, wanted)
+	d.survey(d.surroundings.Unseen)
+	safe := d.checker.Guard(wanted)
 	if math.Abs(safe.Speed) < math.Abs(creep.Speed) || safe == (geom.Velocity{}) {
 		return creep
 	}

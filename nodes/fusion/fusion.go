@@ -9,7 +9,6 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/control/motion"
-	"modnav/pkg/perception/flank"
 	"modnav/pkg/perception/occupancy"
 	"modnav/pkg/perception/scan"
 	"modnav/pkg/perception/tracking"
@@ -20,6 +19,8 @@ import (
 const (
 	shortestTick = 0.02  // scans that come faster than this share a picture
 	gridPeriod   = 0.095 // between publications of the changed cells, and between a lidar's clearing passes
+	// backingSight, in reaches of the body, is how far off a robot turns round to back into a place that it has seen.
+	backingSight = 6
 )
 
 type fusion struct {
@@ -27,7 +28,6 @@ type fusion struct {
 	settings *nodes.Settings
 	suite    *sensors.Set
 	grid     *occupancy.Grid
-	flank    *flank.Flank
 	tracker  tracking.Tracker
 	ring     *ring   // nil under the method full
 	sampling float64 // the period that the method fdes asks for, and 0 under the others
@@ -68,7 +68,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 
 func (f *fusion) reset() {
 	f.grid.Reset()
-	f.flank, f.tracker = flank.New(f.settings.Robot.Footprint), tracking.Tracker{}
+	f.tracker = tracking.Tracker{}
 	f.cells.Whole = true
 	f.lastTick, f.lastScanTick, f.lastGrid = math.Inf(-1), math.Inf(-1), math.Inf(-1)
 	for i := range f.lastCleared {
@@ -77,29 +77,23 @@ func (f *fusion) reset() {
 }
 
 func (f *fusion) onReading(sensor *sensors.Sensor) {
-	if f.settings.Method == nodes.Full {
-		f.flank.Hear(&sensor.Scan, f.suite.HasLidar())
-	}
 	if sensor.Kind != scan.Lidar {
 		if f.ring != nil {
 			if f.ring.add(sensor); f.settings.Unguarded {
 				return // only the guard would read the grid
 			}
 		}
-		if within, explained := f.flank.Explains(&sensor.Scan); explained {
-			f.grid.Unmark(&sensor.Scan, within)
-			return
-		}
 		f.grid.AddRange(&sensor.Scan, sensor.Rays[0].Evidence == scan.TooNear && f.suite.BlindZoneCovered(sensor))
 		return
 	}
+	// The robot moves on before the next scan, and must not outrun what has been seen.
+	sight := f.horizon() + f.settings.Robot.MaxSpeed*(f.node.Now()-sensor.Time+sensor.Period())
 	if sensor.Time-f.lastCleared[sensor.Index] >= gridPeriod {
+		sight = max(sight, backingSight*f.settings.Robot.Footprint.Reach())
 		f.lastCleared[sensor.Index] = sensor.Time
 		f.grid.ClearScan(&sensor.Scan)
 	}
-	// The robot moves on before the next scan, and must not outrun what has been seen.
-	lasts := f.node.Now() - sensor.Time + sensor.Period()
-	f.grid.MarkScan(&sensor.Scan, f.tracker.Add(sensor.Index, &sensor.Scan), f.horizon()+f.settings.Robot.MaxSpeed*lasts)
+	f.grid.MarkScan(&sensor.Scan, f.tracker.Add(sensor.Index, &sensor.Scan), sight)
 	if f.sampling == 0 && f.node.Now()-f.lastScanTick >= shortestTick {
 		f.tick()
 		f.lastScanTick = f.lastTick

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"modnav/msgs"
-	"modnav/pkg/control/giveway"
 	"modnav/pkg/control/motion"
+	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
 	"modnav/pkg/perception/tracking"
@@ -29,14 +29,13 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	p.Header, p.Pose, p.Velocity = msgs.HeaderAt(now, f.settings.OdomFrame), pose, f.suite.Velocity
 	p.Tick++
 	p.TimeMargin, p.Movers = f.suite.Margin(), p.Movers[:0]
-	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, msgs.Mover(m)) })
+	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, m) })
 	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)
 	if len(p.Movers) > 0 {
-		reach = max(reach, giveway.Reach(r)) // a dodge is planned further ahead than a stop
+		reach = max(reach, trajectory.Reach(r)) // a dodge is planned further ahead than a stop
 	}
 	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), reach)
 	p.Unseen = f.grid.Frontier(p.Unseen[:0], pose.Position(), horizon)
-	p.Listening, p.Wall = f.flank.Listening, append(p.Wall[:0], f.flank.Wall...)
 	if f.ring == nil || !f.drawRing(now) {
 		f.drawSectors()
 	}
@@ -57,9 +56,6 @@ func (f *fusion) drawSectors() {
 		}
 	}
 	for _, point := range p.Points {
-		note(point, 0)
-	}
-	for _, point := range p.Wall {
 		note(point, 0)
 	}
 	for _, mover := range p.Movers {

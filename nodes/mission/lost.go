@@ -40,7 +40,7 @@ func (m *mission) beginDetour() {
 	now := m.elapsed()
 	if m.detour == nil {
 		m.task.recoveries++
-		m.detour = &detour{progress: newProgress(now, m.base.PoseAt(m.node.Now()).Position(), m.settings)}
+		m.detour = &detour{progress: newProgress(now, m.base.PoseAt(m.node.Now()), m.settings)}
 	}
 	m.detour.until, m.goal.Active, m.status.Warning = now+standFor, false, m.whereabouts.Reason
 	m.status.Waiting, m.status.Cause = false, msgs.CauseNone
@@ -53,7 +53,7 @@ func (m *mission) beginDetour() {
 func (m *mission) watchDetour() {
 	d, now := m.detour, m.elapsed()
 	m.locate()
-	switch stuck := d.progress.judge(now, m.base.PoseAt(m.node.Now()).Position(), false); {
+	switch stuck := d.progress.judge(now, m.base.PoseAt(m.node.Now()), false); {
 	case now < d.until:
 	case !m.whereabouts.Lost:
 		m.detour, m.status.Warning = nil, ""

@@ -9,7 +9,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
-	"modnav/pkg/control/motion"
+	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
@@ -106,8 +106,7 @@ func (m *mission) onDirections(d *msgs.Directions) {
 
 func (m *mission) onDecision(d *msgs.Decision) {
 	freely := d.Velocity.Speed > m.settings.Robot.MaxSpeed/2
-	m.leg.cramped = d.Limit == motion.Boxed || d.Limit == motion.Manoeuvring || m.leg.cramped && !freely
-	m.leg.progress.leavingWall = d.Limit == motion.Listening || d.Limit == motion.Leaving && !m.driver.Blocked
+	m.leg.cramped = d.LimitCode == trajectory.Boxed || m.leg.cramped && !freely
 }
 
 func (m *mission) onRoute(r *msgs.Route) {
@@ -168,7 +167,7 @@ func (m *mission) watch() {
 	silent := m.settings.Plans() && now-l.search.answered > nodes.PlannerPatience
 	waiting, here := l.search.waiting() && !silent, m.pose.Position()
 	m.warn(silent, waiting)
-	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, here, waiting)
+	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, m.pose, waiting)
 	switch {
 	case lost.giveUp != "":
 		m.endLeg(outcome{cause: noRoute, reason: lost.giveUp, code: l.search.cause, place: l.search.place})

@@ -24,18 +24,18 @@ const (
 // progress notices a robot that stays in one place or only goes over old ground. Distance to the goal plays
 // no part, since the way out of a dead end leads away from it.
 type progress struct {
-	stand       float64 // the longest time in one place
-	stride      float64 // a move that counts as leaving a place
-	patchTime   float64 // to cross a patch at a crawl
-	leavingWall bool    // away from a wall, which is slow work and does not count as standing
-	judged      float64
-	place       geom.Vec
-	visited     map[[2]int32]struct{}
-	standing    timeout
-	circling    timeout
+	stand     float64 // the longest time in one place
+	stride    float64 // a move that counts as leaving a place
+	patchTime float64 // to cross a patch at a crawl
+	judged    float64
+	place     geom.Pose
+	lever     float64 // makes a move of a turn, since a long body is slow to come round
+	visited   map[[2]int32]struct{}
+	standing  timeout
+	circling  timeout
 }
 
-func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
+func newProgress(now float64, start geom.Pose, s *nodes.Settings) progress {
 	r, stand := &s.Robot, longestStand
 	if s.Method == nodes.MNN {
 		stand += float64(s.Papers.MNN.Patience) * slowManoeuvre // it finds a trap only by cycling in it
@@ -43,21 +43,21 @@ func newProgress(now float64, start geom.Vec, s *nodes.Settings) progress {
 	return progress{
 		stand:  stand,
 		stride: min(0.4, 2*r.MaxSpeed), patchTime: patchSize / (0.3 * r.MaxSpeed),
-		judged: now, place: start, visited: map[[2]int32]struct{}{},
+		judged: now, place: start, lever: r.Footprint.Reach() / 2, visited: map[[2]int32]struct{}{},
 		standing: timeout{since: now}, circling: timeout{since: now},
 	}
 }
 
 // judge does not count time that is spent waiting.
-func (p *progress) judge(now float64, position geom.Vec, waiting bool) verdict {
-	if p.leavingWall || waiting {
-		p.standing.since += now - p.judged
-	}
+func (p *progress) judge(now float64, pose geom.Pose, waiting bool) verdict {
 	if waiting {
+		p.standing.since += now - p.judged
 		p.circling.since += now - p.judged
 	}
-	if p.judged = now; position.Dist(p.place) > p.stride {
-		p.place, p.standing = position, timeout{since: now}
+	p.judged = now
+	position := pose.Position()
+	if position.Dist(p.place.Position())+p.lever*math.Abs(geom.Wrap(pose.Yaw-p.place.Yaw)) > p.stride {
+		p.place, p.standing = pose, timeout{since: now}
 	}
 	patch := [2]int32{int32(math.Floor(position.X / patchSize)), int32(math.Floor(position.Y / patchSize))}
 	if _, old := p.visited[patch]; !old {

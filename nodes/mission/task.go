@@ -200,7 +200,7 @@ func (m *mission) startLeg() {
 	m.status.Remaining = away.distance
 	m.leg = leg{
 		arrival:  arrival{passing: passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
-		progress: newProgress(now, m.pose.Position(), m.settings),
+		progress: newProgress(now, m.pose, m.settings),
 		search:   search{patience: m.settings.Patience, nearest: away.distance, answered: now},
 		healthy:  now, heard: now,
 	}

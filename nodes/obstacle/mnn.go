@@ -30,6 +30,10 @@ type manoeuvres struct {
 }
 
 func (m *manoeuvres) advise(r *robot.Robot, p *msgs.Surroundings, d *msgs.Directions, a *msgs.Avoidance) {
+	if !d.Active || d.Pace == 0 {
+		m.begun = false
+		return
+	}
 	now, z := p.Header.Stamp.Seconds(), mnn.Capped(p.Sectors)
 	if !m.begun || d.GoalID != m.goal || now < m.gainedAt {
 		m.navigator.Reset()

@@ -1,9 +1,6 @@
 package planner
 
 import (
-	"slices"
-
-	"modnav/msgs"
 	"modnav/pkg/planning/voronoi"
 	"modnav/pkg/robot"
 )
@@ -12,11 +9,6 @@ import (
 const sideMargin = 0.03
 
 func leastClearance(r *robot.Robot) float64 { return r.Footprint.HalfWidth() + sideMargin }
-
-// rangeOnly reports whether a robot has sensors, none of which is a lidar.
-func rangeOnly(all []msgs.SensorHealth) bool {
-	return len(all) > 0 && !slices.ContainsFunc(all, func(s msgs.SensorHealth) bool { return s.Lidar })
-}
 
 // costModelOf derives from a robot what makes a good route for it.
 func costModelOf(r *robot.Robot, rangeOnly bool) voronoi.CostModel {

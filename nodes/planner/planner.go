@@ -7,13 +7,16 @@
 package planner
 
 import (
+	"errors"
 	"math"
 
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
+	"modnav/pkg/planning/lattice"
 	"modnav/pkg/planning/voronoi"
+	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/tf"
 )
@@ -41,6 +44,7 @@ type node struct {
 	settings *nodes.Settings
 	frames   *tf.Buffer
 	world    *world
+	fitter   *fitter
 	bare     bare
 	watch    watch
 
@@ -75,7 +79,7 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		rechecks: bus.Advertise(n, topics.Recheck),
 		frames:   tf.ListenBetween(n, settings.MapFrame, settings.OdomFrame),
 	}
-	p.publish = p.publishRoute
+	p.publish, p.fitter = p.publishRoute, newFitter(settings, p.world)
 	if settings.Mapping { // whose map holds only what fusion has sensed too, and is slower to notice a change
 		bus.Subscribe(n, topics.MapShifts, p.onShifts)
 	} else {
@@ -120,7 +124,8 @@ func (p *node) onSurroundings(s *msgs.Surroundings) {
 	first := !p.hasPose
 	p.hasPose, p.odomPose = true, s.Pose
 	p.watch.see(p.Now(), s.Movers)
-	p.world.setRangeOnly(rangeOnly(s.Sensors))
+	p.world.setRangeOnly(s.RangeOnly())
+	p.fitter.see(s)
 	if first {
 		p.tick()
 	}
@@ -136,6 +141,7 @@ func (p *node) onSensedCells(cells *msgs.SensedCells) {
 
 func (p *node) onRecheck(m *msgs.Recheck) {
 	if m.Doubt && !p.expectsPerson() {
+		p.fitter.unplug()
 		p.world.reconsider(p.route.Whole())
 	}
 }
@@ -152,6 +158,7 @@ func (p *node) onGoal(goal *msgs.Goal) {
 
 func (p *node) dropRoute() {
 	p.route.Found, p.plannedAt = false, math.Inf(-1)
+	p.fitter.reset()
 	p.watch.way, p.watch.held = p.watch.way[:0], false
 }
 
@@ -185,7 +192,10 @@ func (p *node) tick() {
 		if !due && (!p.route.Whole() || !p.world.changed && !strayed) {
 			return
 		}
-		p.plan(pose, ahead)
+		p.fitter.locate(odomInMap, pose)
+		if !p.route.Whole() || !p.fitter.keeps(p.Now()) {
+			p.plan(pose, ahead)
+		}
 	}
 	p.route.Header, p.route.GoalID = msgs.HeaderAt(p.Now(), p.settings.MapFrame), p.goal.ID
 	p.plannedAt, p.working = p.Now(), true
@@ -220,26 +230,29 @@ func (p *node) routeAhead(position geom.Vec) (ahead []geom.Vec, strayed bool) {
 func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 	p.missMap()
 	request := voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead}
-	route, err := p.world.plan(request)
+	route, err := p.fitter.plan(p.Now(), request, &p.goal)
+	if misfit, ok := errors.AsType[*lattice.Misfit](err); ok {
+		p.refuseMisfit(misfit.At)
+		return
+	}
 	if err != nil {
 		p.explain(request, err)
 		return
 	}
-	if p.waitsForPerson(route.Points) {
+	if p.waitsForPerson(p.fitter.guide) {
 		return
 	}
-	p.watch.follow(route.Points)
+	p.watch.follow(p.fitter.guide)
 	p.route.Cause, p.route.Place, p.route.Reason = msgs.CauseNone, geom.Vec{}, ""
 	p.answer(route)
 }
 
 // answer takes the route that the world has just planned.
-func (p *node) answer(route *voronoi.Route) {
+func (p *node) answer(route []robot.Waypoint) {
 	p.vertices = p.world.planner.Vertices(p.vertices[:0])
 	p.route.Found = true
-	p.route.Points = append(p.route.Points[:0], route.Points...)
-	p.route.Clearance = append(p.route.Clearance[:0], route.Clearance...)
-	p.route.Subgoals = subgoals(p.route.Subgoals[:0], p.vertices, route.Points[0], route.Points[len(route.Points)-1])
+	p.route.SetWaypoints(route)
+	p.route.Subgoals = subgoals(p.route.Subgoals[:0], p.vertices, route[0].Position(), route[len(route)-1].Position())
 }
 
 // missMap warns, once, if there is a frame for a map but no map.

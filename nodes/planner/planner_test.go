@@ -250,7 +250,8 @@ func TestFieldReport12AStartAtOrInsideAWallGetsARoute(t *testing.T) {
 		r.giveMap(room(geom.Pose{}, 0.8))
 		r.giveGoal(vec(7, 0.6))
 		r.wantRoute("at the wall")
-		if r.route.Points[0] != r.pose.Position() || slices.Min(r.route.Clearance[8:]) < radius || r.length() < 4.5 {
+		away := slices.IndexFunc(r.route.Points, func(p geom.Vec) bool { return p.Dist(r.pose.Position()) > 0.7 })
+		if r.route.Points[0] != r.pose.Position() || slices.Min(r.route.Clearance[away:]) < radius || r.length() < 4.5 {
 			t.Errorf("from x = %v, the route does not leave the wall and use the door: %.2f", x, r.route.Points)
 		}
 	}

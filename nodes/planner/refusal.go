@@ -21,6 +21,7 @@ var sentences = map[uint8]string{
 	msgs.CauseTooFar:     "the goal at %s is too far beyond the map's edge, or over 10 km away",
 	msgs.CauseNoPassage:  "no passage on the map is wide enough for the robot, which can come no nearer than %s",
 	msgs.CauseNoFit:      "no passage fits the robot's body: it cannot get past %s",
+	msgs.CauseCramped:    "no passage fits the robot's body: what it senses at %s leaves too little room",
 	msgs.CauseShut:       "no passage is open: a shut door, or something else that no map shows, is in the way at %s",
 	msgs.CausePerson:     "no passage is open: someone stands in the way at %s",
 	msgs.CauseMismatch: "no passage is open at %s, and little of what the robot senses fits the map: " +
@@ -40,7 +41,17 @@ func (p *node) refuse(cause uint8, place geom.Vec) {
 func (p *node) refuseWith(cause uint8, reason string) {
 	r := &p.route
 	r.Found, r.Cause, r.Reason = false, cause, reason
-	r.Points, r.Clearance, r.Subgoals = r.Points[:0], r.Clearance[:0], r.Subgoals[:0]
+	r.SetWaypoints(nil)
+	r.Subgoals = r.Subgoals[:0]
+}
+
+// refuseMisfit answers for a place that the body cannot pass. That is waited for, unless only the map is to blame.
+func (p *node) refuseMisfit(place geom.Vec) {
+	if p.world.blocker(place) == place && p.world.walls != nil {
+		p.refuse(msgs.CauseNoFit, place)
+	} else {
+		p.refuse(msgs.CauseCramped, place)
+	}
 }
 
 // explain answers a request that has just failed. What the map alone rules out is refused, and the rest is waited for.

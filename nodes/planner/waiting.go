@@ -8,6 +8,7 @@ import (
 	"modnav/msgs"
 	"modnav/nodes"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
 	"modnav/pkg/planning/voronoi"
 )
 
@@ -38,7 +39,7 @@ type sighting struct {
 	time float64
 }
 
-func (w *watch) see(now float64, movers []msgs.Mover) {
+func (w *watch) see(now float64, movers []tracking.Mover) {
 	w.sightings = slices.DeleteFunc(w.sightings, func(s sighting) bool { return math.Abs(now-s.time) > sightingLife })
 	for _, m := range movers {
 		i := slices.IndexFunc(w.sightings, func(s sighting) bool { return s.at.Dist(m.Position) < personReach/2 })
@@ -125,7 +126,7 @@ func (p *node) await(request voronoi.Request, failure error, onMap []geom.Vec) {
 	request.To, request.Tolerance = shut, w.inSight()
 	approach, err := w.plan(request)
 	if err == nil && geom.PathLength(approach.Points) > w.robot.Footprint.Reach() {
-		p.answer(approach)
+		p.answer(p.fitter.approach(approach))
 	}
 }
 

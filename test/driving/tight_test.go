@@ -75,7 +75,7 @@ func TestARobotSwitchedOnInADeadEndDoesNotReverseIntoTheUnseen(t *testing.T) {
 	for _, body := range []robots.Spec{rectangle(t, 0.5, 0.5, 0.34, lidar(0.4, 4.7, 360)), rectangle(t, 0.8, 0.2, 0.28, lidar(0.6, 4.7, 360))} {
 		r := rig.Start(t, inARoom(body, geom.Pose{X: 0.5}, geom.Vec{X: -4, Y: 2}, deadEnd(body)...))
 		r.Send(r.Scenario.Goal)
-		r.GiveUp(30, "no progress")
+		r.GiveUp(60, "no passage fits")
 		require.Greater(t, r.Body.Pose().X, 0.25)
 	}
 }

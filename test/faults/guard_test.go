@@ -4,7 +4,6 @@ import (
 	"flag"
 	"math"
 	"os"
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -80,13 +79,8 @@ func hijack(r *rig.Rig, command func(geom.Pose) geom.Velocity) {
 // With no planner, nobody gives up on a goal outside the room.
 func withoutPlanner(r *rig.Rig) { r.Config.Without = nodes.WithoutPlanner }
 
-// drivable leaves out the car, which the stack refuses to start.
-func drivable() []string {
-	return slices.DeleteFunc(robotfile.Names(), func(name string) bool { return name == "car" })
-}
-
 func TestTheGuardKeepsTheRobotOffObstaclesWhateverTheCommands(t *testing.T) {
-	onEach(t, drivable(), func(t *testing.T, name string) {
+	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
 		attackWhateverTheCommands(t, rig.Robot(t, name))
 	})
 }
@@ -116,7 +110,7 @@ func attackWhateverTheCommands(t *testing.T, body robots.Spec, prepare ...func(*
 }
 
 func TestTheGuardDoesNotDependOnFusion(t *testing.T) {
-	onEach(t, drivable(), func(t *testing.T, name string) {
+	onEach(t, robotfile.Names(), func(t *testing.T, name string) {
 		body := rig.Robot(t, name)
 		wall := 1 + 3*body.MaxSpeed
 		r := rig.Start(t, &sim.Scenario{Robot: body, Goal: sim.Goal{Tolerance: 0.3}, Obstacles: sim.Walls(0.1, geom.Vec{X: wall, Y: -3}, geom.Vec{X: wall, Y: 3})}, withoutPlanner)

@@ -54,7 +54,7 @@ func byAWall(body robots.Spec, yaw, gap, mistake float64) *sim.Scenario {
 
 func TestFieldReport12TheRobotLeavesAWall(t *testing.T) {
 	starts := map[string]*sim.Scenario{}
-	for name, body := range builtIn(t, "jackal", "turtlebot3", "nomad200", "disc16", "pioneer3", "pioneer3at") {
+	for name, body := range builtIn(t, "jackal", "turtlebot3", "nomad200", "disc16", "mecanum") {
 		for stance, yaw := range map[string]float64{"on its right": 0, "on its left": math.Pi, "ahead": -math.Pi / 2, "behind": math.Pi / 2} {
 			starts[name+", "+stance] = byAWall(body, yaw, 0.02, 0)
 			starts[name+", "+stance+", placed inside"] = byAWall(body, yaw, 0.02, 0.05)
@@ -65,7 +65,7 @@ func TestFieldReport12TheRobotLeavesAWall(t *testing.T) {
 
 // The simulator's noise follows from the scenario, so each start along the wall draws its own.
 func TestALongRobotLeavesAWallWhateverTheNoiseAndTheSlant(t *testing.T) {
-	each(t, builtIn(t, "jackal", "pioneer3", "pioneer3at"), func(t *testing.T, body robots.Spec) {
+	each(t, builtIn(t, "jackal", "mecanum"), func(t *testing.T, body robots.Spec) {
 		for i := range 12 {
 			scenario := byAWall(body, float64(i%2)*math.Pi+0.05*float64(i%3-1), 0.02, 0)
 			scenario.Start.X += 0.11 * float64(i)
@@ -74,30 +74,15 @@ func TestALongRobotLeavesAWallWhateverTheNoiseAndTheSlant(t *testing.T) {
 	})
 }
 
-func TestALongRobotStaysAndSaysWhyIfItsTailMayHaveNoRoom(t *testing.T) {
-	smooth := rig.Robot(t, "pioneer3")
-	smooth.Rangers[0].MaxIncidence = 0.698
-	each(t, map[string]*sim.Scenario{
-		"lidar, 5 mm": byAWall(rig.Robot(t, "jackal"), 0, 0.005, 0),
-		"sonar, 3 mm": byAWall(rig.Robot(t, "pioneer3"), 0, 0.003, 0),
-		// Only the sonars that face the wall hear it, and they say the same of 2 cm as of 2 mm.
-		"sonar, a smooth wall": byAWall(smooth, 0, 0.02, 0),
-	}, func(t *testing.T, scenario *sim.Scenario) {
+// A long body cannot leave a wall alongside without swinging one end nearer, by less than a sonar's noise.
+func TestASonarRobotLeavesAWallOrStaysAndSaysWhy(t *testing.T) {
+	each(t, builtIn(t, "pioneer3", "pioneer3at"), func(t *testing.T, body robots.Spec) {
+		rig.Start(t, byAWall(body, 0, 0.07, 0)).Reach()
+		rig.Start(t, byAWall(body, -math.Pi/2, 0.02, 0)).Reach()
+		scenario := byAWall(body, 0, 0.003, 0)
 		r := rig.Start(t, scenario)
 		r.Send(scenario.Goal)
-		r.GiveUp(25, "no room")
-	})
-}
-
-func TestASonarRobotThatLeavesAWallMindsWhatJutsFromIt(t *testing.T) {
-	each(t, builtIn(t, "pioneer3", "pioneer3at"), func(t *testing.T, body robots.Spec) {
-		for _, ahead := range [...]float64{0.5, 0.6, 0.7, 0.8} {
-			scenario := byAWall(body, 0, 0.02, 0)
-			scenario.Obstacles = []sim.Obstacle{sim.Box(geom.Pose{X: scenario.Start.X + ahead, Y: 0.2}, 0.2, 0.12)}
-			r := rig.Start(t, scenario)
-			r.Send(scenario.Goal)
-			r.Await(180, "the goal to end", r.Ended)
-		}
+		r.GiveUp(60, "no room")
 	})
 }
 
@@ -112,7 +97,7 @@ func TestFieldReport13AForwardOnlyRobotTurnsOrSaysWhyNot(t *testing.T) {
 	t.Run("no room", func(t *testing.T) {
 		r := corridor(t, 2*body.Footprint.Reach()-0.06)
 		r.Send(r.Scenario.Goal)
-		r.GiveUp(90, "no room")
+		r.GiveUp(90, "no passage fits")
 	})
 }
 

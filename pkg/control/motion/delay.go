@@ -1,5 +1,3 @@
-// Package motion is what a differential drive can safely do: where commands already sent will take it,
-// whether its footprint can still brake after a further one, and how to follow a heading within that.
 package motion
 
 import (
@@ -8,19 +6,6 @@ import (
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
 )
-
-// State is a pose and a velocity.
-type State struct {
-	geom.Pose
-	geom.Velocity
-}
-
-// step lets the base follow a command for a short time.
-func (s State) step(r *robot.Robot, command geom.Velocity, seconds float64) State {
-	next := r.Approach(s.Velocity, command, seconds)
-	mean := geom.Velocity{Speed: (s.Speed + next.Speed) / 2, TurnRate: (s.TurnRate + next.TurnRate) / 2}
-	return State{Pose: s.Advance(mean, seconds), Velocity: next}
-}
 
 // DelayCompensator remembers the commands that are still on their way to the base.
 type DelayCompensator struct {
@@ -52,9 +37,9 @@ func (f *DelayCompensator) After(r *robot.Robot, now float64, s State) State {
 	time, command := now, s.Velocity
 	for _, next := range f.sent {
 		if acts := next.time + r.CommandDelay; acts > time {
-			s, time = s.step(r, command, acts-time), acts
+			s, time = s.Step(r, command, acts-time), acts
 		}
 		command = next.Velocity
 	}
-	return s.step(r, command, max(0, now+r.CommandDelay-time))
+	return s.Step(r, command, max(0, now+r.CommandDelay-time))
 }

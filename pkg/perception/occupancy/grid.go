@@ -29,6 +29,7 @@ type Grid struct {
 	driven   float64
 	swept    float64 // driven, at the last look for old tiles
 	position geom.Vec
+	yaw      float64
 	placed   bool
 
 	changed []cell

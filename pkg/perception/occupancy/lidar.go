@@ -42,6 +42,8 @@ func (g *Grid) MarkScan(s *scan.Scan, skip []bool, within float64) {
 		g.touch(m)
 	}
 	g.look(s, within)
+	g.continueWall(s, 0, 1)
+	g.continueWall(s, len(s.Rays)-1, -1)
 }
 
 // look spreads what has been seen from its edge, as far as the rays reach.

@@ -1,15 +1,16 @@
 package occupancy
 
 import (
+	"math"
+
 	"modnav/pkg/geom"
 )
 
 const (
-	// treadDepth is how far inside the body a cell must lie to count as stood in. A guard that allows less
-	// overlap than this with unseen space cannot creep into it a little at a time.
-	treadDepth = 0.09
-
-	startRoom  = 0.15 // behind the place where the robot is switched on, so that it can back away from a wall
+	startRoom = 0.05 // behind the place where the robot is switched on, since unseen space is known only to a cell
+	// blindTread is deeper in the body than the guard lets unseen space come.
+	blindTread = 0.16
+	lookAhead  = 0.15
 	republish  = 0.02 // how far a surface point moves before the planner is told
 	sharpArc   = 0.2  // a ranger's mark on a longer arc is vague
 	exactArc   = 0.12 // one on a shorter arc is too exact to shut a doorway by mistake
@@ -24,19 +25,26 @@ func (g *Grid) Stand(pose geom.Pose) {
 	depth := func(p geom.Vec) float64 { return -g.body.Distance(p.Sub(at).Unrotate(heading)) }
 	moved, reach := at.Dist(g.position), g.body.Reach()
 	first := !g.placed || moved > visitRange
-	if !first && moved < Resolution {
+	if !first && moved < Resolution && reach*math.Abs(geom.Wrap(pose.Yaw-g.yaw)) < Resolution {
 		return
 	}
+	// What it stands in counts as seen only if it can see where it is going, or it could creep on blind for ever.
+	sighted := first || moved < Resolution/2
 	if !first {
+		way := at.Sub(g.position).Scale(1 / max(moved, 1e-9))
+		sighted = sighted || g.is(seen, cellOf(at.Add(way.Scale(g.body.Extent(way.Unrotate(heading))+lookAhead))))
 		g.driven += moved
 	}
-	g.position, g.placed = at, true
+	g.position, g.yaw, g.placed = at, pose.Yaw, true
+	tread := blindTread
+	if sighted {
+		tread = 0
+	}
 	low, high := box(at, reach+startRoom)
 	for row := low.row; row <= high.row; row++ {
 		for col := low.col; col <= high.col; col++ {
 			c := cell{col, row}
-			if !g.is(seen, c) && (depth(c.centre()) > treadDepth ||
-				first && max(depth(c.centre()), depth(c.centre().Add(heading.Scale(startRoom)))) > 0) {
+			if !g.is(seen, c) && (depth(c.centre()) > tread || first && depth(c.centre().Add(heading.Scale(startRoom))) > 0) {
 				g.note(seen, c.row, c.col, c.col)
 			}
 		}
@@ -85,7 +93,7 @@ func (g *Grid) Trust() {
 // A smooth wall, which is silent at a slant, looks just like such a passage. So once the robot has been round a place
 // again, what rangers still hear there is forgotten only if it is inexact or another echo has come from beyond it.
 func (g *Grid) ClearUncertain() {
-	g.widestArc = max(g.widestArc/2, 1.1*g.body.HalfWidth())
+	g.widestArc = min(g.widestArc, max(g.widestArc/3, exactArc))
 	for _, t := range &g.tiles {
 		if t == nil {
 			continue

@@ -45,21 +45,6 @@ func (g *Grid) AddRange(s *scan.Scan, covered bool) {
 	}
 }
 
-// Unmark takes in a reading whose echo is accounted for elsewhere. It erases the marks that earlier ones left in the
-// ranger's cone, within a range.
-func (g *Grid) Unmark(s *scan.Scan, within float64) {
-	if ray := &s.Rays[0]; ray.Evidence == scan.Echo {
-		g.carve(s, ray.Range, true)
-	}
-	view := coneOf(s)
-	for t := range g.near(view.apex, within) {
-		g.sift(t, func(m *mark) bool {
-			offset := m.point.Sub(view.apex)
-			return m.lidar > 0 || offset.Len() > within || view.inset(offset) < -Resolution/2
-		})
-	}
-}
-
 // A cone is a ranger's view, with its edges as unit vectors.
 type cone struct{ apex, axis, left, right geom.Vec }
 

@@ -1,4 +1,4 @@
-package tracking
+package tracking_test
 
 import (
 	"math"
@@ -11,6 +11,7 @@ import (
 	"modnav/msgs"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
+	"modnav/pkg/perception/tracking"
 	"modnav/pkg/ros/bag"
 )
 
@@ -38,16 +39,20 @@ func read[M any](t *testing.T, name, topic string) (all []M) {
 	return all
 }
 
+type path func(time float64) geom.Pose
+
+func (p path) PoseAt(time float64) geom.Pose { return p(time) }
+
 // moversIn returns the movers after each scan of a recording.
-func moversIn(scans []msgs.LaserScan, mount geom.Pose, baseAt func(time float64) geom.Pose) [][]Mover {
-	tracker, lidar, found := &Tracker{}, scan.NewConditioner(geom.Disc(0.1)), make([][]Mover, len(scans))
+func moversIn(scans []msgs.LaserScan, mount geom.Pose, baseAt func(time float64) geom.Pose) [][]tracking.Mover {
+	tracker, lidar, found := &tracking.Tracker{}, scan.NewConditioner(geom.Disc(0.1)), make([][]tracking.Mover, len(scans))
 	for i, m := range scans {
 		lidar.Add(&scan.Reading{Time: m.Header.Stamp.Seconds(), Ranges: m.Ranges, Geometry: scan.Geometry{
 			Mount: mount.Position(), Bearing: mount.Yaw + float64(m.AngleMin), Step: float64(m.AngleIncrement),
 			MinRange: float64(m.RangeMin), MaxRange: float64(m.RangeMax),
 		}}, path(baseAt))
 		tracker.Add(0, &lidar.Scan)
-		tracker.Movers(lidar.Time, func(m Mover) { found[i] = append(found[i], m) })
+		tracker.Movers(lidar.Time, func(m tracking.Mover) { found[i] = append(found[i], m) })
 	}
 	return found
 }
@@ -61,7 +66,7 @@ func TestARealNeatoSeldomSeesAMoverInItsRoom(t *testing.T) {
 		return m.Pose.Pose.Planar().Advance(m.Twist.Twist.Planar(), time-m.Header.Stamp.Seconds())
 	})
 	// Whether anyone walked by is not recorded, so a few are allowed.
-	scans, withMovers := len(found), len(slices.DeleteFunc(found, func(movers []Mover) bool { return len(movers) == 0 }))
+	scans, withMovers := len(found), len(slices.DeleteFunc(found, func(movers []tracking.Mover) bool { return len(movers) == 0 }))
 	if t.Logf("movers in %d of %d scans", withMovers, scans); withMovers > scans/10 {
 		t.Fail()
 	}

@@ -73,3 +73,24 @@ func (m *Map) Opened(margin int) *Map {
 	}
 	return open
 }
+
+// Outline appends the corners at which free and solid cells meet, within a radius of a point.
+func (m *Map) Outline(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
+	middleCol, middleRow := m.Cell(centre)
+	cells, axis := int(radius/m.Resolution)+1, geom.Unit(m.Origin.Yaw).Scale(m.Resolution)
+	for row := max(0, middleRow-cells); row <= min(m.Height, middleRow+cells); row++ {
+		first := max(0, middleCol-cells)
+		leftBelow, leftAbove := m.At(first-1, row-1).Solid(), m.At(first-1, row).Solid()
+		for col := first; col <= min(m.Width, middleCol+cells); col++ {
+			below, above := m.At(col, row-1).Solid(), m.At(col, row).Solid()
+			if below != above || below != leftBelow || above != leftAbove {
+				corner := geom.Vec{X: float64(col), Y: float64(row)}.Rotate(axis).Add(m.Origin.Position())
+				if corner.Dist(centre) <= radius {
+					points = append(points, corner)
+				}
+			}
+			leftBelow, leftAbove = below, above
+		}
+	}
+	return points
+}

@@ -38,6 +38,9 @@ type Diagram struct {
 
 	walls *grid.Map // nil in an open plane
 	slack float64   // how far in front of the map's cells their outline may lie
+
+	visited marks // for Within
+	pending []int32
 }
 
 // New returns the diagram of an open plane about an origin, for a disc of the given radius.
@@ -127,6 +130,31 @@ func (d *Diagram) passable(e int32) bool {
 func (d *Diagram) Clearance(p geom.Vec) float64 {
 	_, clearance := d.nearest(p, d.siteNear(d.snap(p)))
 	return clearance
+}
+
+// Within appends the sites that lie within a radius of a point. They are joined to each other by Delaunay edges.
+func (d *Diagram) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
+	site, distance := d.nearest(centre, d.siteNear(d.snap(centre)))
+	if distance > radius {
+		return points
+	}
+	d.visited.clear(len(d.sites))
+	d.visited.add(site)
+	d.pending = append(d.pending[:0], site)
+	for len(d.pending) > 0 {
+		site = pop(&d.pending)
+		points = append(points, d.place(site))
+		for first, e := d.sites[site].edge, d.sites[site].edge; ; {
+			neighbour := d.from[next(e)]
+			if neighbour >= frameSites && d.visited.add(neighbour) && d.place(neighbour).Dist(centre) <= radius {
+				d.pending = append(d.pending, neighbour)
+			}
+			if e = d.around(e); e == first {
+				break
+			}
+		}
+	}
+	return points
 }
 
 // nearest returns the site that is nearest to p, and its distance. Stepping from any site to a nearer

@@ -1,6 +1,9 @@
 package voronoi
 
-import "modnav/pkg/geom"
+import (
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/internal/frontier"
+)
 
 // A step is a way from the start as far as one gate. Steps form a tree.
 type step struct {
@@ -28,7 +31,7 @@ type search struct {
 
 	start, goal terminal
 	steps       []step
-	open        queue
+	open        frontier.Queue
 	crossed     marks // half-edges
 }
 
@@ -64,14 +67,14 @@ func (s *search) cheapest(bound float64) int32 {
 		}
 		i := s.extend(from, gate)
 		if cost := s.cost(i); cost < bound {
-			s.open.push(cost, i)
+			s.open.Push(cost, i)
 		}
 	}
 	for side := range int32(3) {
 		offer(0, s.steps[0].gate+side)
 	}
 	for len(s.open) > 0 {
-		i := s.open.pop()
+		i := s.open.Pop()
 		gate := s.steps[i].gate
 		if !s.crossed.add(gate) {
 			continue

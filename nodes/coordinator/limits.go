@@ -1,0 +1,50 @@
+package coordinator
+
+import (
+	"math"
+
+	"modnav/pkg/control/motion"
+	"modnav/pkg/control/trajectory"
+	"modnav/pkg/fdes"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+// speedLimits are those that hold for every trajectory of a tick. The route's own are in its trajectories.
+type speedLimits struct {
+	robot            *robot.Robot
+	doubt            float64
+	slowest, fastest float64 // that the base can be asked for
+}
+
+func (f *full) speedLimits(in *inputs, blend fdes.Decision) speedLimits {
+	r := &f.settings.Robot
+	l := speedLimits{robot: r, doubt: doubtLimit(r, min(blend.Confidence(), f.scene.Validity))}
+	elapsed := in.surroundings.Header.Stamp.Seconds() - f.sentAt
+	l.slowest, l.fastest = accelerationLimit(r, f.sent.Speed, in.directions.Set.Start.Speed, elapsed)
+	return l
+}
+
+// doubtLimit lowers the speed as the sensors' validity or the coordinator's confidence falls.
+func doubtLimit(r *robot.Robot, trust float64) float64 {
+	const ordinary, leastShare = 0.8, 0.25
+	return r.MaxSpeed * geom.Clamp(trust/ordinary, leastShare, 1)
+}
+
+// accelerationLimit bounds a speed by what the robot can have gained since the last command. Not every base limits its
+// own acceleration, and the forecast counts on the limit.
+func accelerationLimit(r *robot.Robot, sent, actual, elapsed float64) (slowest, fastest float64) {
+	tick := motion.TickPeriod(r)
+	gain := max(r.MaxAcceleration*geom.Clamp(elapsed, tick, 2*tick), motion.Creep)
+	return min(sent, actual, 0) - gain, max(sent, actual, 0) + gain
+}
+
+// apply returns a trajectory's command within the limits, and the one that set its speed.
+func (l *speedLimits) apply(t *trajectory.Trajectory) (geom.Velocity, trajectory.Limit) {
+	command, limit := t.Command, t.Limit
+	if math.Abs(command.Speed) > l.doubt && limit != trajectory.Avoiding {
+		command.Speed, limit = math.Copysign(l.doubt, command.Speed), trajectory.Doubt
+	}
+	command.Speed = geom.Clamp(command.Speed, l.slowest, l.fastest)
+	return l.robot.Limit(command), limit
+}

@@ -1,0 +1,203 @@
+package planner
+
+import (
+	"math"
+	"slices"
+
+	"modnav/msgs"
+	"modnav/nodes"
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/lattice"
+	"modnav/pkg/planning/voronoi"
+	"modnav/pkg/robot"
+)
+
+const (
+	// refineWithin is how much of a route is fitted to the body again each time. The first for a goal is fitted whole.
+	refineWithin = 6.0
+	// mostPlugs is how many other ways are tried at once, where the body does not fit.
+	mostPlugs = 3
+	// A robot that has not moved this far in this time needs a route from where it really is.
+	heldWithin, heldFor = 0.02, 1.5
+)
+
+// A fitter makes the roadmap's routes ones that the robot's body can drive.
+type fitter struct {
+	settings *nodes.Settings
+	world    *world
+	lattice  *lattice.Planner
+
+	seen         msgs.Surroundings // its points, in the odometry frame
+	blindBehind  bool
+	pose         geom.Pose
+	near, unseen []geom.Vec // in the map frame
+	clearance    []float64
+
+	guide   []geom.Vec // the roadmap's way
+	route   []robot.Waypoint
+	whole   bool // it leads to the goal
+	at      int  // the waypoint that the robot is by
+	held    bool
+	heldAt  geom.Pose
+	movedAt float64
+	plugs   []geom.Vec // sites that shut the ways that the body does not fit
+}
+
+func newFitter(s *nodes.Settings, w *world) *fitter {
+	f := &fitter{settings: s, world: w}
+	f.lattice = lattice.New(&s.Robot, f)
+	return f
+}
+
+func (f *fitter) reset() {
+	f.route, f.held = f.route[:0], false
+	f.lattice.PutDown()
+	f.unplug()
+}
+
+func (f *fitter) unplug() {
+	for _, plug := range f.plugs {
+		f.world.diagram.Remove(plug)
+	}
+	f.plugs = f.plugs[:0]
+}
+
+// see keeps what the controller sees. The roadmap leaves out points that seem to repeat a mapped wall, but the body must
+// clear them too.
+func (f *fitter) see(s *msgs.Surroundings) {
+	f.seen.Points, f.seen.Unseen = append(f.seen.Points[:0], s.Points...), append(f.seen.Unseen[:0], s.Unseen...)
+	f.blindBehind = s.Validity[msgs.SectorOf(math.Pi)] == 0
+}
+
+func (f *fitter) locate(odomInMap, pose geom.Pose) {
+	f.pose = pose
+	turn := geom.Unit(odomInMap.Yaw)
+	place := func(into, points []geom.Vec) []geom.Vec {
+		for _, point := range points {
+			into = append(into, point.Rotate(turn).Add(odomInMap.Position()))
+		}
+		return into
+	}
+	f.near, f.unseen = place(f.near[:0], f.seen.Points), f.unseen[:0]
+	if f.blindBehind {
+		f.unseen = place(f.unseen, f.seen.Unseen)
+	}
+}
+
+// Within appends the obstacles' points within a radius of a place.
+func (f *fitter) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
+	had := len(points)
+	points = f.world.diagram.Within(points, centre, radius)
+	if f.world.walls != nil {
+		points = f.world.walls.Outline(points, centre, radius)
+	}
+	// Right beside the body, what the sensors say now outranks the map and the memory.
+	if body := &f.settings.Robot.Footprint; centre.Dist(f.pose.Position()) < radius+body.Reach() {
+		heading := geom.Unit(f.pose.Yaw)
+		beside := func(p geom.Vec) bool {
+			return body.Distance(p.Sub(f.pose.Position()).Unrotate(heading)) < lattice.Margin
+		}
+		points = points[:had+len(slices.DeleteFunc(points[had:], beside))]
+	}
+	for _, point := range f.near {
+		if point.Dist(centre) <= radius {
+			points = append(points, point)
+		}
+	}
+	return points
+}
+
+// plan returns a route, which is valid until the next call. Where the body does not fit it takes another way, if there
+// is one.
+func (f *fitter) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([]robot.Waypoint, error) {
+	within := refineWithin
+	if len(f.route) == 0 || !f.settings.Robot.Spins() {
+		within = math.Inf(1)
+	}
+	f.route, f.at, f.heldAt, f.movedAt = f.route[:0], 0, f.pose, now
+	var misfit *lattice.Misfit
+	for tries := 0; ; tries++ {
+		guide, err := f.world.plan(request)
+		if err != nil {
+			f.unplug()
+			if misfit != nil {
+				return nil, misfit
+			}
+			return nil, err
+		}
+		var route []robot.Waypoint
+		route, misfit = f.refine(goal, guide, within)
+		f.guide = guide.Points
+		f.route = append(f.route[:0], route...)
+		f.whole = misfit == nil
+		if f.whole || f.worthALook(misfit) {
+			return f.route, nil
+		}
+		if tries == mostPlugs {
+			return nil, misfit
+		}
+		f.plugs = append(f.plugs, misfit.At)
+		f.world.diagram.Add(misfit.At)
+	}
+}
+
+// approach returns as much as the body can drive of a way that ends short of the goal.
+func (f *fitter) approach(guide *voronoi.Route) []robot.Waypoint {
+	end := msgs.Goal{Pose: geom.At(guide.Points[len(guide.Points)-1], 0), Tolerance: f.settings.Robot.Footprint.Reach()}
+	route, _ := f.refine(&end, guide, refineWithin)
+	return route
+}
+
+// worthALook reports whether to drive up to a place where the body seems not to fit. Rangers draw things too wide from
+// afar, and a blind rear can back only into what the front has seen.
+func (f *fitter) worthALook(misfit *lattice.Misfit) bool {
+	nearer := f.route[len(f.route)-1].Position().Dist(f.route[0].Position())
+	return (f.world.rangeOnly || misfit.Unseen) && nearer > f.settings.Robot.Footprint.HalfWidth()
+}
+
+func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) ([]robot.Waypoint, *lattice.Misfit) {
+	const nearPoints = 25 // of the guide, which reach past all that the controller sees
+	f.clearance = append(f.clearance[:0], guide.Clearance...)
+	if f.settings.Method != nodes.Full { // the papers' robots are discs
+		within = -1
+	}
+	for i, place := range guide.Points[:min(nearPoints, len(guide.Points))] {
+		least := f.clearance[i] * f.clearance[i]
+		for _, point := range f.near {
+			if offset := point.Sub(place); offset.Dot(offset) < least {
+				least = offset.Dot(offset)
+			}
+		}
+		f.clearance[i] = math.Sqrt(least)
+	}
+	return f.lattice.Refine(lattice.Request{
+		From: f.pose, Guide: guide.Points, Clearance: f.clearance, Unseen: f.unseen, Held: f.held, Within: within,
+		Goal: goal.Pose, HasYaw: goal.HasYaw && !goal.Passing, Tolerance: goal.Tolerance, YawTolerance: f.settings.YawTolerance,
+	})
+}
+
+// keeps reports whether the robot is part of the way through a manoeuvre that still holds. A new one each time would
+// have it dither.
+func (f *fitter) keeps(now float64) bool {
+	const window, soon = 40, 3 // waypoints
+	body, pose := &f.settings.Robot.Footprint, f.pose
+	apart := func(a, b geom.Pose) float64 {
+		return a.Position().Dist(b.Position()) + body.Reach()*math.Abs(geom.Wrap(a.Yaw-b.Yaw))
+	}
+	if len(f.route) == 0 || !f.whole {
+		return false
+	}
+	if apart(pose, f.heldAt) > heldWithin {
+		f.heldAt, f.movedAt = pose, now
+	}
+	for i, end := f.at, min(f.at+window, len(f.route)); i < end; i++ {
+		if apart(pose, f.route[i].Pose) < apart(pose, f.route[f.at].Pose) {
+			f.at = i
+		}
+	}
+	f.held = now-f.movedAt >= heldFor
+	here := &f.route[f.at]
+	exact := f.route[min(f.at+1, len(f.route)-1)].Gear != robot.Free || f.route[min(f.at+soon, len(f.route)-1)].Gear != robot.Free
+	strayed := apart(pose, here.Pose) > 0.05+max(0, here.Clearance-body.HalfWidth())
+	return exact && !strayed && !f.held && f.lattice.Holds(pose, f.route[f.at:], f.unseen)
+}

@@ -1,0 +1,33 @@
+package behavior
+
+// In seconds.
+const (
+	avertedPrice = 6.0 // for each radian second of facing away
+	reversePrice = 0.5 // for each metre: backing away is slow and often blind
+	detourPrice  = 0.02
+)
+
+// Progress prices the time by which a trajectory puts off the arrival.
+type Progress struct{}
+
+// Name is that in decisions and reports.
+func (Progress) Name() string { return "route-follow" }
+
+// Price fills in the opinion.
+func (Progress) Price(s *Scene, o *Opinion) {
+	o.Begin(s.Set)
+	o.Urgency = 0.5 // so that any behaviour with a pressing case takes the lead
+	route := &s.Set.Trajectories[0]
+	o.Objects = route.Blocked
+	for i := range s.Set.Trajectories {
+		t := &s.Set.Trajectories[i]
+		delay := t.TimeToGo - route.TimeToGo
+		if !route.Blocked { // a short cut that the planner did not take is none
+			delay = max(0, delay)
+		}
+		o.Prices[i] = delay + avertedPrice*t.Averted + reversePrice*t.Reversed
+		if t.Manoeuvre.Until != 0 {
+			o.Prices[i] += detourPrice
+		}
+	}
+}

@@ -1,0 +1,177 @@
+// Package safety is the one footprint check, which the controller and the guard share: whether the real body can follow
+// a command for a moment and still brake, clear of obstacles and of space that no sensor has seen.
+package safety
+
+import (
+	"math"
+
+	"modnav/pkg/control/motion"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+const (
+	// pointError is how far a surface may lie in front of the points that stand for it: they are noisy, and a corner
+	// can jut out between two of them.
+	pointError = 0.025
+	// slack lets the body slide past a point that is already too near, but not close in on it. Within pointError
+	// there is none, or the body could creep into contact by that much at every tick.
+	slack, rounding = 0.001, 1e-9
+
+	// ClearOfWalls is the clearance that a robot must once have had to be held to the whole margin. One that is put
+	// down nearer to a wall cannot leave without swinging an end nearer still.
+	ClearOfWalls = 0.07
+
+	// UnseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
+	UnseenOverlap = 0.03
+	// CreepSpeed is the most at which any part of the body may go farther in.
+	CreepSpeed = 0.25
+
+	widestMargin = 0.2
+	sweepStep    = 0.04 // the farthest that any part of the body moves between two checks
+	mostSteps    = 5000 // a velocity that takes more to brake from is a fault, and must not hang the guard
+)
+
+// CreepOverlap is how far the body may be driven into unseen space at a creep. Turning on the spot has no such bound,
+// since it is how the robot comes to see.
+func CreepOverlap(body geom.Footprint) float64 { return min(0.15, 0.8*body.HalfWidth()) }
+
+// Margin is the gap to keep: Still when creeping, and more with speed, as errors of timing and heading grow.
+type Margin struct{ Still, PerSpeed float64 }
+
+// Scene is what is about the robot, in the odometry frame.
+type Scene struct {
+	// Start is the state in which the next command will find the robot.
+	Start         motion.State
+	Solid, Unseen []geom.Vec
+	// TimeMargin is how much longer than its hold a command may be followed.
+	TimeMargin float64
+	// RangeOnly says that the points come from rangers alone, and are too rough to go nearer than the margin.
+	RangeOnly bool
+}
+
+// Checker answers for one robot in its latest scene.
+type Checker struct {
+	robot         *robot.Robot
+	start         geom.Velocity
+	timeMargin    float64
+	radius        float64 // beyond which nothing can matter before the robot has stopped
+	solid, unseen []nearPoint
+	clearance     float64
+	roomiest      float64 // the most clearance since the robot was put down
+	marginShare   float64
+}
+
+type nearPoint struct {
+	geom.Vec         // in the frame of the start
+	floor    float64 // what the gap may shrink to if it is already under the margin
+}
+
+// NewChecker returns a checker for a robot that has just been put down.
+func NewChecker(r *robot.Robot) *Checker { return &Checker{robot: r} }
+
+// PutDown says that anyone may have moved the robot since the last scene.
+func (c *Checker) PutDown() { c.roomiest = 0 }
+
+// Load replaces the scene.
+func (c *Checker) Load(s *Scene) {
+	r := c.robot
+	c.start, c.timeMargin, c.radius = s.Start.Velocity, s.TimeMargin, motion.Horizon(r)+r.MaxSpeed*s.TimeMargin
+	if over := motion.Travel(c.start); over > r.MaxSpeed {
+		c.radius += r.StoppingDistance(over)
+	}
+	c.solid, c.clearance = c.gather(c.solid[:0], s.Solid, s.Start.Pose)
+	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s.Start.Pose)
+	c.roomiest, c.marginShare = max(c.roomiest, c.clearance), 1
+	if !s.RangeOnly && r.Footprint.Corners() != nil {
+		c.marginShare = geom.Clamp(c.roomiest/ClearOfWalls, 0.15, 1)
+	}
+}
+
+func (c *Checker) gather(near []nearPoint, points []geom.Vec, start geom.Pose) (_ []nearPoint, least float64) {
+	heading := geom.Unit(start.Yaw)
+	least = math.Inf(1)
+	for _, point := range points {
+		local := point.Sub(start.Position()).Unrotate(heading)
+		distance := local.Len()
+		if distance >= c.radius {
+			continue
+		}
+		gap := distance - c.robot.Footprint.Reach() // which will do where it is more than any margin
+		if gap < max(least, widestMargin) {
+			gap = c.robot.Footprint.Distance(local)
+		}
+		near = append(near, nearPoint{Vec: local, floor: max(gap-slack, min(gap-rounding, pointError))})
+		least = min(least, gap)
+	}
+	return near, least
+}
+
+// Clearance is the gap between the body and the nearest obstacle, and +Inf if none is near.
+func (c *Checker) Clearance() float64 { return c.clearance }
+
+// Allows reports whether the robot can follow a command for hold seconds and then brake to rest, keeping the
+// margin from every obstacle or, where it is already nearer, at least its present gap.
+func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) bool {
+	r, state := c.robot, motion.State{Velocity: c.start}
+	command = r.OutsideDeadBand(command)
+	overlap := c.overlap(command)
+	swept, safeUntil := 0.0, 0.0
+	for left, steps := hold+c.timeMargin, 0; left > 0 || state.Velocity != (geom.Velocity{}); steps++ {
+		if steps == mostSteps {
+			return false
+		}
+		sweep := max(motion.Sweep(&r.Footprint, state.Velocity), motion.Sweep(&r.Footprint, command))
+		seconds := min(sweepStep/sweep, 0.1)
+		if left > 0 {
+			seconds = min(seconds, left)
+		}
+		state = state.Step(r, command, seconds)
+		left, swept = left-seconds, swept+sweep*seconds
+		if left <= 0 {
+			command = geom.Velocity{}
+		}
+		// No gap closes faster than the body moves, so most steps need no look.
+		if swept < safeUntil {
+			continue
+		}
+		wanted := c.marginShare*margin.Still + margin.PerSpeed*max(motion.Travel(state.Velocity), motion.Travel(c.start))
+		spare := min(c.spare(c.solid, state.Pose, wanted), c.spare(c.unseen, state.Pose, -overlap))
+		if spare < 0 {
+			return false
+		}
+		safeUntil = swept + spare
+	}
+	return true
+}
+
+// overlap is how far a command may take the body into unseen space.
+func (c *Checker) overlap(command geom.Velocity) float64 {
+	body := &c.robot.Footprint
+	switch {
+	case motion.Sweep(body, command) > CreepSpeed || motion.Sweep(body, c.start) > 1.5*CreepSpeed:
+		return UnseenOverlap
+	case motion.Travel(command) == 0:
+		return body.Reach()
+	default:
+		return CreepOverlap(*body)
+	}
+}
+
+// spare is the least by which the body, at a pose in the frame of the start, exceeds the gap that it owes
+// each point. It stops at the first shortfall.
+func (c *Checker) spare(points []nearPoint, pose geom.Pose, wanted float64) float64 {
+	body, at, heading := &c.robot.Footprint, pose.Position(), geom.Unit(pose.Yaw)
+	least := c.radius
+	for _, p := range points {
+		offset := p.Sub(at)
+		if bound := body.Reach() + wanted + least; offset.Dot(offset) >= bound*bound {
+			continue
+		}
+		least = min(least, body.Distance(offset.Unrotate(heading))-min(wanted, p.floor))
+		if least < 0 {
+			break
+		}
+	}
+	return least
+}

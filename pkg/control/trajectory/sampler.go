@@ -1,0 +1,182 @@
+package trajectory
+
+import (
+	"math"
+
+	"modnav/pkg/control/motion"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+const (
+	// AmpleRoom is the room beyond which more makes no difference.
+	AmpleRoom = 0.45
+
+	shiftStep, widestShift = 0.015, 0.3
+	// aboutFace is the turn from the way ahead that tends to end in a full one, which costs odometry its heading.
+	aboutFace = 2.2
+)
+
+var (
+	// The manoeuvres of a wide set: turns off the way ahead, and shares of the top speed and of the duration.
+	swerves = [...]float64{0, 0.25, -0.25, 0.5, -0.5, 0.8, -0.8, 1.15, -1.15, 1.57, -1.57, 2.1, -2.1, 2.6, -2.6, math.Pi}
+	speeds  = [...]float64{1, 0.5}
+	holds   = [...]float64{0.25, 0.5, 1}
+	// Stopping and reversing turn from the way that the robot faces.
+	pivots = [...]float64{0, 0.7, -0.7, 1.4, -1.4}
+)
+
+// Breadth is how many manoeuvres a set has.
+type Breadth uint8
+
+// The breadths.
+const (
+	Narrow Breadth = iota
+	Wide           // and each tick holds its manoeuvres for another time
+	Widest         // for every time at once
+)
+
+// Situation is what a set is made from. All is in the odometry frame, but the path.
+type Situation struct {
+	Time   float64
+	Start  motion.State
+	Points []geom.Vec // static obstacles
+
+	Path       *Path // nil if the robot is to stay where it is, and be given the command Stay
+	Progress   Progress
+	Odometry   geom.Pose // its frame's pose in the path's
+	Planned    bool      // the path is known to be clear
+	Stay       geom.Velocity
+	Arrived    bool
+	SpeedLimit float64 // 0 for none but the robot's
+
+	Last    Manoeuvre // the last winner
+	Breadth Breadth
+}
+
+// Sampler makes the sets of one robot.
+type Sampler struct {
+	*Situation
+	robot  *robot.Robot
+	set    *Set
+	turn   geom.Vec // from the odometry's frame to the path's
+	points []geom.Vec
+	room   float64 // at the start
+	onward float64 // the way ahead, within half a turn of the start's heading
+	hold   int
+}
+
+// NewSampler returns the sampler for a robot.
+func NewSampler(r *robot.Robot) *Sampler { return &Sampler{robot: r} }
+
+// Sample fills in a set.
+func (m *Sampler) Sample(s *Situation, set *Set) {
+	m.Situation, m.set, m.turn = s, set, geom.Unit(s.Odometry.Yaw)
+	*set = Set{Start: s.Start, Step: Duration(m.robot) / Steps, Trajectories: set.Trajectories[:0]}
+	m.gatherPoints()
+	m.room, m.onward = m.roomAt(s.Start.Position()), m.wayAhead()
+	m.add(Manoeuvre{})
+	m.add(Manoeuvre{Heading: s.Start.Yaw, Until: s.Time + Duration(m.robot)})
+	set.Trajectories[1].Command = geom.Velocity{}
+	if s.Last.Until > s.Time {
+		m.vary(s.Last)
+	} else if s.Path != nil && !s.Path.Exact(s.Progress) {
+		m.trim(s.Last.Shift)
+	}
+	if s.Breadth == Narrow {
+		return
+	}
+	m.hold = (m.hold + 1) % len(holds)
+	for i, hold := range holds {
+		if i == m.hold || s.Breadth == Widest {
+			m.widen(s.Time + hold*Duration(m.robot))
+		}
+	}
+}
+
+// trim adds the route shifted to one side as it last was, and a little more and less.
+func (m *Sampler) trim(shift float64) {
+	for _, change := range [...]float64{0, shiftStep, -shiftStep} {
+		if next := shift + change; math.Abs(next) > shiftStep/2 && math.Abs(next) < widestShift {
+			m.add(Manoeuvre{Shift: next})
+		}
+	}
+}
+
+// vary adds a manoeuvre and small changes to it, so that it follows the scene smoothly.
+func (m *Sampler) vary(last Manoeuvre) {
+	m.add(last)
+	for _, sign := range [...]float64{1, -1} {
+		turned, longer, faster := last, last, last
+		turned.Heading += sign * 0.08
+		longer.Until += sign * m.set.Step
+		faster.Speed = geom.Clamp(last.Speed+sign*m.robot.MaxSpeed/8, 0, m.robot.MaxSpeed)
+		m.add(turned)
+		m.add(longer)
+		if last.Speed >= 0 {
+			m.add(faster)
+		}
+	}
+}
+
+func (m *Sampler) widen(until float64) {
+	r := m.robot
+	for _, swerve := range swerves {
+		for _, speed := range speeds {
+			m.add(Manoeuvre{Until: until, Heading: m.onward + swerve, Speed: speed * r.MaxSpeed})
+		}
+	}
+	m.add(Manoeuvre{Until: until, Heading: m.onward})
+	for _, pivot := range pivots {
+		m.add(Manoeuvre{Until: until, Heading: m.Start.Yaw + pivot})
+		if r.MaxReverseSpeed > 0 {
+			m.add(Manoeuvre{Until: until, Heading: m.Start.Yaw + pivot, Speed: -r.MaxReverseSpeed})
+		}
+	}
+}
+
+// wayAhead is the bearing of the farthest point of the route that is in clear sight.
+func (m *Sampler) wayAhead() float64 {
+	p := m.Path
+	if p == nil || p.Finished(m.Progress) || p.Exact(m.Progress) {
+		return m.Start.Yaw
+	}
+	segment, _ := p.ahead(m.Progress.segment, m.Progress.along+p.sightFrom(m.Progress.segment))
+	here := m.inPathFrame(&m.Start)
+	return m.Start.Yaw + geom.Wrap(p.points[segment+1].Position().Sub(here.Position()).Angle()-here.Yaw)
+}
+
+// gatherPoints keeps the obstacles in reach. A wide set has many more samples, and needs only enough to bar the body.
+func (m *Sampler) gatherPoints() {
+	m.points = m.points[:0]
+	if m.Breadth == Narrow {
+		m.points = append(m.points, m.Points...)
+		return
+	}
+	spacing := m.robot.Footprint.HalfWidth() / 2
+next:
+	for _, point := range m.Points {
+		nearby := point.Dist(m.Start.Position()) < 4*spacing
+		for i := len(m.points) - 1; i >= 0 && !nearby; i-- {
+			if offset := point.Sub(m.points[i]); offset.Dot(offset) < spacing*spacing {
+				continue next
+			}
+		}
+		m.points = append(m.points, point)
+	}
+}
+
+func (m *Sampler) roomAt(place geom.Vec) float64 {
+	least := math.Inf(1)
+	for _, point := range m.points {
+		if offset := point.Sub(place); offset.Dot(offset) < least {
+			least = offset.Dot(offset)
+		}
+	}
+	return math.Sqrt(least) - m.robot.Footprint.HalfWidth()
+}
+
+func (m *Sampler) inPathFrame(s *motion.State) motion.State {
+	place := s.Position().Rotate(m.turn).Add(m.Odometry.Position())
+	return motion.State{Pose: geom.At(place, s.Yaw+m.Odometry.Yaw), Velocity: s.Velocity}
+}

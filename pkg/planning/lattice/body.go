@@ -1,0 +1,106 @@
+package lattice
+
+import (
+	"math"
+
+	"modnav/pkg/control/safety"
+	"modnav/pkg/geom"
+	"modnav/pkg/robot"
+)
+
+const (
+	// ampleGap is the room beyond which more makes no difference.
+	ampleGap = 0.3
+	tileSide = 0.4
+)
+
+// A body measures the room about the footprint.
+type body struct {
+	shape     geom.Footprint
+	low, high geom.Vec // the corners of the box round it
+	obstacles Obstacles
+	margin    float64
+	roomiest  float64 // the greatest gap at a start since the robot was put down
+
+	tiles  map[[2]int32][2]int32 // the span of points that can matter with the centre in each
+	points []geom.Vec
+
+	start  geom.Vec
+	unseen []geom.Vec
+	// hemmedIn says that a turn on the spot at the start would swing the tail into unseen space.
+	hemmedIn bool
+}
+
+func newBody(shape geom.Footprint, obstacles Obstacles) body {
+	return body{
+		shape: shape, obstacles: obstacles, tiles: map[[2]int32][2]int32{},
+		low:  geom.Vec{X: -shape.Extent(geom.Vec{X: -1}), Y: -shape.Extent(geom.Vec{Y: -1})},
+		high: geom.Vec{X: shape.Extent(geom.Vec{X: 1}), Y: shape.Extent(geom.Vec{Y: 1})},
+	}
+}
+
+func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
+	clear(b.tiles)
+	b.points, b.start, b.unseen, b.hemmedIn = b.points[:0], from.Position(), unseen, false
+	gap := b.gap(from)
+	b.roomiest, b.margin = max(b.roomiest, gap), min(Margin, gap-0.001)
+	if b.roomiest < safety.ClearOfWalls {
+		b.margin = min(Margin, gap-0.3*math.Abs(gap))
+	}
+	for _, point := range unseen {
+		b.hemmedIn = b.hemmedIn || b.shape.Corners() != nil && point.Dist(b.start) < b.shape.Reach()-safety.UnseenOverlap
+	}
+}
+
+func (b *body) near(place geom.Vec) []geom.Vec {
+	col, row := math.Floor(place.X/tileSide), math.Floor(place.Y/tileSide)
+	key := [2]int32{int32(int64(col)), int32(int64(row))}
+	span, known := b.tiles[key]
+	if !known {
+		centre := geom.Vec{X: col + 0.5, Y: row + 0.5}.Scale(tileSide)
+		span[0] = int32(len(b.points))
+		b.points = b.obstacles.Within(b.points, centre, b.shape.Reach()+ampleGap+tileSide/math.Sqrt2)
+		span[1] = int32(len(b.points))
+		b.tiles[key] = span
+	}
+	return b.points[span[0]:span[1]]
+}
+
+// gap is the distance from the footprint at a pose to the nearest obstacle, up to ampleGap.
+func (b *body) gap(pose geom.Pose) float64 {
+	at, heading, least := pose.Position(), geom.Unit(pose.Yaw), ampleGap
+	for _, point := range b.near(at) {
+		local := point.Sub(at).Unrotate(heading)
+		if local.Y < b.high.Y+least && local.Y > b.low.Y-least && local.X < b.high.X+least && local.X > b.low.X-least {
+			least = min(least, b.shape.Distance(local))
+		}
+	}
+	return least
+}
+
+// intoUnseen returns how much deeper a step takes a blind part of the body into unseen space, and whether the guard
+// would refuse it. Going forwards that matters only near the start: the robot will have seen the rest by then.
+func (b *body) intoUnseen(from, to geom.Pose, gear robot.Gear) (deeper float64, barred bool) {
+	at, reach := to.Position(), b.shape.Reach()
+	if len(b.unseen) == 0 || gear != robot.Reverse && (!b.hemmedIn || at.Dist(b.start) > 2*reach) {
+		return 0, false
+	}
+	heading, was := geom.Unit(to.Yaw), geom.Unit(from.Yaw)
+	for _, point := range b.unseen {
+		offset := point.Sub(at)
+		if offset.Dot(offset) > reach*reach {
+			continue
+		}
+		local := offset.Unrotate(heading)
+		if gear != robot.Reverse && (local.X > 0 || point.Dist(b.start) > reach+ampleGap) {
+			continue
+		}
+		depth := -b.shape.Distance(local)
+		if depth > safety.UnseenOverlap {
+			gain := depth - max(safety.UnseenOverlap, -b.shape.Distance(point.Sub(from.Position()).Unrotate(was)))
+			deeper = max(deeper, gain)
+			barred = barred || gain > 0.005 && gear == robot.Reverse && depth > safety.CreepOverlap(b.shape)-0.02
+		}
+	}
+	return deeper, barred
+}

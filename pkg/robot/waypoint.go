@@ -1,0 +1,28 @@
+package robot
+
+import "modnav/pkg/geom"
+
+// Gear is how the body gets to a waypoint from the one before.
+type Gear uint8
+
+// The gears.
+const (
+	// Free is forwards, where there is so much room that the body's heading does not matter.
+	Free Gear = iota
+	Forward
+	Reverse
+	Spin
+	Sideways
+)
+
+// Waypoint is one pose of a route.
+type Waypoint struct {
+	geom.Pose
+	Gear Gear
+	// Clearance is from the nearest obstacle to the turning centre. Where the heading matters, it is that of a disc
+	// as wide as the body with as much room to spare.
+	Clearance float64
+}
+
+// Spins reports whether the robot can turn on the spot.
+func (r *Robot) Spins() bool { return r.Drive() != Car }
