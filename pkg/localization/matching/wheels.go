@@ -9,23 +9,31 @@ import (
 const (
 	// memory is the number of steps over which the wheels' errors are averaged.
 	memory = 50.0
-	// calibrationLength is the distance over which their scale and their veer are.
-	calibrationLength = 50.0
+	// calibrationLength is the distance over which their steady errors are, and no step counts for more than
+	// longestLesson of it.
+	calibrationLength, longestLesson = 50.0, 0.3
 	// surprise is the squared Mahalanobis distance beyond which a step is a slip or a jump, and no lesson.
 	surprise = 16.0
 	// A match is doubted if its fit falls to this share of the usual. Another replaces it if better by this much.
 	doubtedFit, betterFit = 0.85, 0.08
 	// The wheels are overruled only for this many more points that fit, which is more than a passer-by gives.
 	leastGain = 8.0
+	// A fit finds a turn of about half this by itself.
+	missedTurn = 0.18
 )
 
+// unsure is the doubt in a step that the wheels do not vouch for.
+var unsure = Deviations(0.1, 0.1, 0.1)
+
 // Wheels measures what odometry is worth while the robot drives, from how its steps differ from those that scans show.
-// It learns a scale and a veer, and the size of the errors that remain. The zero value trusts the wheels little.
+// It learns a scale, a veer and the slant of a lidar that is mounted askew, and then the size of the errors that
+// remain. The zero value trusts the wheels little.
 type Wheels struct {
 	// variance is that of a step's error ahead, sideways and in yaw, as a share of the first guess, less one.
 	variance Vector
-	// Of the distance that the scans could measure: its sum, and what they added to it, ahead and in yaw.
-	driven, stretched, veered float64
+	// Of the distance that the scans could measure: its sum, and what they added to it, in each direction.
+	driven float64
+	added  Vector
 
 	last     geom.Pose // the latest step, as matched
 	usualFit float64
@@ -41,10 +49,9 @@ func firstGuess(step geom.Pose) Vector {
 
 // Predict returns the motion that a step of the odometry stands for, in the frame of the robot before it.
 func (w *Wheels) Predict(step geom.Pose) Estimate {
-	const priorLength = 2.0
-	scale := 1 + w.stretched/(w.driven+priorLength)
-	veer := w.veered / (w.driven + priorLength)
-	e := Estimate{Pose: geom.At(step.Position().Scale(scale), step.Yaw+veer*step.X)}
+	const priorLength = 5.0
+	share := step.X / (w.driven + priorLength)
+	e := Estimate{Pose: Vector{share * w.added[0], share * w.added[1], share * w.added[2]}.Added(step)}
 	for i, deviation := range firstGuess(step) {
 		e.Covariance[i][i] = deviation * deviation * (1 + w.variance[i])
 	}
@@ -67,25 +74,54 @@ func (w *Wheels) Follow(s *Surface, points []Point, from Estimate, step geom.Pos
 	return m
 }
 
+// UsualFit is the mean Fit of the last few matches.
+func (w *Wheels) UsualFit() float64 { return w.usualFit }
+
 // Doubts reports whether a match that Follow has just returned fits much worse than those before it.
 func (w *Wheels) Doubts(m Match) bool { return m.Fit < 0.6*w.usualFit }
 
+// FollowJump is Follow for a step that is longer than the robot can have driven. The robot is taken to have gone on as
+// before, unless the scan shows otherwise. Where the scan is blind, the doubt is as large as the jump.
+func (w *Wheels) FollowJump(s *Surface, points []Point, from Estimate, step geom.Pose) Match {
+	jump := Difference(step, w.last)
+	doubt := Matrix{{jump[0] / 2}, {jump[1] / 2}}
+	motion := Estimate{Pose: w.last, Covariance: doubt.Mul(doubt.Transpose()).Add(unsure)}
+	return overrule(s, points, from, s.Refine(points, from.Compose(motion)), step, geom.Pose{})
+}
+
 // reconsider tries the other things that the robot may have done, with little faith in any.
 func (w *Wheels) reconsider(s *Surface, points []Point, from, motion Estimate, best Match) Match {
-	loose := Deviations(0.1, 0.1, 0.1)
+	freed := s.Refine(points, from.Compose(Estimate{Pose: motion.Pose, Covariance: motion.Covariance.Add(unsure)}))
+	if freed.Fit > best.Fit && freed.excludes(best.Pose) {
+		best = freed
+	}
 	backwards := geom.At(motion.Pose.Position().Scale(-1), motion.Pose.Yaw)
-	least := leastGain / float64(max(1, len(points)))
-	needed := best.Fit + least
-	for i, step := range [...]geom.Pose{motion.Pose, w.last, backwards, {}} {
-		m := s.Refine(points, from.Compose(Estimate{Pose: step, Covariance: loose}))
-		if m.Fit > needed {
+	best = overrule(s, points, from, best, w.last, backwards, geom.Pose{})
+	for turn := missedTurn; turn < 2.5*missedTurn && best.Fit < doubtedFit*w.usualFit; turn += missedTurn {
+		best = overrule(s, points, from, best, Vector{2: turn}.Added(motion.Pose), Vector{2: -turn}.Added(motion.Pose))
+	}
+	return best
+}
+
+// overrule returns the match from one of some steps that is clearly better than the best so far, or else that.
+func overrule(s *Surface, points []Point, from Estimate, best Match, steps ...geom.Pose) Match {
+	gain := max(betterFit, leastGain/float64(max(1, len(points))))
+	for _, step := range steps {
+		m := s.Refine(points, from.Compose(Estimate{Pose: step, Covariance: unsure}))
+		if m.Fit > best.Fit+gain && m.excludes(best.Pose) {
 			best = m
-		}
-		if i == 0 || m.Fit > needed {
-			needed = best.Fit + max(least, betterFit)
 		}
 	}
 	return best
+}
+
+// excludes reports whether the points themselves tell a match from another pose. A better fit alone does not: along a
+// bare corridor, standing still always fits best, since nothing new comes into view.
+func (m *Match) excludes(other geom.Pose) bool {
+	// Beyond its reach a match says no more than at it.
+	apart := Difference(m.Pose, other)
+	share := min(1, 0.1/math.Hypot(apart[0], apart[1]))
+	return m.Information.Norm(Vector{share * apart[0], share * apart[1], apart[2]}) > surprise
 }
 
 // learn compares a step with its match, in each direction as far as the scan could measure it.
@@ -110,9 +146,13 @@ func (w *Wheels) learn(step geom.Pose, motion Estimate, matched geom.Pose, infor
 	if miss[0]*miss[0] > surprise*guess[0]*guess[0] || miss[2]*miss[2] > surprise*guess[2]*guess[2] {
 		return
 	}
-	sign, raw := math.Copysign(1, step.X), Difference(matched, step)
-	kept := max(0, 1-seen[0]*distance/calibrationLength)
-	w.driven = kept*w.driven + seen[0]*distance
-	w.stretched = kept*w.stretched + sign*(seen[0]*(raw[0]-miss[0])+miss[0])
-	w.veered = kept*w.veered + sign*seen[0]*raw[2]
+	// A long step may be a jump that the scan could not see, and counts for no more than a usual one.
+	weight := min(1, longestLesson/distance)
+	sign, raw := math.Copysign(weight, step.X), Difference(matched, step)
+	kept := 1 - weight*seen[0]*distance/calibrationLength
+	w.driven = kept*w.driven + weight*seen[0]*distance
+	raw[0] += miss[0]/seen[0] - miss[0] // as the scan alone would have had it
+	for i := range raw {
+		w.added[i] = kept*w.added[i] + sign*seen[0]*raw[i]
+	}
 }

@@ -10,19 +10,21 @@ import (
 )
 
 const (
-	widestWindow = 25.0
+	widestWindow = 60.0
 	// searchRange is how far from a submap its points are used in a search.
 	searchRange = 14.0
 	// A closure needs this many points in common, and this share of those that were looked for.
 	leastClosed, leastScore = 120.0, 0.3
 	// It may see through this many for each of those, and no rival may have this share of its merit.
 	mostAgainst, rivalShare = 0.12, 0.8
+	// In a merit, a point that is seen through cancels this many that are shared.
+	seenThroughCost = 4
 	// A suggestion waits for this many submaps to be confirmed.
-	patience = 8
+	patience, mostConfirmations = 8, 5
 	// A closure is taken back if this many submaps running conflict with the old map, before this many have agreed.
 	refuted, proven = 2, 15
-	// mostCost is the most that a closure may add to the graph's cost.
-	mostCost = 150.0
+	// mostCost is the most that a closure may add to the graph's cost, for each time that it was found.
+	mostCost = 75.0
 )
 
 // closer is what is known of loops.
@@ -108,7 +110,7 @@ func (m *Mapper) search(place []*submap, c candidate, latest *submap) (closure, 
 		match := target.Refine(sample, matching.Estimate{Pose: peak.Pose, Covariance: peakDoubt})
 		common := match.Fit * float64(len(points))
 		seen := (through(points, match.Pose, place...) + through(target.Points(), match.Pose.Inverse(), stretch...)) / 2
-		worth := common - 4*seen
+		worth := common - seenThroughCost*seen
 		if !matching.SamePlace(match.Pose, best.Pose) {
 			rival = max(rival, min(merit, worth))
 		}
@@ -160,7 +162,7 @@ func (m *Mapper) suggest(c closure) bool {
 		return earlier.latest == c.latest || !earlier.confirms(c)
 	})
 	group, m.suggested = append(group, c), append(m.suggested, c)
-	needed := 1 + int(math.Log2(1+c.window))
+	needed := min(mostConfirmations, 1+int(math.Log2(1+c.window)))
 	if m.ending {
 		needed /= 2
 	}
@@ -188,7 +190,7 @@ func (m *Mapper) accept(group []closure) bool {
 		m.graph.Connect(edges[len(edges)-1])
 	}
 	m.graph.Optimise(10, 0.01)
-	if !(m.graph.Cost() < cost+mostCost) {
+	if !(m.graph.Cost() < cost+mostCost*float64(len(group))) {
 		m.graph.Disconnect(func(e *posegraph.Edge) bool { return slices.Contains(edges, e) })
 		for i, s := range m.submaps {
 			s.Pose = poses[i]

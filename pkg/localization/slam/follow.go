@@ -11,18 +11,39 @@ import (
 const (
 	// A robot that has lost the thread is looked for within this distance, at any heading.
 	slipReach = 2.0
+	// It is there if this much more of the scan fits, and this share of what usually does.
+	clearlyBetter, asUsual = 0.3, 0.85
 	// The thread is lost if the scan and the latest view each see through this share of the other.
-	torn = 0.25
+	torn = 0.12
 	// carriedBy is the deviation of how far a robot that is not found there has been moved.
 	carriedBy = 4.0
 )
 
+// pace knows how fast the robot drives.
+type pace struct{ time, top float64 }
+
+// jumped reports whether a step of the odometry is far longer than the robot has ever driven in such a time.
+func (p *pace) jumped(step geom.Pose, time float64) bool {
+	const slack, leastTop = 0.15, 0.3
+	length, seconds := step.Position().Len(), math.Abs(time-p.time)
+	plausible := slack + 3*max(p.top, leastTop)*seconds
+	p.time = time
+	// The top speed rises quickly and falls slowly.
+	speed := min(length, plausible) / max(seconds, 0.1)
+	p.top += max(0.2*(speed-p.top), 0.002*(speed-p.top))
+	return length > plausible
+}
+
 // follow moves the robot to where a scan fits the last few metres.
 func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
-	from := m.robot
-	match := m.wheels.Follow(&m.local, m.points, from, step)
+	from, usual := m.robot, m.wheels.UsualFit()
+	follow := m.wheels.Follow
+	if m.pace.jumped(step, s.Time) {
+		follow = m.wheels.FollowJump
+	}
+	match := follow(&m.local, m.points, from, step)
 	m.robot = match.Estimate
-	if !m.wheels.Doubts(match) || !m.contradicts(s, match.Pose) {
+	if !m.wheels.Doubts(match) {
 		return
 	}
 	index := matching.NewIndex(near(m.local.Points(), from.Pose.Position(), searchRange))
@@ -30,10 +51,14 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 		Centre: from.Pose, Radius: slipReach, Turn: math.Pi, Least: 0.5, Rival: 0.85, Most: 4,
 	}) {
 		found := m.local.Refine(m.points, matching.Estimate{Pose: peak.Pose, Covariance: peakDoubt})
-		if !m.wheels.Doubts(found) && !m.contradicts(s, found.Pose) {
+		better := found.Fit > max(match.Fit+clearlyBetter, asUsual*usual) && found.Fit*float64(len(m.points)) > leastShared
+		if better && m.contradiction(s, found.Pose) < torn/2 {
 			m.robot = found.Estimate
 			return
 		}
+	}
+	if m.contradiction(s, match.Pose) < torn { // there is only much that is new, as beyond a door
+		return
 	}
 	// What follows is mapped on its own, until a closure says where it belongs.
 	m.robot = from
@@ -43,12 +68,12 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	m.begin(m.driven().Compose(matching.Estimate{Covariance: matching.Deviations(carriedBy, carriedBy, math.Pi/2)}))
 }
 
-// contradicts reports whether a scan from a pose cannot be of the place that the latest view shows. It must be so both
-// ways: a door that opens, or someone who steps up to the lidar, does it only one way.
-func (m *Mapper) contradicts(s *scan.Scan, robot geom.Pose) bool {
+// contradiction is the share that a scan from a pose and the latest view each see through of the other. A door that
+// opens, or someone who steps up to the lidar, does so only one way.
+func (m *Mapper) contradiction(s *scan.Scan, robot geom.Pose) float64 {
 	views := m.latest().views
 	then, now := views[len(views)-1], newView(s, robot)
-	return min(now.shareThrough(then), then.shareThrough(now)) > torn
+	return min(now.shareThrough(then), then.shareThrough(now))
 }
 
 // shareThrough is the share of another view's echoes that v sees through.

@@ -20,7 +20,7 @@ const (
 	conflict = 0.25
 
 	// Errors that repeat themselves grow with the distance, and not with its root as a covariance has it.
-	driftPerMetre, veerPerMetre = 0.005, 0.0002
+	driftPerMetre, veerPerMetre = 0.005, 0.0004
 )
 
 var (
@@ -113,7 +113,7 @@ func through(points []matching.Point, pose geom.Pose, submaps ...*submap) float6
 	return float64(len(seen)*len(points)) / float64(max(1, len(sample)))
 }
 
-// relink makes every link afresh from the graph's present poses, and more of them.
+// relink gives every submap more links, from the graph's present poses.
 func (m *Mapper) relink() {
 	var r recent
 	for _, s := range m.submaps[1:] {

@@ -31,6 +31,7 @@ type Mapper struct {
 	canvas  canvas
 
 	wheels   matching.Wheels
+	pace     pace
 	odometry geom.Pose         // at the latest scan
 	robot    matching.Estimate // in the latest submap; the covariance is of the motion since the latest view
 	lastView matching.Estimate // likewise, with the covariance of the motion before that

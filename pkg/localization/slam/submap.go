@@ -88,9 +88,8 @@ func (s *submap) coverage() map[[2]int]bool {
 // thin retires a submap where too many lie together, so that memory follows the area and not the hours. It takes
 // the one that shows least that the others do not, and of equals the oldest.
 func (m *Mapper) thin(latest *submap) {
-	paths := m.graph.Paths(&latest.Node, 4*neighbourhood)
 	crowd := slices.DeleteFunc(slices.Clone(m.submaps[1:]), func(s *submap) bool {
-		return !paths[s.Index()].Found || s.centre().Dist(latest.centre()) > neighbourhood
+		return s.centre().Dist(latest.centre()) > neighbourhood
 	})
 	if len(crowd) <= mostNeighbours {
 		return

@@ -19,6 +19,8 @@ const (
 	leastFit = 0.4
 	// Walls within this distance of each other are the same wall.
 	sameWall = 0.12
+	// It takes this many views to put up a wall, and twice as many to take one down.
+	witnesses = 3
 )
 
 // Changes is how a map differs from the one that it updates.
@@ -42,7 +44,7 @@ func (m *Mapper) Update(old *grid.Map) (*grid.Map, *Changes, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	merged, changes := merge(old, seen, -bounds.low[0], -bounds.low[1])
+	merged, changes := m.canvas.merge(old, seen, bounds)
 	return merged, changes, nil
 }
 
@@ -107,7 +109,7 @@ func (m *Mapper) spread(seed *submap, pose geom.Pose, old *grid.Map, walls *matc
 		}
 		for _, point := range sample {
 			if !hasNear(old, at.Apply(point.At), grid.Occupancy.Solid) {
-				p.merit--
+				p.merit -= seenThroughCost
 			}
 		}
 		for _, e := range s.Edges() {
@@ -134,21 +136,22 @@ func hasNear(m *grid.Map, place geom.Vec, kind func(grid.Occupancy) bool) bool {
 	return false
 }
 
-// merge takes the column and the row of seen at which the old map's first cell lies.
-func merge(old, seen *grid.Map, firstCol, firstRow int) (*grid.Map, *Changes) {
+// merge takes the canvas's picture, which covers a box of the old map's cells.
+func (c *canvas) merge(old, seen *grid.Map, bounds box) (*grid.Map, *Changes) {
 	merged, changes := *seen, &Changes{}
 	merged.Cells = slices.Clone(seen.Cells)
 	wall := func(cell grid.Occupancy) bool { return cell > grid.Free }
 	for i, now := range seen.Cells {
 		col, row := i%seen.Width, i/seen.Width
-		switch before := old.At(col-firstCol, row-firstRow); {
+		oldCol, oldRow := col+bounds.low[0], row+bounds.low[1]
+		switch before := old.At(oldCol, oldRow); {
 		case now == grid.Unknown || now == before:
 			merged.Cells[i] = before
 		case before == grid.Unknown:
 			changes.Explored++
-		case now == grid.Occupied && !hasNear(old, seen.Centre(col, row), wall):
+		case now == grid.Occupied && c.at(oldCol, oldRow).hits >= witnesses && !hasNear(old, seen.Centre(col, row), wall):
 			changes.Built = append(changes.Built, seen.Centre(col, row))
-		case now == grid.Free && !hasNear(seen, seen.Centre(col, row), wall):
+		case now == grid.Free && c.at(oldCol, oldRow).passes >= 2*witnesses && !hasNear(seen, seen.Centre(col, row), wall):
 			changes.Gone = append(changes.Gone, seen.Centre(col, row))
 		default:
 			merged.Cells[i] = before
