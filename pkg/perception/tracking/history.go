@@ -19,8 +19,9 @@ const (
 
 // A history is one lidar's recent views, newest first.
 type history struct {
-	views [keptViews]view
-	kept  int
+	views   [keptViews]view
+	kept    int
+	aligner aligner
 	// Of the latest scan, kept or not:
 	yaw, swing float64
 	turnRate   float64 // between the latest two views
