@@ -115,5 +115,13 @@ type TransformStamped struct {
 // TFMessage is tf2_msgs/TFMessage.
 type TFMessage struct{ Transforms []TransformStamped }
 
-// PlanarAxes are x, y and yaw among the six axes of a covariance.
-var PlanarAxes = [3]int{0, 1, 5}
+// EstimateOf returns a planar pose with its covariance in x, y and yaw.
+func EstimateOf[Row ~[3]float64](p geom.Pose, covariance [3]Row) PoseWithCovariance {
+	e, axes := PoseWithCovariance{Pose: PoseOf(p)}, [3]int{0, 1, 5}
+	for i, row := range covariance {
+		for j, value := range row {
+			e.Covariance[6*axes[i]+axes[j]] = value
+		}
+	}
+	return e
+}

@@ -77,6 +77,8 @@ type SensedCells struct {
 	Whole    bool   // Occupied is everything: forget what came before
 	Occupied []SensedCell
 	Cleared  []uint32 // IDs
+	// Forgotten are those of Cleared that were left behind too long ago, and not seen to be gone.
+	Forgotten []uint32
 }
 
 // SensedCell is an occupied cell. An ID that is already known has moved to a better estimate.

@@ -52,9 +52,9 @@ func (m *made) result(job *Job) *Result {
 	if c := m.changes; c != nil {
 		r.Changes = &Changes{Explored: area(c.Explored), Built: area(len(c.Built)), Gone: area(len(c.Gone))}
 	}
-	if breaks := m.mapper.Breaks(); breaks > 0 {
+	if tears := m.mapper.OpenTears(); tears > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("the scans break off %d times, as if the robot was carried, and do not find their place again: "+
-			"parts of the map may lie wrongly", breaks))
+			"parts of the map may lie wrongly", tears))
 	}
 	return r
 }

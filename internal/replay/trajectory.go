@@ -3,9 +3,9 @@ package replay
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"os"
 
+	"modnav/internal/tum"
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
@@ -50,9 +50,7 @@ func (j *trajectory) add(stamp float64) {
 	}
 	odometry, known := j.suite.At(stamp - j.suite.ClockOffset())
 	if located && known && !j.lost {
-		pose := correction.Compose(odometry)
-		q := msgs.QuaternionOf(pose.Yaw)
-		_, _ = fmt.Fprintf(j.out, "%.6f %.4f %.4f 0 0 0 %.6f %.6f\n", j.bag.OwnStamp(stamp), pose.X, pose.Y, q.Z, q.W) // Flush reports it
+		_ = tum.Pose{Stamp: j.bag.OwnStamp(stamp), Pose: correction.Compose(odometry)}.Write(j.out) // Flush reports it
 		j.poses++
 	}
 }

@@ -16,12 +16,18 @@ type Pose struct {
 	Pose  geom.Pose
 }
 
-// Save writes a line of `stamp x y z qx qy qz qw` for each pose.
+// Write adds the line `stamp x y z qx qy qz qw`.
+func (p Pose) Write(w io.Writer) error {
+	sin, cos := math.Sincos(p.Pose.Yaw / 2)
+	_, err := fmt.Fprintf(w, "%.6f %.4f %.4f 0 0 0 %.7f %.7f\n", p.Stamp, p.Pose.X, p.Pose.Y, sin, cos)
+	return err
+}
+
+// Save writes a file of poses.
 func Save(path string, poses []Pose) error {
 	return outfile.Write(path, func(w io.Writer) error {
 		for _, p := range poses {
-			sin, cos := math.Sincos(p.Pose.Yaw / 2)
-			if _, err := fmt.Fprintf(w, "%.6f %.4f %.4f 0 0 0 %.7f %.7f\n", p.Stamp, p.Pose.X, p.Pose.Y, sin, cos); err != nil {
+			if err := p.Write(w); err != nil {
 				return err
 			}
 		}

@@ -4,3 +4,4 @@ uint32 sequence
 bool whole
 modnav/SensedCell[] occupied
 uint32[] cleared
+uint32[] forgotten

@@ -151,7 +151,7 @@ func (f *fusion) publishChanges() {
 	f.lastGrid = f.node.Now()
 	f.changed.Whole = f.cells.Whole
 	f.grid.Changes(&f.changed)
-	f.cells.Occupied, f.cells.Cleared = f.cells.Occupied[:0], f.changed.Cleared
+	f.cells.Occupied, f.cells.Cleared, f.cells.Forgotten = f.cells.Occupied[:0], f.changed.Cleared, f.changed.Forgotten
 	for _, c := range f.changed.Occupied {
 		f.cells.Occupied = append(f.cells.Occupied, msgs.SensedCell(c))
 	}

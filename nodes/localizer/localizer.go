@@ -108,12 +108,7 @@ func apart(a, b geom.Pose, distance, turn float64) bool {
 // publishPose gives the pose at a time, at which the odometry read as given.
 func (l *localizer) publishPose(time float64, odometry geom.Pose) {
 	l.pose.Header = msgs.HeaderAt(time, l.settings.MapFrame)
-	l.pose.Pose.Pose = msgs.PoseOf(l.best.Compose(odometry))
-	for i, row := range l.covariance {
-		for j, value := range row {
-			l.pose.Pose.Covariance[6*msgs.PlanarAxes[i]+msgs.PlanarAxes[j]] = value
-		}
-	}
+	l.pose.Pose = msgs.EstimateOf(l.best.Compose(odometry), l.covariance)
 	l.poses.Publish(&l.pose)
 }
 

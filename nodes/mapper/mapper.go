@@ -89,13 +89,7 @@ func (m *mapper) onScan(s *sensors.Sensor) {
 		return
 	}
 	m.matched[s] = taken{s.Time, s.Base}
-	loops := m.slam.Loops()
-	m.slam.Add(&s.Scan)
-	if m.slam.Loops() > loops {
-		m.node.Log().Info("closed a loop")
-	} else if m.slam.Loops() < loops {
-		m.node.Log().Warn("took back the latest loop closure, which what came after it contradicts")
-	}
+	m.add(&s.Scan)
 	// What was sensed and the robot move together, or the robot would be inside its own walls for a moment.
 	if by, moved := m.trail.follow(m.slam.Here(), msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)); moved {
 		m.corrector.Shown = by.Compose(m.corrector.Shown)
@@ -103,13 +97,23 @@ func (m *mapper) onScan(s *sensors.Sensor) {
 	}
 	estimate := m.slam.Estimate()
 	m.pose.Header = msgs.HeaderAt(s.Time, m.settings.MapFrame)
-	m.pose.Pose = msgs.PoseWithCovariance{Pose: msgs.PoseOf(estimate.Pose)}
-	for i, axis := range msgs.PlanarAxes {
-		for j, other := range msgs.PlanarAxes {
-			m.pose.Pose.Covariance[6*axis+other] = estimate.Covariance[i][j]
-		}
-	}
+	m.pose.Pose = msgs.EstimateOf(estimate.Pose, estimate.Covariance)
 	m.poses.Publish(&m.pose)
+}
+
+// add maps a scan, and logs what is worth knowing of it.
+func (m *mapper) add(s *scan.Scan) {
+	loops, tears := m.slam.Loops(), m.slam.Tears()
+	m.slam.Add(s)
+	switch log := m.node.Log(); {
+	case m.slam.Tears() > tears:
+		log.Warn("the scans have broken off, as if the robot had been carried: its pose may be metres out until it " +
+			"has driven some way through a place that it has mapped")
+	case m.slam.Loops() > loops:
+		log.Info("closed a loop")
+	case m.slam.Loops() < loops:
+		log.Warn("took back the latest loop closure, since what came after it contradicts the map")
+	}
 }
 
 func (m *mapper) due(s *sensors.Sensor) bool {
@@ -123,9 +127,7 @@ func (m *mapper) tick() {
 	if !known && !m.placing || m.standsBack() {
 		return
 	}
-	if !m.placing {
-		m.placing, m.corrector.Inverted = true, m.sensors.Frames.HasParent(m.settings.OdomFrame)
-	}
+	m.placing = true
 	if known && m.slam.Started() {
 		m.corrector.Ease(m.slam.Correction(), odometry)
 	}
@@ -141,6 +143,9 @@ func (m *mapper) tick() {
 func (m *mapper) standsBack() bool {
 	s := m.settings
 	_, known, connected := m.sensors.Frames.Lookup(s.MapFrame, s.OdomFrame, tf.Latest)
+	if !connected && m.sensors.Frames.HasParent(s.OdomFrame) { // such as a simulator's world
+		m.corrector.Inverted = true
+	}
 	if !m.replaced && connected && (!m.placing || known > m.node.Now()+tf.Postdate+tf.CorrectionPeriod) {
 		m.replaced = true
 		m.node.Log().Warn("someone else publishes the transform from " + s.MapFrame + " to " + s.OdomFrame +

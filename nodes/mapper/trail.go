@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// The trail reaches back farther than fusion remembers.
-	markSpacing, mostMarks = 1.0, 1000
+	// What was sensed before the trail's start moves with that.
+	markSpacing, mostMarks = 1.0, 3000
 	// A shift is announced once it is this large. A turn counts as what it does at the lever's end.
 	leastShift, lever = 0.05, 3.0
 )

@@ -136,6 +136,9 @@ func (p *node) onSensedCells(cells *msgs.SensedCells) {
 		p.rechecks.Publish(&msgs.Recheck{})
 	}
 	p.sequence = cells.Sequence
+	if p.settings.Mapping {
+		p.world.remember(cells.Forgotten)
+	}
 	p.world.sense(cells)
 }
 
@@ -151,6 +154,7 @@ func (p *node) onGoal(goal *msgs.Goal) {
 	p.goal = *goal
 	if fresh {
 		p.goalSince = p.Now()
+		p.world.doubtRemnants(false)
 		p.dropRoute()
 		p.tick()
 	}

@@ -13,23 +13,33 @@ func (w *world) shift(shifts []msgs.MapShift) {
 	if len(shifts) == 0 {
 		return
 	}
-	// Those of a stretch are all taken out first, so that none lands on one that has yet to move.
-	var moved []*cell
+	shifted := func(at geom.Vec, placedAt float64) geom.Vec {
+		after := sort.Search(len(shifts), func(i int) bool { return shifts[i].Since > placedAt })
+		return shifts[max(0, after-1)].By.Apply(at)
+	}
 	for i := range w.cells {
 		c := &w.cells[i]
-		after := sort.Search(len(shifts), func(k int) bool { return shifts[k].Since > c.placedAt })
-		c.due = shifts[max(0, after-1)].By.Apply(c.due)
+		c.due = shifted(c.due, c.placedAt)
 		if !c.placed || c.due.Dist(c.at) < 2*nudge {
 			continue
 		}
-		if c.isSite {
-			moved = append(moved, c)
-		}
+		wasSite := c.isSite
 		w.removeSite(c)
 		c.at = c.due
+		if wasSite {
+			w.addSite(c)
+		}
 	}
-	for _, c := range moved {
-		w.addSite(c)
+	var moved []remnant
+	for _, s := range w.remnants.inOrder() {
+		r := w.remnants.bySquare[s]
+		if at := shifted(r.at, r.placedAt); at.Dist(r.at) >= nudge {
+			w.dropRemnant(s)
+			moved = append(moved, remnant{at: at, placedAt: r.placedAt})
+		}
+	}
+	for _, r := range moved {
+		w.addRemnant(r)
 	}
 	w.placedWith = shifts[len(shifts)-1].By.Compose(w.placedWith)
 }

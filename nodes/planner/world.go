@@ -39,6 +39,8 @@ type world struct {
 	setAside []uint32       // cells that count again once the robot is near them
 	pending  []uint32       // cells that may need placing
 
+	remnants remnants
+
 	placedWith geom.Pose // odom in the map frame when the recent cells were last placed
 	position   geom.Vec  // in odom
 	driven     float64
@@ -60,7 +62,7 @@ type cell struct {
 }
 
 func newWorld(r *robot.Robot) *world {
-	w := &world{robot: r, byID: map[uint32]int{}}
+	w := &world{robot: r, byID: map[uint32]int{}, remnants: remnants{bySquare: map[square]remnant{}}}
 	w.use(voronoi.New(geom.Vec{}, leastClearance(r)))
 	return w
 }
@@ -134,6 +136,8 @@ func (w *world) sense(message *msgs.SensedCells) {
 
 func (w *world) forgetSensed() {
 	w.sense(&msgs.SensedCells{Whole: true})
+	w.doubtRemnants(true)
+	clear(w.remnants.bySquare)
 	w.started = false
 }
 
@@ -181,12 +185,14 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec, now float64) {
 		}
 	}
 	w.recall()
+	w.sweepRemnants(odomInMap.Apply(position))
 	for _, id := range w.pending {
 		if i, known := w.byID[id]; known && !w.cells[i].placed {
 			c := &w.cells[i]
 			w.removeSite(c)
 			c.put(odomInMap.Apply(c.Point), now)
 			w.addSite(c)
+			w.dropRemnantsNear(c.at, voronoi.Spacing)
 		}
 	}
 	w.pending = w.pending[:0]
@@ -218,6 +224,9 @@ func (w *world) removeSite(c *cell) {
 
 func (w *world) plan(request voronoi.Request) (*voronoi.Route, error) {
 	route, err := w.planner.Plan(request)
+	if err != nil && w.doubtRemnants(true) { // a door may have opened since
+		route, err = w.planner.Plan(request)
+	}
 	w.changed = false
 	return route, err
 }

@@ -62,6 +62,7 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	}
 	// What follows is mapped on its own, until a closure says where it belongs.
 	m.robot = from
+	m.tears++
 	m.finishSubmap()
 	m.recent, m.suggested = nil, nil
 	clear(m.viewed)

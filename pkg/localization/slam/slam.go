@@ -32,6 +32,7 @@ type Mapper struct {
 
 	wheels   matching.Wheels
 	pace     pace
+	tears    int
 	odometry geom.Pose         // at the latest scan
 	robot    matching.Estimate // in the latest submap; the covariance is of the motion since the latest view
 	lastView matching.Estimate // likewise, with the covariance of the motion before that
@@ -176,8 +177,11 @@ func (m *Mapper) Finish() {
 // Loops counts the closures that were found by a search, and still stand.
 func (m *Mapper) Loops() int { return m.loops }
 
-// Breaks counts the times that the scans broke off, as when the robot is carried, and have not been tied on again.
-func (m *Mapper) Breaks() (count int) {
+// Tears counts the times that the scans have broken off, as when the robot is carried.
+func (m *Mapper) Tears() int { return m.tears }
+
+// OpenTears counts those that no closure has mended.
+func (m *Mapper) OpenTears() (count int) {
 	paths := m.graph.Paths(&m.submaps[0].Node, everywhere)
 	adrift := func(n *posegraph.Node) bool { return paths[n.Index()].Covariance.YawSpread() > 1 }
 	for _, e := range m.graph.Edges() {

@@ -151,10 +151,10 @@ func TestACarriedRobotFindsItsMapAgain(t *testing.T) {
 	d.to(22.5, 2.5)
 	d.truth = geom.Pose{X: 6, Y: 2.5, Yaw: 1}
 	d.step(0, 0)
-	assert.Equal(t, 1, d.Breaks())
+	assert.Equal(t, 1, d.OpenTears())
 	assert.Greater(t, d.Estimate().Covariance.Spread(), 2.0)
 	d.to(22, 2.5)
-	assert.Zero(t, d.Breaks())
+	assert.Zero(t, d.OpenTears())
 	assert.Less(t, d.worstError(), 0.1)
 }
 
@@ -173,7 +173,7 @@ func TestAWrongClosureIsTakenBack(t *testing.T) {
 	require.Equal(t, 1, d.Loops(), "the twin is taken for the first wing")
 	d.to(28, 7.5)
 	assert.Zero(t, d.Loops())
-	assert.Equal(t, 1, d.Breaks())
+	assert.Equal(t, 1, d.OpenTears())
 	assert.Less(t, d.fixes[100].Pose().Position().Dist(d.truths[100].Position()), 0.15, "and the first wing is unharmed")
 }
 

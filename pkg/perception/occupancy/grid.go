@@ -32,8 +32,8 @@ type Grid struct {
 	yaw      float64
 	placed   bool
 
-	changed []cell
-	cleared []uint32
+	changed            []cell
+	cleared, forgotten []uint32
 
 	widestArc float64 // of a ranger's echo that is still marked
 	scratch   []geom.Vec
@@ -126,7 +126,9 @@ func (g *Grid) open(c cell) *tile {
 
 func (g *Grid) drop(slot **tile) {
 	if t := *slot; t != nil {
+		before := len(g.cleared)
 		g.sift(t, func(*mark) bool { return false })
+		g.forgotten = append(g.forgotten, g.cleared[before:]...)
 		g.spare, *slot = append(g.spare, t), nil
 	}
 }

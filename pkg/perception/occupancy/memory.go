@@ -74,7 +74,7 @@ func (g *Grid) Reset() {
 	for i := range g.tiles {
 		g.drop(&g.tiles[i])
 	}
-	g.placed = false
+	g.placed, g.forgotten = false, g.forgotten[:0]
 }
 
 // Trust undoes ClearUncertain's caution with rangers.
@@ -134,9 +134,10 @@ type Cell struct {
 
 // Changes is what has become of the grid. Cleared applies before Occupied.
 type Changes struct {
-	Whole    bool // Occupied is everything
-	Occupied []Cell
-	Cleared  []uint32
+	Whole     bool // Occupied is everything
+	Occupied  []Cell
+	Cleared   []uint32
+	Forgotten []uint32 // those of Cleared that were left behind, and not seen to be gone
 }
 
 // Changes fills out with what has changed since the last call or, if out.Whole is set, with everything.
@@ -160,5 +161,6 @@ func (g *Grid) Changes(out *Changes) {
 			}
 		}
 	}
-	g.changed, g.cleared = g.changed[:0], g.cleared[:0]
+	out.Forgotten = append(out.Forgotten[:0], g.forgotten...)
+	g.changed, g.cleared, g.forgotten = g.changed[:0], g.cleared[:0], g.forgotten[:0]
 }
