@@ -8,6 +8,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/lattice"
+	"modnav/pkg/planning/routing"
 	"modnav/pkg/planning/voronoi"
 	"modnav/pkg/robot"
 )
@@ -15,8 +16,6 @@ import (
 const (
 	// refineWithin is how much of a route is fitted to the body again each time. The first for a goal is fitted whole.
 	refineWithin = 6.0
-	// mostPlugs is how many other ways are tried at once, where the body does not fit.
-	mostPlugs = 3
 	// A robot that has not moved this far in this time needs a route from where it really is.
 	heldWithin, heldFor = 0.02, 1.5
 )
@@ -40,7 +39,7 @@ type fitter struct {
 	held    bool
 	heldAt  geom.Pose
 	movedAt float64
-	plugs   []geom.Vec // sites that shut the ways that the body does not fit
+	detours routing.Detours
 }
 
 func newFitter(s *nodes.Settings, w *world) *fitter {
@@ -55,12 +54,7 @@ func (f *fitter) reset() {
 	f.unplug()
 }
 
-func (f *fitter) unplug() {
-	for _, plug := range f.plugs {
-		f.world.diagram.Remove(plug)
-	}
-	f.plugs = f.plugs[:0]
-}
+func (f *fitter) unplug() { f.detours.Reopen(f.world.diagram) }
 
 // see keeps what the controller sees. The roadmap leaves out points that seem to repeat a mapped wall, but the body must
 // clear them too.
@@ -88,9 +82,6 @@ func (f *fitter) locate(odomInMap, pose geom.Pose) {
 func (f *fitter) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
 	had := len(points)
 	points = f.world.diagram.Within(points, centre, radius)
-	if f.world.walls != nil {
-		points = f.world.walls.Outline(points, centre, radius)
-	}
 	// Right beside the body, what the sensors say now outranks the map and the memory.
 	if body := &f.settings.Robot.Footprint; centre.Dist(f.pose.Position()) < radius+body.Reach() {
 		heading := geom.Unit(f.pose.Yaw)
@@ -115,30 +106,20 @@ func (f *fitter) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([]
 		within = math.Inf(1)
 	}
 	f.route, f.at, f.heldAt, f.movedAt = f.route[:0], 0, f.pose, now
-	var misfit *lattice.Misfit
-	for tries := 0; ; tries++ {
-		guide, err := f.world.plan(request)
-		if err != nil {
-			f.unplug()
-			if misfit != nil {
-				return nil, misfit
-			}
-			return nil, err
-		}
-		var route []robot.Waypoint
-		route, misfit = f.refine(goal, guide, within)
-		f.guide = guide.Points
-		f.route = append(f.route[:0], route...)
-		f.whole = misfit == nil
+	way := func() (*voronoi.Route, error) { return f.world.plan(request) }
+	fit := func(guide *voronoi.Route) *lattice.Misfit {
+		route, misfit := f.refine(goal, guide, within)
+		f.guide, f.route, f.whole = guide.Points, append(f.route[:0], route...), misfit == nil
 		if f.whole || f.worthALook(misfit) {
-			return f.route, nil
+			return nil
 		}
-		if tries == mostPlugs {
-			return nil, misfit
-		}
-		f.plugs = append(f.plugs, misfit.At)
-		f.world.diagram.Add(misfit.At)
+		return misfit
 	}
+	err := f.detours.Plan(f.world.diagram, way, fit)
+	if err != nil {
+		return nil, err
+	}
+	return f.route, nil
 }
 
 // approach returns as much as the body can drive of a way that ends short of the goal.

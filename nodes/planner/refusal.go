@@ -8,6 +8,7 @@ import (
 	"modnav/msgs"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/routing"
 	"modnav/pkg/planning/voronoi"
 )
 
@@ -100,11 +101,11 @@ func (b *bare) plan(w *world, request voronoi.Request) (*voronoi.Route, error) {
 		return w.planner.Plan(request)
 	}
 	if b.walls != w.walls {
-		diagram, err := voronoi.OfMap(w.walls, leastClearance(w.robot))
+		diagram, err := voronoi.OfMap(w.walls, routing.LeastClearance(w.robot))
 		if err != nil {
 			return nil, err
 		}
-		b.walls, b.planner = w.walls, voronoi.NewPlanner(diagram, costModelOf(w.robot, w.rangeOnly))
+		b.walls, b.planner = w.walls, voronoi.NewPlanner(diagram, routing.CostModel(w.robot, w.rangeOnly))
 	}
 	return b.planner.Plan(request)
 }

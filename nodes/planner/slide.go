@@ -47,3 +47,15 @@ func (w *world) repeatsWall(c *cell) bool {
 	}
 	return false
 }
+
+// wallTolerance is how near to a mapped wall a sensed point must be to count as that same wall, seen with the
+// error of the sensor and of the localiser.
+func wallTolerance(rangeOnly, vague bool) float64 {
+	switch {
+	case vague:
+		return 0.4
+	case rangeOnly:
+		return 0.25
+	}
+	return 0.15
+}

@@ -9,6 +9,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/tracking"
+	"modnav/pkg/planning/routing"
 	"modnav/pkg/planning/voronoi"
 )
 
@@ -131,7 +132,7 @@ func (p *node) await(request voronoi.Request, failure error, onMap []geom.Vec) {
 }
 
 func (w *world) fits(place geom.Vec) bool {
-	return w.diagram.Clearance(place) >= leastClearance(w.robot)
+	return w.diagram.Clearance(place) >= routing.LeastClearance(w.robot)
 }
 
 // shutAt returns the first place on a way beyond the last that the failed search reached. What the robot could drive
@@ -153,7 +154,7 @@ func (w *world) shutAt(from geom.Vec, way []geom.Vec, goal geom.Vec) geom.Vec {
 
 // blocker returns the sensed point that is nearest to a place, or the place itself if none is close.
 func (w *world) blocker(place geom.Vec) geom.Vec {
-	nearest, least := place, 1+leastClearance(w.robot)
+	nearest, least := place, 1+routing.LeastClearance(w.robot)
 	for i := range w.cells {
 		if c := &w.cells[i]; c.isSite && c.at.Dist(place) < least {
 			nearest, least = c.at, c.at.Dist(place)
@@ -170,7 +171,7 @@ func (w *world) inView(pose geom.Pose, place geom.Vec) bool {
 		return false
 	}
 	// Sites are up to the least clearance apart along a wall, so a line that crosses one comes within half of that.
-	gap := leastClearance(w.robot) / 2
+	gap := routing.LeastClearance(w.robot) / 2
 	for along := 0.0; along < distance-4*gap; along += gap / 2 {
 		if w.diagram.Clearance(from.Lerp(place, along/distance)) < gap {
 			return false

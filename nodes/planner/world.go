@@ -8,6 +8,7 @@ import (
 	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/routing"
 	"modnav/pkg/planning/voronoi"
 	"modnav/pkg/robot"
 )
@@ -63,13 +64,13 @@ type cell struct {
 
 func newWorld(r *robot.Robot) *world {
 	w := &world{robot: r, byID: map[uint32]int{}, remnants: remnants{bySquare: map[square]remnant{}}}
-	w.use(voronoi.New(geom.Vec{}, leastClearance(r)))
+	w.use(voronoi.New(geom.Vec{}, routing.LeastClearance(r)))
 	return w
 }
 
 // use moves the sensed cells to a new diagram.
 func (w *world) use(d *voronoi.Diagram) {
-	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, costModelOf(w.robot, w.rangeOnly)), true
+	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, routing.CostModel(w.robot, w.rangeOnly)), true
 	for i := range w.cells {
 		c := &w.cells[i]
 		if c.isSite = false; c.placed {
@@ -82,7 +83,7 @@ func (w *world) use(d *voronoi.Diagram) {
 func (w *world) setRangeOnly(rangeOnly bool) {
 	if rangeOnly != w.rangeOnly {
 		w.rangeOnly = rangeOnly
-		w.planner, w.changed = voronoi.NewPlanner(w.diagram, costModelOf(w.robot, rangeOnly)), true
+		w.planner, w.changed = voronoi.NewPlanner(w.diagram, routing.CostModel(w.robot, rangeOnly)), true
 	}
 }
 
@@ -90,7 +91,7 @@ func (w *world) setMap(m *grid.Map) error {
 	if old := w.walls; old != nil && old.Width == m.Width && old.Resolution == m.Resolution && old.Origin == m.Origin && slices.Equal(old.Cells, m.Cells) {
 		return nil
 	}
-	d, err := voronoi.OfMap(m, leastClearance(w.robot))
+	d, err := voronoi.OfMap(m, routing.LeastClearance(w.robot))
 	if err != nil {
 		return err
 	}
@@ -171,7 +172,7 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec, now float64) {
 		w.started, w.position, w.placedWith = true, position, odomInMap
 		if w.walls == nil { // odometry may count from very far away, as in UTM
 			at := odomInMap.Apply(position)
-			w.use(voronoi.New(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}, leastClearance(w.robot)))
+			w.use(voronoi.New(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}, routing.LeastClearance(w.robot)))
 		}
 	}
 	w.driven, w.position = w.driven+position.Dist(w.position), position

@@ -132,8 +132,17 @@ func (d *Diagram) Clearance(p geom.Vec) float64 {
 	return clearance
 }
 
-// Within appends the sites that lie within a radius of a point. They are joined to each other by Delaunay edges.
+// Within appends the sites that lie within a radius of a point, and every corner of the map's walls there.
 func (d *Diagram) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
+	points = d.sitesWithin(points, centre, radius)
+	if d.walls != nil {
+		points = d.walls.Outline(points, centre, radius)
+	}
+	return points
+}
+
+// sitesWithin relies on the sites in a disc being joined to each other by Delaunay edges.
+func (d *Diagram) sitesWithin(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
 	site, distance := d.nearest(centre, d.siteNear(d.snap(centre)))
 	if distance > radius {
 		return points

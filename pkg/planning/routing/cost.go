@@ -1,4 +1,4 @@
-package planner
+package routing
 
 import (
 	"modnav/pkg/planning/voronoi"
@@ -8,11 +8,12 @@ import (
 // sideMargin is the least room on each side of a robot that drives straight through a passage.
 const sideMargin = 0.03
 
-func leastClearance(r *robot.Robot) float64 { return r.Footprint.HalfWidth() + sideMargin }
+// LeastClearance is the radius of the disc for which the roadmap is kept.
+func LeastClearance(r *robot.Robot) float64 { return r.Footprint.HalfWidth() + sideMargin }
 
-// costModelOf derives from a robot what makes a good route for it.
-func costModelOf(r *robot.Robot, rangeOnly bool) voronoi.CostModel {
-	least := leastClearance(r)
+// CostModel derives from a robot what makes a good route for it. One with only rangers keeps farther from walls.
+func CostModel(r *robot.Robot, rangeOnly bool) voronoi.CostModel {
+	least := LeastClearance(r)
 	tight := r.Footprint.Reach() + 0.12 // below this it cannot turn freely
 	preferred := r.Footprint.Reach() + 0.25 + 0.08*r.MaxSpeed
 	if rangeOnly {
@@ -33,16 +34,4 @@ func costModelOf(r *robot.Robot, rangeOnly bool) voronoi.CostModel {
 		Squareness: 1 - least/(r.Footprint.Reach()+sideMargin),
 		Turn:       0.3 + r.MaxSpeed/r.MaxTurnRate + r.StoppingDistance(r.MaxSpeed)/2,
 	}
-}
-
-// wallTolerance is how near to a mapped wall a sensed point must be to count as that same wall, seen with the
-// error of the sensor and of the localiser.
-func wallTolerance(rangeOnly, vague bool) float64 {
-	switch {
-	case vague:
-		return 0.4
-	case rangeOnly:
-		return 0.25
-	}
-	return 0.15
 }
