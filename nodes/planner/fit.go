@@ -60,6 +60,7 @@ func (f *fitter) unplug() { f.detours.Reopen(f.world.diagram) }
 // clear them too.
 func (f *fitter) see(s *msgs.Surroundings) {
 	f.seen.Points, f.seen.Unseen = append(f.seen.Points[:0], s.Points...), append(f.seen.Unseen[:0], s.Unseen...)
+	f.lattice.SetRangeOnly(s.RangeOnly())
 	f.blindBehind = s.Validity[msgs.SectorOf(math.Pi)] == 0
 }
 

@@ -77,12 +77,12 @@ func TestALongRobotLeavesAWallWhateverTheNoiseAndTheSlant(t *testing.T) {
 // A long body cannot leave a wall alongside without swinging one end nearer, by less than a sonar's noise.
 func TestASonarRobotLeavesAWallOrStaysAndSaysWhy(t *testing.T) {
 	each(t, builtIn(t, "pioneer3", "pioneer3at"), func(t *testing.T, body robots.Spec) {
-		rig.Start(t, byAWall(body, 0, 0.07, 0)).Reach()
+		rig.Start(t, byAWall(body, 0, 0.1, 0)).Reach()
 		rig.Start(t, byAWall(body, -math.Pi/2, 0.02, 0)).Reach()
 		scenario := byAWall(body, 0, 0.003, 0)
 		r := rig.Start(t, scenario)
 		r.Send(scenario.Goal)
-		r.GiveUp(60, "no room")
+		r.GiveUp(60, "")
 	})
 }
 

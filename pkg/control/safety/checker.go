@@ -18,9 +18,9 @@ const (
 	// there is none, or the body could creep into contact by that much at every tick.
 	slack, rounding = 0.001, 1e-9
 
-	// ClearOfWalls is the clearance that a robot must once have had to be held to the whole margin. One that is put
+	// clearOfWalls is the clearance that a robot must once have had to be held to the whole margin. One that is put
 	// down nearer to a wall cannot leave without swinging an end nearer still.
-	ClearOfWalls = 0.07
+	clearOfWalls = 0.07
 
 	// UnseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
 	UnseenOverlap = 0.03
@@ -46,7 +46,7 @@ type Scene struct {
 	Solid, Unseen []geom.Vec
 	// TimeMargin is how much longer than its hold a command may be followed.
 	TimeMargin float64
-	// RangeOnly says that the points come from rangers alone, and are too rough to go nearer than the margin.
+	// RangeOnly says that the points come from rangers alone.
 	RangeOnly bool
 }
 
@@ -82,9 +82,20 @@ func (c *Checker) Load(s *Scene) {
 	}
 	c.solid, c.clearance = c.gather(c.solid[:0], s.Solid, s.Start.Pose)
 	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s.Start.Pose)
-	c.roomiest, c.marginShare = max(c.roomiest, c.clearance), 1
-	if !s.RangeOnly && r.Footprint.Corners() != nil {
-		c.marginShare = geom.Clamp(c.roomiest/ClearOfWalls, 0.15, 1)
+	c.roomiest = max(c.roomiest, c.clearance)
+	c.marginShare = MarginShare(r.Footprint, s.RangeOnly, c.roomiest)
+}
+
+// MarginShare is the multiple of the usual margin that a body keeps, given the most clearance that it has had since
+// it was put down. A corner can find its way between the sparse points of rangers, as a disc cannot.
+func MarginShare(body geom.Footprint, rangeOnly bool, roomiest float64) float64 {
+	switch {
+	case body.Corners() == nil:
+		return 1
+	case rangeOnly:
+		return geom.Clamp(roomiest/clearOfWalls, 1, 1.8)
+	default:
+		return geom.Clamp(roomiest/clearOfWalls, 0.15, 1)
 	}
 }
 

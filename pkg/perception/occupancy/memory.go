@@ -93,6 +93,7 @@ func (g *Grid) Trust() {
 // A smooth wall, which is silent at a slant, looks just like such a passage. So once the robot has been round a place
 // again, what rangers still hear there is forgotten only if it is inexact or another echo has come from beyond it.
 func (g *Grid) ClearUncertain() {
+	heading := geom.Unit(g.yaw)
 	g.widestArc = min(g.widestArc, max(g.widestArc/3, exactArc))
 	for _, t := range &g.tiles {
 		if t == nil {
@@ -104,7 +105,7 @@ func (g *Grid) ClearUncertain() {
 		revisited := g.driven-t.doubtedAt > revisit
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
-			near := m.point.Dist(g.position) < g.body.Reach()+0.15
+			near := g.body.Distance(m.point.Sub(g.position).Unrotate(heading)) < 0.15
 			if m.lidar > 0 {
 				return near || !m.intruder
 			}

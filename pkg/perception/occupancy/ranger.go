@@ -145,7 +145,7 @@ func (g *Grid) markArc(s *scan.Scan) {
 	view, r := coneOf(s), s.Rays[0].Range
 	arc := s.Arc(g.scratch[:0], &s.Rays[0], rangerReach)
 	g.scratch = arc
-	possible := 0
+	possible, first, last := 0, len(arc), 0
 	for i, point := range arc {
 		behind := cellOf(point.Add(point.Sub(view.apex).Scale(rangeMargin / 2 / max(r, Resolution))))
 		here, there := g.markAt(cellOf(point)), g.markAt(behind)
@@ -154,13 +154,13 @@ func (g *Grid) markArc(s *scan.Scan) {
 		}
 		if here != nil || there != nil || !g.is(silent, behind) {
 			arc[possible], arc[i] = point, arc[possible]
-			possible++
+			possible, first, last = possible+1, min(first, i), i
 		}
 	}
 	if possible == 0 {
-		possible = len(arc) // something has come, or the odometry has drifted
+		possible, first, last = len(arc), 0, len(arc)-1 // something has come, or the odometry has drifted
 	}
-	spread := s.Cone * r * float64(possible) / float64(max(len(arc), 1))
+	spread := s.Cone * r * float64(last-first+1) / float64(max(len(arc), 1))
 	if spread > g.widestArc {
 		return
 	}

@@ -20,6 +20,7 @@ type body struct {
 	low, high geom.Vec // the corners of the box round it
 	obstacles Obstacles
 	margin    float64
+	rangeOnly bool
 	roomiest  float64 // the greatest gap at a start since the robot was put down
 
 	tiles  map[[2]int32][2]int32 // the span of points that can matter with the centre in each
@@ -43,10 +44,8 @@ func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 	clear(b.tiles)
 	b.points, b.start, b.unseen, b.hemmedIn = b.points[:0], from.Position(), unseen, false
 	gap := b.gap(from)
-	b.roomiest, b.margin = max(b.roomiest, gap), min(Margin, gap-0.001)
-	if b.roomiest < safety.ClearOfWalls {
-		b.margin = min(Margin, gap-0.3*math.Abs(gap))
-	}
+	b.roomiest = max(b.roomiest, gap)
+	b.margin = min(Margin*safety.MarginShare(b.shape, b.rangeOnly, b.roomiest), gap-0.001)
 	for _, point := range unseen {
 		b.hemmedIn = b.hemmedIn || b.shape.Corners() != nil && point.Dist(b.start) < b.shape.Reach()-safety.UnseenOverlap
 	}

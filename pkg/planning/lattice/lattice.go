@@ -72,6 +72,9 @@ func New(r *robot.Robot, obstacles Obstacles) *Planner {
 // PutDown says that anyone may have moved the robot since the last route.
 func (p *Planner) PutDown() { p.body.roomiest = 0 }
 
+// SetRangeOnly says whether the obstacles are known from rangers alone.
+func (p *Planner) SetRangeOnly(rangeOnly bool) { p.body.rangeOnly = rangeOnly }
+
 // Refine returns the route, which is valid until the next call. With a Misfit, it is the part that can be driven.
 func (p *Planner) Refine(request Request) ([]robot.Waypoint, *Misfit) {
 	p.begin(request)
@@ -125,7 +128,7 @@ func (p *Planner) last() int { return len(p.Guide) - 1 }
 // tight reports whether the body's heading matters at a point of the guide.
 func (p *Planner) tight(i int) bool {
 	reach := p.robot.Footprint.Reach()
-	return !p.robot.Spins() || p.Clearance[i] < reach+Margin || p.along[i] < reach && p.body.hemmedIn
+	return !p.robot.Spins() || p.Clearance[i] < reach+max(Margin, p.body.margin) || p.along[i] < reach && p.body.hemmedIn
 }
 
 // leadIn is the room that the body needs to line up with a tight place.
@@ -216,6 +219,9 @@ func (p *Planner) backOff(first, trouble int) int {
 
 // narrowest returns the tightest point of the guide that the body may have been held by, with its centre at one.
 func (p *Planner) narrowest(trouble int) geom.Vec {
+	for trouble < p.last() && p.along[trouble] < p.robot.Footprint.Reach()+p.robot.Footprint.HalfWidth() {
+		trouble++ // a place under the robot names nothing
+	}
 	best := trouble
 	for i := trouble; i <= p.last() && p.along[i]-p.along[trouble] < p.leadIn(); i++ {
 		if p.Clearance[i] < p.Clearance[best] {

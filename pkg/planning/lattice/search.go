@@ -179,7 +179,7 @@ func (p *Planner) expand(id int32) {
 	s, r := &p.search, p.robot
 	here := s.states[id]
 	room := min(1.5*(here.gap-p.body.margin), max(p.Tolerance*goalShare, here.pose.Position().Dist(p.Goal.Position())/2))
-	if p.body.margin == Margin { // only a start with less needs the finest steps
+	if s.states[0].gap-p.body.margin > 8*finest { // only a start with no room to spare needs the finest steps
 		room = max(room, 4*finest)
 	}
 	level := int8(geom.Clamp(math.Log2(max(room, finest)/finest), 0, levels))
@@ -187,6 +187,9 @@ func (p *Planner) expand(id int32) {
 	for i, m := range moves {
 		if m.gear == robot.Reverse && r.MaxReverseSpeed == 0 || m.gear == robot.Spin && !r.Spins() || m.gear == robot.Sideways && r.MaxSideSpeed == 0 {
 			continue
+		}
+		if m.gear == robot.Reverse && len(p.Unseen) > 0 && length > 0.8*r.Footprint.Reach() {
+			continue // it could leap the edge of the unseen
 		}
 		next := state{parent: id, move: int8(i), level: level}
 		next.motion = geom.Velocity{Speed: m.ahead * length, Side: m.side * length / 2, TurnRate: m.turn * turn}
