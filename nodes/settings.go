@@ -17,7 +17,7 @@ type Method string
 
 // The methods.
 const (
-	Full Method = "full" // the live Voronoi route and the network, blended by FDES
+	Full Method = "full" // trajectories along a live route, priced by behaviours that FDES weighs
 	MNN  Method = "mnn"  // Silva and Ribeiro 2003
 	FDES Method = "fdes" // Huq, Mann and Gosine 2006
 )
@@ -27,7 +27,7 @@ type Part string
 
 // The parts.
 const (
-	WithoutNetwork   Part = "network"   // plain repulsion takes its place
+	WithoutNetwork   Part = "network"   // changes nothing while avoid-obstacle prices by hand-written clearance
 	WithoutAvoidance Part = "avoidance" // avoid-obstacle is silent
 	WithoutPlanner   Part = "planner"
 )

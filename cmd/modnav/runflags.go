@@ -19,8 +19,9 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 	name := flags.String("robot", "", "drive this `robot`: a file, or one of "+strings.Join(robotfile.Names(), ", "))
 	flags.StringVar((*string)(&job.Method), "method", string(nodes.Full), "navigate by this `method`: full, mnn or fdes")
 	flags.StringVar(&job.Coordinator, "coordinator", string(fdes.Fuzzy), "blend behaviours in this `mode`: fdes, des, arbitration or unmodulated")
-	flags.StringVar((*string)(&job.Without), "without", "", "leave a `part` out of full: network, avoidance or planner")
-	flags.StringVar(&job.Weights, "weights", "", "run the networks in this `file` from modnav train")
+	flags.StringVar((*string)(&job.Without), "without", "",
+		"leave a `part` out of full: avoidance, planner, or network, which changes nothing since full runs none")
+	flags.StringVar(&job.Weights, "weights", "", "under mnn, run the networks in this `file` from modnav train")
 	flags.StringArrayVar(&job.Constants, "set", nil, "change a constant of mnn or fdes, as `NAME=VALUE`; docs/methods.md lists them")
 	flags.BoolVar(&job.Unguarded, "unguarded", false, "switch the guard off, and count contacts while the run goes on")
 	flags.Uint64Var(&job.Seed, "seed", 1, "seed of all noise and drift, and of a built-in suite's worlds")

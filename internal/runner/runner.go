@@ -51,7 +51,7 @@ func (o *Options) Validate() error {
 	case o.Method == nodes.MNN && o.Coordinator != "" && o.Coordinator != string(fdes.Fuzzy):
 		return errors.New("the method mnn has no behaviours to coordinate: choose the method full or fdes")
 	case o.Method == nodes.FDES && o.Weights != "":
-		return errors.New("the method fdes has no network to give weights to: choose the method full or mnn")
+		return errors.New("the method fdes has no network to give weights to: choose the method mnn")
 	}
 	return fdes.Mode(cmp.Or(o.Coordinator, string(fdes.Fuzzy))).Validate()
 }

@@ -3,6 +3,9 @@
 package obstacle
 
 import (
+	"log"
+	"strings"
+
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
@@ -22,7 +25,7 @@ type obstacle struct {
 
 // Start runs the node.
 func Start(n bus.Node, s *nodes.Settings) error {
-	weights, err := mnn.LoadWeights(s.Weights)
+	weights, err := loadWeights(s)
 	if err != nil {
 		return err
 	}
@@ -48,6 +51,20 @@ func Start(n bus.Node, s *nodes.Settings) error {
 		o.answer()
 	})
 	return nil
+}
+
+// loadWeights says what of a file has no effect. The standard log says each line once, however many runs there are.
+func loadWeights(s *nodes.Settings) (*mnn.Weights, error) {
+	weights, err := mnn.LoadWeights(s.Weights)
+	if err != nil {
+		return nil, err
+	}
+	if s.Weights != "" && s.Method != nodes.MNN {
+		log.Printf("%s has no effect: the method %s runs no network, and only %s does", s.Weights, s.Method, nodes.MNN)
+	} else if unused := weights.Unused(); len(unused) > 0 {
+		log.Printf("%s: ignoring the networks that nothing runs: %s", s.Weights, strings.Join(unused, ", "))
+	}
+	return weights, nil
 }
 
 // answer waits until it has both inputs of one tick, in whichever order they come.

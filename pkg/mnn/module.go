@@ -67,8 +67,6 @@ func Modules() []Module {
 			TargetError: singleTarget, MaxHidden: singleMaxHidden, Iterations: paperIterations, Momenta: paperMomenta(),
 			Needs: []string{SupervisoryModule}, Driver: func(w *Weights) Reflex { return w.Single() },
 		},
-		steeringModule(),
-		centringModule(),
 	}
 }
 

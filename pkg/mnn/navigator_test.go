@@ -107,19 +107,6 @@ func TestAContourEndsOnlyNearerAndInTheOpen(t *testing.T) {
 	}
 }
 
-func TestSkirtLeadsOutOfADeadEnd(t *testing.T) {
-	var points []geom.Vec
-	for s := -1.0; s <= 0.35; s += 0.05 {
-		points = append(points, geom.Vec{X: s, Y: 0.35}, geom.Vec{X: s, Y: -0.35}, geom.Vec{X: 0.35, Y: s})
-	}
-	for _, wall := range []Side{Left, Right} {
-		heading := NewSteering(Embedded()).Skirt(Lane{Length: 0.6, HalfWidth: 0.23, Comfort: 0.25}, points, float64(wall)*math.Pi/2, wall)
-		if math.Cos(heading) > -0.9 {
-			t.Errorf("wall %v: heading %g", wall, heading)
-		}
-	}
-}
-
 func TestDecideDoesNotAllocate(t *testing.T) {
 	z := cupOf(2).sense(geom.Pose{X: -0.5}, rand.New(rand.NewPCG(1, 1)))
 	for _, name := range SystemNames() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -41,6 +42,15 @@ var Embedded = sync.OnceValue(func() *Weights {
 
 // Network returns the network of the named module.
 func (w *Weights) Network(name string) *Network { return &w.Networks[name].Network }
+
+// Unused returns the names of the networks that no module runs, such as two that the first release wrote.
+func (w *Weights) Unused() []string {
+	names := slices.Sorted(maps.Keys(w.Networks))
+	for _, m := range Modules() {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == m.Name })
+	}
+	return names
+}
 
 // Encode returns the contents of a weights file.
 func (w *Weights) Encode() ([]byte, error) {
