@@ -30,7 +30,9 @@ func Scans(b *bag.Bag, o Options, handle func(s *scan.Scan, stamp float64)) (*Re
 		return nil, printable{err}
 	}
 	p.nodes, p.Config.RangeTopics = nil, nil
-	p.notes = slices.DeleteFunc(p.notes, func(note string) bool { return strings.HasPrefix(note, "the robot is where") })
+	p.notes = slices.DeleteFunc(p.notes, func(note string) bool {
+		return strings.HasPrefix(note, placedByBag) || strings.HasPrefix(note, assumedBody)
+	})
 	used := 0
 	t := &tally{config: p.Config, onReading: func(s *sensors.Sensor) {
 		if s.Kind == scan.Lidar {

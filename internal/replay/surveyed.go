@@ -23,6 +23,12 @@ import (
 // DefaultRobot is the body and the limits for a bag that does not say whose it is.
 const DefaultRobot = "turtlebot3"
 
+// The beginnings of the notes that matter only where nodes run.
+const (
+	assumedBody = "the body and the limits are those of"
+	placedByBag = "the robot is where the bag's transform"
+)
+
 // planFromSurvey plays anyone's bag. Setup is nil unless modnav recorded it.
 func planFromSurvey(b *bag.Bag, setup *record.Setup, o *Options) (*plan, error) {
 	c, err := choose(b, o)
@@ -90,7 +96,7 @@ func (p *plan) configure(setup *record.Setup, o *Options) error {
 			return err
 		}
 		p.Config.Settings = nodes.Defaults(r.Robot)
-		p.notef("the body and the limits are those of %s; give yours with --robot", DefaultRobot)
+		p.notef(assumedBody+" %s; give yours with --robot", DefaultRobot)
 	}
 	return nil
 }
@@ -176,7 +182,7 @@ func (p *plan) localise(b *bag.Bag, s *survey, odometry *link, c *choice, o *Opt
 		})
 	case placed != nil && (len(c.maps) > 0 || path.Base(placed.parent) == "map"):
 		config.MapFrame = tf.Frame(placed.parent)
-		p.notef("the robot is where the bag's transform from %s to %s puts it; to localise afresh, give --map or --start", config.MapFrame, config.OdomFrame)
+		p.notef(placedByBag+" from %s to %s puts it; to localise afresh, give --map or --start", config.MapFrame, config.OdomFrame)
 	default:
 		config.Mapping, p.script.placesOdometry, c.maps = true, true, nil
 	}

@@ -5,6 +5,7 @@
 package mapper
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -26,6 +27,7 @@ const (
 
 	// mapPeriod is the least time between maps, and a large one waits this long for each of its cells besides.
 	mapPeriod, periodPerCell = 1.0, 1e-6
+	complaintPeriod          = 60.0
 	// viewsPerTick bounds the drawing that is done between two transforms.
 	viewsPerTick = 60
 )
@@ -47,6 +49,8 @@ type mapper struct {
 	revision int // of the latest map that was published
 	poses    bus.Publisher[msgs.PoseWithCovarianceStamped]
 	pose     msgs.PoseWithCovarianceStamped
+	statuses bus.Publisher[msgs.LocalizerStatus]
+	status   msgs.LocalizerStatus
 }
 
 // taken is when and where a scan was.
@@ -65,6 +69,7 @@ func Start(n bus.Node, settings *nodes.Settings, saving Saving) error {
 		corrector: tf.NewCorrector(n, settings.MapFrame, settings.OdomFrame),
 		trail:     trail{out: bus.Advertise(n, topics.MapShifts)},
 		maps:      bus.Advertise(n, topics.Map),
+		statuses:  bus.Advertise(n, topics.LocalizerStatus),
 		poses:     bus.Advertise(n, topics.AMCLPose),
 	}
 	lidars := settings.Sources
@@ -81,6 +86,7 @@ func Start(n bus.Node, settings *nodes.Settings, saving Saving) error {
 		m.trail.marks, m.mapDue = nil, 0
 	})
 	m.serve(saving)
+	m.watchForRestart()
 	return nil
 }
 
@@ -99,21 +105,6 @@ func (m *mapper) onScan(s *sensors.Sensor) {
 	m.pose.Header = msgs.HeaderAt(s.Time, m.settings.MapFrame)
 	m.pose.Pose = msgs.EstimateOf(estimate.Pose, estimate.Covariance)
 	m.poses.Publish(&m.pose)
-}
-
-// add maps a scan, and logs what is worth knowing of it.
-func (m *mapper) add(s *scan.Scan) {
-	loops, tears := m.slam.Loops(), m.slam.Tears()
-	m.slam.Add(s)
-	switch log := m.node.Log(); {
-	case m.slam.Tears() > tears:
-		log.Warn("the scans have broken off, as if the robot had been carried: its pose may be metres out until it " +
-			"has driven some way through a place that it has mapped")
-	case m.slam.Loops() > loops:
-		log.Info("closed a loop")
-	case m.slam.Loops() < loops:
-		log.Warn("took back the latest loop closure, since what came after it contradicts the map")
-	}
 }
 
 func (m *mapper) due(s *sensors.Sensor) bool {
@@ -158,7 +149,10 @@ func (m *mapper) publishMap() {
 	drawn, err := m.slam.Map()
 	m.mapDue, m.revision = m.node.Now()+mapPeriod, m.slam.Revision()
 	if err != nil {
-		m.node.Log().Debug("there is no map to publish: " + err.Error())
+		if !errors.Is(err, slam.ErrEmpty) {
+			m.node.Log().Error("the map is not published: " + err.Error())
+			m.mapDue += complaintPeriod
+		}
 		return
 	}
 	m.mapDue += periodPerCell * float64(len(drawn.Cells))

@@ -143,6 +143,9 @@ func (p *node) onSensedCells(cells *msgs.SensedCells) {
 }
 
 func (p *node) onRecheck(m *msgs.Recheck) {
+	if m.Forget {
+		p.world.forgetRemnants()
+	}
 	if m.Doubt && !p.expectsPerson() {
 		p.fitter.unplug()
 		p.world.reconsider(p.route.Whole())

@@ -64,6 +64,12 @@ func (w *world) dropRemnant(s square) {
 	}
 }
 
+func (w *world) forgetRemnants() {
+	for _, s := range w.remnants.inOrder() {
+		w.dropRemnant(s)
+	}
+}
+
 func (w *world) dropRemnantsNear(at geom.Vec, distance float64) {
 	if len(w.remnants.bySquare) == 0 {
 		return

@@ -137,8 +137,7 @@ func (w *world) sense(message *msgs.SensedCells) {
 
 func (w *world) forgetSensed() {
 	w.sense(&msgs.SensedCells{Whole: true})
-	w.doubtRemnants(true)
-	clear(w.remnants.bySquare)
+	w.forgetRemnants()
 	w.started = false
 }
 

@@ -131,3 +131,26 @@ func TestAnOdometryFrameThatHasAParentKeepsIt(t *testing.T) {
 	_, connected := frames.Pose("world", "map", tf.Latest)
 	assert.True(t, connected)
 }
+
+func TestARestartEndsTheGoalAndSaysWhy(t *testing.T) {
+	r := rig.Start(t, hall(t, "jackal"))
+	r.Send(r.Scenario.Goal)
+	r.Run(2)
+	r.Bus.Kill("mapper")
+	r.Restart("mapper")
+	r.GiveUp(1, "the mapper has restarted")
+	r.Run(2)
+	r.Send(r.Scenario.Goal)
+	r.Await(60, "the new goal to end", r.Ended)
+	assert.Equal(t, msgs.MissionReached, r.Mission.State)
+}
+
+func TestACarriedRobotSaysThatItsPoseIsInDoubt(t *testing.T) {
+	s := hall(t, "jackal")
+	s.Carried = []sim.Carry{{At: 1.5, To: geom.Pose{X: 6.5, Y: -2, Yaw: 1}}}
+	r := rig.Start(t, s)
+	r.Send(s.Goal)
+	r.Run(2.5)
+	assert.Contains(t, r.Log.String(), "as if the robot had been carried")
+	assert.Greater(t, r.Mission.PoseError, 4.0)
+}

@@ -14,7 +14,7 @@ import (
 
 const (
 	// So many submaps are looked for on the whole of an old map.
-	soughtSubmaps = 12
+	fewSought, mostSought = 12, 80
 	// A submap is tied to an old map that shows this share of it.
 	leastFit = 0.4
 	// Walls within this distance of each other are the same wall.
@@ -55,30 +55,39 @@ type placing struct {
 	merit float64
 }
 
-func (m *Mapper) alignTo(old *grid.Map) error {
+// placings returns the ways that are worth considering, the best first. It looks for a few submaps, and for more only
+// if it must: a recording may touch the old map in just one spot.
+func (m *Mapper) placings(old *grid.Map) (all []*placing) {
 	walls := matching.SurfaceOf(old)
 	index := matching.NewIndex(walls.Points())
 	index.Confine(old)
-	var placings []*placing
-	count := min(soughtSubmaps, m.Submaps())
-	for i := range count {
-		s := m.submaps[1+i*m.Submaps()/count]
-		for _, peak := range index.Search(near(s.points, geom.Vec{}, searchRange), matching.Everywhere(0.6, 0.9, 4)) {
-			tried := func(p *placing) bool { return matching.SamePlace(p.poses[s.Index()], peak.Pose) }
-			if !slices.ContainsFunc(placings, tried) {
-				placings = append(placings, m.spread(s, peak.Pose, old, walls))
+	for _, count := range [...]int{min(fewSought, m.Submaps()), min(mostSought, m.Submaps())} {
+		for i := range count {
+			s := m.submaps[1+i*m.Submaps()/count]
+			for _, peak := range index.Search(near(s.points, geom.Vec{}, searchRange), matching.Everywhere(0.6, 0.9, 4)) {
+				tried := func(p *placing) bool { return matching.SamePlace(p.poses[s.Index()], peak.Pose) }
+				if !slices.ContainsFunc(all, tried) {
+					all = append(all, m.spread(s, peak.Pose, old, walls))
+				}
 			}
 		}
+		slices.SortStableFunc(all, func(a, b *placing) int { return cmp.Compare(b.merit, a.merit) })
+		if len(all) > 0 && all[0].merit >= leastClosed {
+			return all
+		}
 	}
-	slices.SortStableFunc(placings, func(a, b *placing) int { return cmp.Compare(b.merit, a.merit) })
-	if len(placings) == 0 || placings[0].merit < leastClosed {
+	return nil
+}
+
+func (m *Mapper) alignTo(old *grid.Map) error {
+	placings := m.placings(old)
+	if len(placings) == 0 {
 		return errors.New("what it shows is not on the old map; record some metres of a place that the old map has")
 	}
 	best := placings[0]
 	tied := best.ties[0].To.Index()
 	for _, rival := range placings[1:] {
-		apart := rival.poses[tied].Position().Dist(best.poses[tied].Position()) > 1
-		if apart && rival.merit > rivalShare*best.merit {
+		if !matching.SamePlace(rival.poses[tied], best.poses[tied]) && rival.merit > rivalShare*best.merit {
 			return errors.New("what it shows fits more than one place on the old map; record more of what the old map has")
 		}
 	}
@@ -151,11 +160,23 @@ func (c *canvas) merge(old, seen *grid.Map, bounds box) (*grid.Map, *Changes) {
 			changes.Explored++
 		case now == grid.Occupied && c.at(oldCol, oldRow).hits >= witnesses && !hasNear(old, seen.Centre(col, row), wall):
 			changes.Built = append(changes.Built, seen.Centre(col, row))
-		case now == grid.Free && c.at(oldCol, oldRow).passes >= 2*witnesses && !hasNear(seen, seen.Centre(col, row), wall):
+		case now == grid.Free && c.vacated(oldCol, oldRow):
 			changes.Gone = append(changes.Gone, seen.Centre(col, row))
 		default:
 			merged.Cells[i] = before
 		}
 	}
 	return &merged, changes
+}
+
+// vacated reports whether views often passed a cell, and hardly any ended near it. A chair's leg is hit too seldom to
+// be drawn, but that is no reason to take it off an old map.
+func (c *canvas) vacated(col, row int) bool {
+	reach, hits := max(1, int(sameWall/c.resolution)), 0
+	for r := row - reach; r <= row+reach; r++ {
+		for k := col - reach; k <= col+reach; k++ {
+			hits += int(c.at(k, r).hits)
+		}
+	}
+	return int(c.at(col, row).passes) >= 2*witnesses*(1+3*hits)
 }
