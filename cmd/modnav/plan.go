@@ -3,32 +3,44 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"modnav/internal/plan"
+	"modnav/internal/robotfile"
 	"modnav/pkg/geom"
 )
 
 func planCommand() *cobra.Command {
 	var job plan.Job
 	var from, to []float64
+	var robotName string
 	cmd := &cobra.Command{
-		Use:   "plan MAP --from=X,Y --to=X,Y --radius R",
-		Short: "Find a route across a map",
-		Example: `  modnav plan office.yaml --from=1,2 --to=14.5,-3 --radius 0.22 --plot route.png
+		Use:   "plan MAP --from=X,Y[,YAW] --to=X,Y[,YAW] --robot R|--radius R",
+		Short: "Find a route across a map, for a robot's body or for a disc",
+		Example: `  modnav plan office.yaml --from=1,2,0 --to=14.5,-3,1.57 --robot car --plot route.png
   modnav plan office.yaml --from=1,2 --to=14.5,-3 --radius 0.22 --json`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			job.Map = args[0]
-			if job.From, err = position("from", from); err != nil {
+			if job.From, err = place("from", from); err != nil {
 				return err
 			}
-			if job.To, err = position("to", to); err != nil {
+			if job.To, err = place("to", to); err != nil {
 				return err
 			}
-			if !cmd.Flags().Changed("radius") {
-				return errors.New("--radius is missing: give the robot's radius in metres, as in --radius 0.22")
+			switch disc := cmd.Flags().Changed("radius"); {
+			case disc && robotName != "":
+				return errors.New("--robot has a size of its own: leave --radius out")
+			case robotName != "":
+				spec, err := robotfile.Find(robotName)
+				if err != nil {
+					return err
+				}
+				job.Robot = &spec
+			case !disc:
+				return errors.New("--robot or --radius is missing: give one, as in --robot jackal or --radius 0.22")
 			}
 			result, err := plan.Run(job)
 			if err != nil {
@@ -40,13 +52,28 @@ func planCommand() *cobra.Command {
 			return errUnsuccessful
 		},
 	}
-	cmd.Flags().Float64SliceVar(&from, "from", nil, "the start, as `X,Y` in metres in the map's frame")
-	cmd.Flags().Float64SliceVar(&to, "to", nil, "the goal, as `X,Y`")
-	cmd.Flags().Float64Var(&job.Radius, "radius", 0, "the robot's radius `R`, in metres")
+	cmd.Flags().Float64SliceVar(&from, "from", nil, "the start, as `X,Y[,YAW]` in metres and radians in the map's frame")
+	cmd.Flags().Float64SliceVar(&to, "to", nil, "the goal, as `X,Y[,YAW]`")
+	cmd.Flags().StringVar(&robotName, "robot", "",
+		"plan for the body of this `robot`: a file, or one of "+strings.Join(robotfile.Names(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("robot", offer(robotfile.Names()...)) // fails only for a flag that is not there
+	cmd.Flags().Float64Var(&job.Radius, "radius", 0, "plan for a disc of radius `R`, in metres")
 	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the map, the roadmap and the route in `F.png`")
 	cmd.Flag("from").DefValue, cmd.Flag("to").DefValue = "", "" // not "[]"
 	addJSONFlag(cmd)
 	return cmd
+}
+
+// place reads a flag of the form X,Y or X,Y,YAW.
+func place(flag string, values []float64) (plan.Place, error) {
+	if len(values) < 2 || len(values) > 3 || !geom.Finite(values...) {
+		return plan.Place{}, fmt.Errorf("--%s needs two numbers, or three with a heading, as in --%s=1.5,-2", flag, flag)
+	}
+	p := plan.Place{Pose: geom.Pose{X: values[0], Y: values[1]}, HasYaw: len(values) == 3}
+	if p.HasYaw {
+		p.Yaw = geom.Wrap(values[2])
+	}
+	return p, nil
 }
 
 // position reads a flag of the form X,Y.

@@ -23,6 +23,16 @@ func TestPlanPrintsItsKeys(t *testing.T) {
 	require.GreaterOrEqual(t, result["least_clearance"], 0.3)
 }
 
+func TestPlanForARobotAddsItsKeys(t *testing.T) {
+	inEmptyFolder(t, wallMap)
+	var result map[string]any
+	text := succeed(t, "plan wall.yaml --from=1,1,0 --to=4,1,3 --robot jackal --json --plot p.png")
+	require.NoError(t, json.Unmarshal([]byte(text), &result))
+	for _, key := range []string{"path", "length", "least_clearance", "headings", "manoeuvres", "least_gap"} {
+		require.Contains(t, result, key)
+	}
+}
+
 func TestPlanTellsNoRouteFromBadInput(t *testing.T) {
 	inEmptyFolder(t, wallMap)
 	for flags, want := range map[string]struct {
@@ -33,6 +43,9 @@ func TestPlanTellsNoRouteFromBadInput(t *testing.T) {
 		"--from=2.5,1 --to=4,1 --radius 0.3":            {2, "inside an obstacle"},
 		"--from=1,NaN --to=4,1 --radius 0.3":            {2, "--from needs two numbers"},
 		"--from=1,1 --radius 0.3":                       {2, "--to needs two numbers"},
+		"--from=1,1,0 --to=4,1 --radius 0.3":            {2, "a disc has no heading"},
+		"--from=1,1 --to=4,1 --radius 0.3 --robot car":  {2, "leave --radius out"},
+		"--from=1.8,1,0 --to=4,1 --robot car":           {2, "overlaps an obstacle"},
 		"--from=1,1 --to=4,1":                           {2, "--radius is missing"},
 		"--from=1,1 --to=4,1 --radius 0.3 --plot x.svg": {2, "name a .png file"},
 	} {

@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"slices"
 	"time"
 
+	"modnav/hardware/robots"
 	"modnav/internal/mapfile"
 	"modnav/internal/plot"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/lattice"
+	"modnav/pkg/planning/routing"
 	"modnav/pkg/planning/voronoi"
 )
 
@@ -22,32 +24,60 @@ const (
 	mostRadius = 100.0
 )
 
-// Job is a route to find.
+// Job is a route to find, for a Robot or else for a disc of a Radius.
 type Job struct {
 	Map      string // a map_server YAML file
-	From, To geom.Vec
+	From, To Place
+	Robot    *robots.Spec
 	Radius   float64
 	Plot     string // a PNG file to draw in, if any
 }
 
-// Result is a route, or the reason why there is none.
-type Result struct {
-	Found  bool         `json:"found"`
-	Reason string       `json:"reason"`
-	Path   [][2]float64 `json:"path"`
-	Length float64      `json:"length"`
-	// LeastClearance is from the path to the nearest edge of a cell that is not free.
-	LeastClearance float64 `json:"least_clearance"`
-	BuildMS        float64 `json:"build_ms"`
-	QueryMS        float64 `json:"query_ms"`
-
-	radius float64
+// A Place is an end of a route. Without a heading, the robot may face any way there.
+type Place struct {
+	geom.Pose
+	HasYaw bool
 }
 
 // Run does a job. An error means bad input; having no route is a result.
 func Run(job Job) (*Result, error) {
-	if !(job.Radius > 0 && job.Radius <= mostRadius) {
+	m, err := job.load()
+	if err != nil {
+		return nil, err
+	}
+	scene := plot.Scene{Map: m, Start: job.From.Position(), Goal: job.To.Position(), Tolerance: job.Radius}
+	radius := job.Radius
+	if job.Robot != nil {
+		radius, scene.Robot = routing.LeastClearance(&job.Robot.Robot), job.Robot.Footprint
+	}
+	began := time.Now()
+	diagram, err := voronoi.OfMap(m, radius)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", job.Map, err)
+	}
+	result := &Result{Path: [][2]float64{}, BuildMS: millisecondsSince(began), radius: job.Radius}
+	if job.Robot == nil {
+		job.planDisc(diagram, result, &scene)
+	} else {
+		err = job.planBody(diagram, result, &scene)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if job.Plot == "" {
+		return result, nil
+	}
+	scene.Title, scene.Roadmap = filepath.Base(job.Map)+": "+result.verdict(), diagram.Roadmap(nil, math.Inf(1))
+	return result, scene.Save(job.Plot)
+}
+
+// load checks the job, and reads its map.
+func (job *Job) load() (*grid.Map, error) {
+	if job.Robot == nil && !(job.Radius > 0 && job.Radius <= mostRadius) {
 		return nil, fmt.Errorf("--radius is %g: give the robot's radius in metres, above 0 and at most %g", job.Radius, mostRadius)
+	}
+	if job.Robot == nil && (job.From.HasYaw || job.To.HasYaw) {
+		return nil, errors.New("a disc has no heading: give --robot in place of --radius, or leave the heading out")
 	}
 	if err := plot.CheckName(job.Plot); err != nil {
 		return nil, err
@@ -56,41 +86,65 @@ func Run(job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if col, row := m.Cell(job.From); m.At(col, row).Solid() {
-		return nil, fmt.Errorf("%s: --from=%g,%g is %s: choose a free place, in metres in the map's frame", job.Map, job.From.X, job.From.Y, whereIs(m, job.From))
+	if from := job.From.Position(); m.At(m.Cell(from)).Solid() {
+		return nil, fmt.Errorf("%s: --from=%g,%g is %s: choose a free place, in metres in the map's frame",
+			job.Map, from.X, from.Y, whereIs(m, from))
 	}
+	return m, nil
+}
 
+func (job *Job) planDisc(diagram *voronoi.Diagram, result *Result, scene *plot.Scene) {
 	began := time.Now()
-	diagram, err := voronoi.OfMap(m, job.Radius)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", job.Map, err)
-	}
 	planner := voronoi.NewPlanner(diagram, voronoi.CostModel{Clearance: job.Radius + berth})
-	built := time.Now()
-	route, err := planner.Plan(voronoi.Request{From: geom.At(job.From, 0), To: job.To})
-	result := &Result{Path: [][2]float64{}, BuildMS: milliseconds(built.Sub(began)), QueryMS: milliseconds(time.Since(built)), radius: job.Radius}
+	route, err := planner.Plan(voronoi.Request{From: job.From.Pose, To: job.To.Position()})
+	result.QueryMS = millisecondsSince(began)
+	if err == nil {
+		scene.Route = route.Points
+	}
+	result.conclude(diagram, scene, err)
+}
 
-	var points []geom.Vec
+func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.Scene) error {
+	planner, start := newBodyPlanner(job.Robot, scene.Map, diagram), job.From.Pose
+	advice := "another place or heading"
+	if !job.From.HasYaw {
+		start, advice = planner.fittingPose(start), "another place, since no heading fits there"
+	}
+	if planner.gap(start, lattice.Margin) <= 0 {
+		return fmt.Errorf("%s: at --from=%g,%g the body of %s overlaps an obstacle: choose %s",
+			job.Map, start.X, start.Y, job.Robot.Name, advice)
+	}
+	began := time.Now()
+	route, err := planner.plan(job.From, job.To)
+	result.QueryMS = millisecondsSince(began)
+	for _, w := range route {
+		scene.Route = append(scene.Route, w.Position())
+	}
+	if len(route) > 0 {
+		outline(scene, route)
+	}
+	scene.Tolerance = planner.settings.GoalTolerance
+	result.conclude(diagram, scene, err)
+	if result.Found {
+		result.Body = planner.describe(route, result.LeastClearance)
+	}
+	return nil
+}
+
+// conclude takes the scene's route, or the failure to find one.
+func (r *Result) conclude(diagram *voronoi.Diagram, scene *plot.Scene, failure error) {
 	switch {
-	case errors.Is(err, voronoi.ErrGoalBlocked):
-		result.Reason = "the goal is " + whereIs(m, job.To)
-	case err != nil:
-		result.Reason = err.Error()
+	case errors.Is(failure, voronoi.ErrGoalBlocked):
+		r.Reason = "the goal is " + whereIs(scene.Map, scene.Goal)
+	case failure != nil:
+		r.Reason = failure.Error()
 	default:
-		points = route.Points
-		result.Found, result.Length, result.LeastClearance = true, geom.PathLength(points), leastClearance(m, route)
-		for _, point := range points {
-			result.Path = append(result.Path, [2]float64{point.X, point.Y})
+		r.Found, r.Length = true, geom.PathLength(scene.Route)
+		r.LeastClearance = leastClearance(scene.Map, diagram, scene.Route)
+		for _, point := range scene.Route {
+			r.Path = append(r.Path, [2]float64{point.X, point.Y})
 		}
 	}
-	if job.Plot != "" {
-		scene := plot.Scene{
-			Title: filepath.Base(job.Map) + ": " + result.verdict(), Map: m,
-			Roadmap: diagram.Roadmap(nil, math.Inf(1)), Route: points, Start: job.From, Goal: job.To, Tolerance: job.Radius,
-		}
-		return result, scene.Save(job.Plot)
-	}
-	return result, nil
 }
 
 // whereIs says what is wrong with a place at which the robot cannot stand.
@@ -106,38 +160,4 @@ func whereIs(m *grid.Map, p geom.Vec) string {
 	return "nearer to an obstacle than the robot's radius"
 }
 
-// leastClearance measures a route against the cells themselves, between its points too.
-func leastClearance(m *grid.Map, route *voronoi.Route) float64 {
-	const samples = 10
-	least := slices.Min(route.Clearance) + voronoi.Spacing
-	for i := 1; i < len(route.Points); i++ {
-		// The route's own figure is never out by as much as this, and saves searching the cells in open space.
-		if route.Clearance[i] > least+berth+voronoi.Spacing {
-			continue
-		}
-		for sample := range samples + 1 {
-			least = m.Clearance(route.Points[i-1].Lerp(route.Points[i], float64(sample)/samples), least)
-		}
-	}
-	return least
-}
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
-func (r *Result) verdict() string {
-	if !r.Found {
-		return "no route: " + r.Reason
-	}
-	return fmt.Sprintf("a route of %.2f m", r.Length)
-}
-
-func (r *Result) String() string {
-	text := r.verdict()
-	if r.Found {
-		text += fmt.Sprintf("\n  least clearance  %.3f m", r.LeastClearance)
-		if r.LeastClearance < r.radius {
-			text += ", since the start is nearer to an obstacle than the radius"
-		}
-	}
-	return text + fmt.Sprintf("\n  roadmap built    in %.1f ms\n  query answered   in %.2f ms", r.BuildMS, r.QueryMS)
-}
+func millisecondsSince(t time.Time) float64 { return float64(time.Since(t).Microseconds()) / 1000 }

@@ -16,6 +16,8 @@ import (
 
 func vec(x, y float64) geom.Vec { return geom.Vec{X: x, Y: y} }
 
+func at(x, y float64) Place { return Place{Pose: geom.Pose{X: x, Y: y}} }
+
 // twoRooms saves a map 6 m by 4 m with a wall at x = 3, a door 0.6 m wide in it, and an unexplored corner.
 func twoRooms(t *testing.T) string {
 	t.Helper()
@@ -61,7 +63,7 @@ func mustRoute(t *testing.T, job Job) *Result {
 	if err != nil || !r.Found {
 		t.Fatalf("got %v, %v; want a route", r, err)
 	}
-	if first, last := r.Path[0], r.Path[len(r.Path)-1]; vec(first[0], first[1]) != job.From || vec(last[0], last[1]) != job.To {
+	if first, last := r.Path[0], r.Path[len(r.Path)-1]; vec(first[0], first[1]) != job.From.Position() || vec(last[0], last[1]) != job.To.Position() {
 		t.Errorf("the route runs from %v to %v", first, last)
 	}
 	m, err := mapfile.Load(job.Map)
@@ -75,7 +77,7 @@ func mustRoute(t *testing.T, job Job) *Result {
 }
 
 func TestARouteTakesTheDoorAndIsDrawn(t *testing.T) {
-	job := Job{Map: twoRooms(t), From: vec(1, 1), To: vec(5, 1), Radius: 0.25, Plot: filepath.Join(t.TempDir(), "route.png")}
+	job := Job{Map: twoRooms(t), From: at(1, 1), To: at(5, 1), Radius: 0.25, Plot: filepath.Join(t.TempDir(), "route.png")}
 	throughDoor := 2 * math.Hypot(2, 2.3)
 	if r := mustRoute(t, job); r.Length < throughDoor || r.Length > 1.1*throughDoor {
 		t.Errorf("length %v, want a little over %v", r.Length, throughDoor)
@@ -93,14 +95,14 @@ func TestARouteTakesTheDoorAndIsDrawn(t *testing.T) {
 func TestNoRouteIsAResultWithItsReason(t *testing.T) {
 	rooms := twoRooms(t)
 	for want, job := range map[string]Job{
-		"no passage":         {To: vec(5, 1), Radius: 0.31},
-		"inside an obstacle": {To: vec(3.02, 1), Radius: 0.2},
-		"robot's radius":     {To: vec(2.9, 1), Radius: 0.2},
-		"unknown space":      {To: vec(0.01, 0.01), Radius: 0.2},
-		"off the map":        {To: vec(7, 1), Radius: 0.2},
-		"over 10 km":         {To: vec(1e300, 1), Radius: 0.2},
+		"no passage":         {To: at(5, 1), Radius: 0.31},
+		"inside an obstacle": {To: at(3.02, 1), Radius: 0.2},
+		"robot's radius":     {To: at(2.9, 1), Radius: 0.2},
+		"unknown space":      {To: at(0.01, 0.01), Radius: 0.2},
+		"off the map":        {To: at(7, 1), Radius: 0.2},
+		"over 10 km":         {To: at(1e300, 1), Radius: 0.2},
 	} {
-		job.Map, job.From, job.Plot = rooms, vec(1, 1), filepath.Join(t.TempDir(), "none.png")
+		job.Map, job.From, job.Plot = rooms, at(1, 1), filepath.Join(t.TempDir(), "none.png")
 		if r, err := Run(job); err != nil || r.Found || len(r.Path) != 0 || !strings.Contains(r.Reason, want) {
 			t.Errorf("got %v, %v; want no route because of %q", r, err, want)
 		}
@@ -110,10 +112,10 @@ func TestNoRouteIsAResultWithItsReason(t *testing.T) {
 func TestBadInputIsAnError(t *testing.T) {
 	rooms := twoRooms(t)
 	for want, job := range map[string]Job{
-		"--radius is 0":      {Map: rooms, From: vec(1, 1)},
-		"--radius is NaN":    {Map: rooms, From: vec(1, 1), Radius: math.NaN()},
-		"inside an obstacle": {Map: rooms, From: vec(3.02, 1), Radius: 0.2},
-		"off the map":        {Map: rooms, From: vec(-1, 1), Radius: 0.2},
+		"--radius is 0":      {Map: rooms, From: at(1, 1)},
+		"--radius is NaN":    {Map: rooms, From: at(1, 1), Radius: math.NaN()},
+		"inside an obstacle": {Map: rooms, From: at(3.02, 1), Radius: 0.2},
+		"off the map":        {Map: rooms, From: at(-1, 1), Radius: 0.2},
 		"absent.yaml":        {Map: "absent.yaml", Radius: 0.2},
 	} {
 		if _, err := Run(job); err == nil || !strings.Contains(err.Error(), want) {
@@ -124,11 +126,11 @@ func TestBadInputIsAnError(t *testing.T) {
 
 func TestRoutesCrossRealMapsWithFullClearance(t *testing.T) {
 	maps := testkit.Shared(t, "data/maps")
-	for name, ends := range map[string][2]geom.Vec{
-		"aws_hospital/hospital.yaml":         {vec(7.2, -34.6), vec(8.6, 18.5)},
-		"nav2_100by100/100by100_20.yaml":     {vec(8.6, 96.1), vec(25.8, 3.4)},
-		"stata_basement/stata_basement.yaml": {vec(-48, 34.7), vec(-3.8, -1.1)},
-		"willow/willow-2010-02-18-0.10.yaml": {vec(45.6, 40.3), vec(28.1, 1.7)},
+	for name, ends := range map[string][2]Place{
+		"aws_hospital/hospital.yaml":         {at(7.2, -34.6), at(8.6, 18.5)},
+		"nav2_100by100/100by100_20.yaml":     {at(8.6, 96.1), at(25.8, 3.4)},
+		"stata_basement/stata_basement.yaml": {at(-48, 34.7), at(-3.8, -1.1)},
+		"willow/willow-2010-02-18-0.10.yaml": {at(45.6, 40.3), at(28.1, 1.7)},
 	} {
 		t.Run(filepath.Dir(name), func(t *testing.T) {
 			mustRoute(t, Job{Map: filepath.Join(maps, name), From: ends[0], To: ends[1], Radius: 0.22})

@@ -38,7 +38,7 @@ func (s *Scene) bounds() box {
 			b.hold(m.Outline...)
 			b.hold(m.Path...)
 		}
-	case len(s.Driven) == 0:
+	case len(s.Driven) == 0 && len(s.Standing) == 0:
 		b.holdKnown(s.Map)
 	default:
 		b.grow(2)

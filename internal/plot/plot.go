@@ -18,7 +18,7 @@ import (
 // Scene is what a picture shows. All of it is in one frame, in metres.
 type Scene struct {
 	Title string
-	// Map is shown whole, unless something was Driven: then the picture closes in on that and on the routes.
+	// Map is shown whole, unless the robot is Driven or Standing: then the picture closes in on that and on the routes.
 	Map              *grid.Map
 	Obstacles, Glass [][]geom.Vec // outlines
 	Movers           []Mover
@@ -36,8 +36,10 @@ type Scene struct {
 	Start, Goal geom.Vec
 	NoGoal      bool
 	Tolerance   float64
-	Robot       geom.Footprint // drawn at the last step
+	Robot       geom.Footprint // drawn at the last step, and at the poses below
 	Contact     *geom.Vec
+
+	Standing, Reversing, Turning, Sidestepping []geom.Pose
 }
 
 // Mover is a moving obstacle at one moment, and the way that it goes.
@@ -63,6 +65,9 @@ var (
 	roadmap    = color.RGBA{165, 195, 228, 255}
 	firstRoute = color.RGBA{170, 150, 110, 255}
 	route      = color.RGBA{240, 130, 0, 255}
+	reversing  = color.RGBA{200, 30, 140, 255}
+	turning    = color.RGBA{30, 90, 220, 255}
+	sideways   = color.RGBA{0, 160, 160, 255}
 	target     = color.RGBA{20, 140, 70, 255}
 	alarm      = color.RGBA{230, 0, 40, 255}
 )
@@ -133,15 +138,26 @@ func (s *Scene) drawDrive(c *canvas) {
 	if !s.NoGoal {
 		c.ring("goal", target, s.Goal, s.Tolerance)
 	}
+	s.drawBodies(c, "turn on the spot", turning, 1, s.Turning...)
+	s.drawBodies(c, "reversing", reversing, 1, s.Reversing...)
+	s.drawBodies(c, "side step", sideways, 1, s.Sidestepping...)
+	s.drawBodies(c, "robot", ink, 2, s.Standing...)
 	if len(s.Driven) > 0 {
-		end, outline := s.Driven[len(s.Driven)-1].Pose, s.Robot.Outline()
-		for i := range outline {
-			outline[i] = end.Apply(outline[i])
-		}
-		c.line("robot", ink, 2, append(outline, outline[0]))
-		c.line("", ink, 2, []geom.Vec{end.Position(), end.Apply(geom.Vec{X: s.Robot.Extent(geom.Vec{X: 1})})})
+		s.drawBodies(c, "robot", ink, 2, s.Driven[len(s.Driven)-1].Pose)
 	}
 	if s.Contact != nil {
 		c.ring("contact", alarm, *s.Contact, 0)
+	}
+}
+
+// drawBodies draws the robot's outline at poses, each with a line from the turning centre to the nose.
+func (s *Scene) drawBodies(c *canvas, name string, colour color.Color, width float64, poses ...geom.Pose) {
+	for _, pose := range poses {
+		outline := s.Robot.Outline()
+		for i := range outline {
+			outline[i] = pose.Apply(outline[i])
+		}
+		c.line(name, colour, width, append(outline, outline[0]))
+		c.line("", colour, width, []geom.Vec{pose.Position(), pose.Apply(geom.Vec{X: s.Robot.Extent(geom.Vec{X: 1})})})
 	}
 }
