@@ -2,11 +2,13 @@ package driving
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"modnav/hardware/sim"
 	"modnav/internal/runner"
+	"modnav/internal/scenarios"
 	"modnav/internal/stack"
 	"modnav/msgs"
 	"modnav/msgs/topics"
@@ -62,6 +64,39 @@ func BenchmarkFusion(b *testing.B) {
 				clock.Run(1)
 			}
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(pictures), "µs/picture")
+		})
+	}
+}
+
+// BenchmarkTick is the objective, obstacle and coordinator nodes and the guard, on the ticks of a recorded drive.
+func BenchmarkTick(b *testing.B) {
+	for _, name := range []string{"thicket/000", "crowd/000", "traps/002"} {
+		b.Run(name, func(b *testing.B) {
+			scenario, err := scenarios.Finder{Seed: 1}.Scenario(name)
+			require.NoError(b, err)
+			var spent time.Duration
+			var began time.Time
+			ticks := 0
+			// The bus handles one message at a time, so a tick is all that lies between these two.
+			timeTicks := func(s *runner.Session) error {
+				s.Bus.AddFilter(func(_ string, c topics.Channel, _ any) bool {
+					switch c.Name {
+					case topics.Surroundings.Name:
+						began = time.Now()
+					case topics.Sent.Name:
+						if !began.IsZero() {
+							spent, began, ticks = spent+time.Since(began), time.Time{}, ticks+1
+						}
+					}
+					return true
+				})
+				return nil
+			}
+			for b.Loop() {
+				_, err := runner.Run(scenario, runner.Options{Seed: 1, Prepare: timeTicks})
+				require.NoError(b, err)
+			}
+			b.ReportMetric(float64(spent.Microseconds())/float64(ticks), "µs/tick")
 		})
 	}
 }

@@ -41,7 +41,7 @@ func (p *Planner) pursue(until float64, intoTheOpen bool) outcome {
 			aim++
 		}
 		target := pose.Local(p.Guide[aim])
-		if aim == p.last() && target.Len() < stride/2 {
+		if aim == p.last() && target.Len() < min(stride/2, goalShare*p.Tolerance) {
 			return p.finish()
 		}
 		if offset := target.Angle(); math.Abs(offset) > spinFrom && p.robot.Spins() {

@@ -171,7 +171,7 @@ func (p *Planner) admit(id int32) bool {
 // stepOf returns the length and the turn of the steps at a level.
 func (p *Planner) stepOf(level int8) (length, turn float64) {
 	size := finest * float64(int(1)<<level)
-	length, turn = max(stride, size), min(widestTurn, size/p.robot.Footprint.Reach())
+	length, turn = max(min(stride, p.Tolerance), size), min(widestTurn, size/p.robot.Footprint.Reach())
 	return length, min(turn, length*p.sharpestBend())
 }
 
