@@ -2,7 +2,7 @@
 // The run's data, and the few tools that the map and the plots share.
 
 const VALUES = { speed: 0, clearance: 1, asked: 2, sent: 3, observability: 4, controllability: 5 };
-const BEHAVIOUR_COLOURS = ["#56b4e9", "#2f6fd6", "#e69f00", "#cc79a7", "#009e73", "#8a6bd1"];
+const BEHAVIOUR_COLOURS = ["#2f6fd6", "#e69f00", "#cc79a7", "#009e73", "#56b4e9", "#8a6bd1"];
 const MOODS = {
   cruising: ["#3fae7c", "full speed"],
   slowed: ["#f0c04c", "slower"],

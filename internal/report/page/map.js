@@ -15,7 +15,7 @@ class MapView {
       ["driven", "#6b7686", this.drawTrail, true],
       ["route", "#2f6fd6", this.drawRoute, run.routes.times.length],
       ["true pose", "#8a6bd1", this.drawTruth, any(run.moments, astray)],
-      ["behaviours", behaviourColour(2), this.drawBehaviours, run.behaviours.length],
+      ["behaviours", behaviourColour(1), this.drawBehaviours, run.behaviours.length],
     ]
       .filter(([, , , present]) => present)
       .map(([name, colour, draw]) => ({ name, colour, draw, shown: true }));
