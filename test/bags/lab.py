@@ -13,6 +13,7 @@ START = 1_700_000_000
 RATE = 5
 RADIUS, TURN_RATE = 1.0, 0.2  # of the circle that the robot drives, in the middle of a round room
 ROOM = 3.0
+NOISE = 0.005  # of the ranges, and so the most by which the mapper may move a pose; the poses are 0.04 m apart
 
 
 def pose_at(seconds: float) -> tuple[float, float, float]:
@@ -58,7 +59,7 @@ def messages(store: Any, seconds: int, lidar: str) -> Iterator[tuple[str, int, A
         pose = make("geometry_msgs/PoseWithCovariance", pose=place, covariance=np.zeros(36))
         odometry = make("nav_msgs/Odometry", header=header(time, "odom"), child_frame_id="base_link", pose=pose, twist=twist)
         yield "/wheels/odometry", time, odometry
-        noisy = ranges + 0.005 * random.standard_normal(len(ranges), np.float32)
+        noisy = ranges + NOISE * random.standard_normal(len(ranges), np.float32)
         yield "/front/laser", time, make("sensor_msgs/LaserScan", header=header(time, lidar), ranges=noisy, **scan)
         yield "/sonar", time, make("sensor_msgs/Range", header=header(time, "sonar"), **echo)
 

@@ -32,7 +32,7 @@ def test_we_read_what_rosbags_writes(modnav, tmp_path, form):
         assert (replay["scans"], replay["ranges"]) == (counts["/front/laser"], counts["/sonar"])
         assert replay["decisions"] > 0 and "damage" not in replay
         assert not [warning for warning in replay.get("warnings", []) if "sensor" in warning["text"]]
-        assert replay["final_pose"] == pytest.approx(lab.pose_at(4), abs=1e-6)
+        assert replay["final_pose"] == pytest.approx(lab.pose_at(4), abs=lab.NOISE)
 
     read(bag)
     if bag.is_dir():
@@ -49,7 +49,7 @@ def test_a_cut_bag_replays_as_far_as_it_goes(modnav, tmp_path, form):
     file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
     replay = modnav.json("replay", bag)
     assert counts["/front/laser"] // 3 < replay["scans"] < counts["/front/laser"]
-    assert replay["final_pose"] == pytest.approx(lab.pose_at(replay["duration"]), abs=1e-6)
+    assert replay["final_pose"] == pytest.approx(lab.pose_at(replay["duration"]), abs=lab.NOISE)
     assert f"{replay['duration']:.1f} s into the bag" in replay["damage"][0]
 
 
