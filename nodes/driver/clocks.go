@@ -8,15 +8,16 @@ import (
 	"modnav/pkg/ros/sensors"
 )
 
-// notableOffset is how far a clock is out before the user is told.
-const notableOffset = 0.05
+// A sensor's clock is listed apart if it is this far from the odometry's. A clock draws a warning if it is further out
+// than a driver's sloppy stamping explains.
+const listedOffset, notableOffset = 0.05, 0.14
 
 // clockOffsets appends the odometry's, and those of the sensors whose clocks differ from it.
 func clockOffsets(list []msgs.ClockOffset, set *sensors.Set) []msgs.ClockOffset {
 	base := set.ClockOffset()
 	list = append(list, msgs.ClockOffset{Source: "the odometry", Offset: base})
 	for _, sensor := range set.Sensors {
-		if math.Abs(sensor.ClockOffset-base) > notableOffset && sensor.Beats() > 0 {
+		if math.Abs(sensor.ClockOffset-base) > listedOffset && sensor.Beats() > 0 {
 			list = append(list, msgs.ClockOffset{Source: sensor.Frame, Offset: sensor.ClockOffset})
 		}
 	}

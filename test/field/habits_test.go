@@ -234,3 +234,29 @@ func TestRealAndMadeUpBagsReplayWithNoFalseFault(t *testing.T) {
 		}
 	})
 }
+
+func TestALidarsOwnTimingIsMeasuredFromTheMotion(t *testing.T) {
+	type timing struct {
+		keys          string
+		restamp, want float64
+	}
+	each(t, map[string]timing{
+		"true stamps":                      {"sweep: start, latency: 0.05,", 0, 0},
+		"a clock 0.3 s behind":             {"", -0.3, -0.3},
+		"a clock 0.1 s behind":             {"", -0.1, -0.1},
+		"a late sweep, stamped at its end": {"sweep: end, latency: 0.13,", 0, 0.107},
+	}, func(t *testing.T, c timing) {
+		body := having(t, "jackal", "odometry_slip: [0.02, 0.03, 0.01]", c.keys)
+		body.Lidars[0].Rate = 7
+		walls := append(room(-1, -2, 7, 2), sim.Box(geom.Pose{X: 2, Y: 0.6}, 0.4, 2.8), sim.Box(geom.Pose{X: 4.2, Y: -0.6}, 0.4, 2.8))
+		r := rig.Start(t, trip(body, vec(6, 0), walls...))
+		rig.Tamper(r, topics.Scan, func(m *msgs.LaserScan) bool {
+			m.Header.Stamp = msgs.TimeAt(m.Header.Stamp.Seconds() + c.restamp)
+			return true
+		})
+		r.Send(r.Scenario.Goal)
+		r.Await(30, "the goal to end", r.Ended)
+		require.Equal(t, msgs.MissionReached, r.Mission.State, r.Mission.Reason)
+		require.InDelta(t, c.want, r.Driver.ClockOffsets[len(r.Driver.ClockOffsets)-1].Offset, 0.035)
+	})
+}

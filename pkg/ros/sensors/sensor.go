@@ -19,6 +19,7 @@ type Sensor struct {
 
 	measured float64 // when the latest message came that held a measurement
 	repeats  repeats
+	timing   scan.Timing
 }
 
 // Alive reports whether the sensor is delivering readings.
@@ -51,6 +52,7 @@ func (s *Sensor) due() float64 { return s.measured + s.Period() }
 //
 // Drivers stamp a sweep at its start or at its end, and do not say which. It is the end if scans arrive sooner after
 // their stamps than a sweep lasts. The sensor is taken to share the base's clock, unless it would then see the future.
+// What all that gets wrong shows once the robot changes its speed, and is corrected from then on.
 func (s *Sensor) firstBeamAt(sweep float64, base *Odometry) float64 {
 	start := s.stamp
 	if age := base.monitor.lead() - s.lead(); age < 0.85*sweep {
@@ -60,6 +62,7 @@ func (s *Sensor) firstBeamAt(sweep float64, base *Odometry) float64 {
 	if ahead := s.lead() - s.ClockOffset; ahead > usualLatency {
 		s.ClockOffset += ahead
 	}
+	s.ClockOffset -= s.timing.Correction
 	return start - s.ClockOffset
 }
 

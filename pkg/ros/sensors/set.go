@@ -168,6 +168,9 @@ func (s *Set) condition(sensor *Sensor) {
 		r.Time += sweep
 	}
 	sensor.Add(r, s.Odometry)
+	if sensor.Kind == scan.Lidar {
+		sensor.timing.Add(&sensor.Scan, s.Odometry)
+	}
 	if !sensor.Blind {
 		sensor.measured = s.node.Now()
 		s.handle(sensor)
