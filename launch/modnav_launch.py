@@ -20,6 +20,8 @@ PARAMETERS = {
     "robot": "A robot file, or a built-in robot: jackal, nomad200, pioneer3, turtlebot3",
     "map": "A saved map's YAML file. With none, a robot with a lidar makes its own",
     "save_map": "A YAML file to save the map that the robot makes in, at shutdown",
+    "explore": "A YAML file to save a map in: the robot sets off by itself, maps the floor, and comes back",
+    "explore_radius": "How many metres from its start an exploring robot may go",
     "scenario": "A scenario file, which gives the robot, its map and its start",
     "use_sim_time": "Take the time from /clock",
     "method": "full, mnn or fdes",

@@ -20,6 +20,8 @@ RESPAWN_DELAY = 0.1  # in which launch learns that status
 def process(context: LaunchContext, nodes: list[str]) -> Action:
     # Given a file that is missing, launch_ros would only warn, and the robot would drive without its limits.
     files = file_arguments(text(context, "params_file"))
+    # An explorer that started again would set off unasked, and take wherever it stood for its home.
+    explores = bool(text(context, "explore")) and not {"mission", "mapper"}.isdisjoint(nodes)
     return Node(
         package="modnav",
         executable="modnav",
@@ -29,7 +31,7 @@ def process(context: LaunchContext, nodes: list[str]) -> Action:
         parameters=[given] if (given := given_parameters(context)) else [],
         output="screen",
         on_exit=end_launch("modnav refused its configuration", only_status=BAD_INPUT),
-        respawn=flag(context, "use_respawn"),
+        respawn=flag(context, "use_respawn") and not explores,
         respawn_delay=RESPAWN_DELAY,
     )
 

@@ -48,6 +48,8 @@ type Settings struct {
 	SLAM bool
 	// Mapping says that our own mapper runs, and that MapFrame is its frame.
 	Mapping bool `json:",omitempty"`
+	// ExploreRadius, unless it is 0, has the robot map the floor within that distance of its start, and come back.
+	ExploreRadius float64 `json:",omitempty"`
 
 	GoalTolerance, YawTolerance float64
 	// Patience is for how many seconds a way that is shut only by something sensed is waited for.
@@ -64,6 +66,10 @@ type Settings struct {
 // It repeats its route twice a second, but may be building a roadmap.
 const PlannerPatience = 1.5
 
+// UsualExploreRadius holds most buildings, and ends the journey of a robot that has found the front door open.
+// MaxExploreRadius keeps the map under grid.MaxCells.
+const UsualExploreRadius, MaxExploreRadius = 60.0, 200.0
+
 // MovedOn is how far a robot must drive from where it waited, for the next wait to be a new one.
 const MovedOn = 1.0
 
@@ -75,6 +81,9 @@ func (s *Settings) Validate() error {
 	if s.Method != Full && s.Robot.Drive() == robot.Car {
 		return fmt.Errorf("the method %s turns on the spot, which %s cannot do with its min_turn_radius; use the method %s",
 			s.Method, s.Robot.Name, Full)
+	}
+	if s.ExploreRadius > 0 && (s.Method != Full || !s.Plans()) {
+		return fmt.Errorf("exploring needs the method %s, with its planner", Full)
 	}
 	return s.Papers.Validate()
 }

@@ -24,6 +24,7 @@ func commands() []*cobra.Command {
 		benchCommand(),
 		endureCommand(),
 		mapCommand(),
+		exploreCommand(),
 		planCommand(),
 		infoCommand(),
 		convertCommand(),

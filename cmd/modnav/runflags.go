@@ -34,12 +34,20 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 		_ = cmd.RegisterFlagCompletionFunc(flag, offer(words...)) // fails only for a flag that is not there
 	}
 	return func() (scenarios.Finder, error) {
-		if err := job.Validate(); err != nil || *name == "" {
-			return scenarios.Finder{Seed: job.Seed}, err
+		if err := job.Validate(); err != nil {
+			return scenarios.Finder{}, err
 		}
-		r, err := robotfile.Find(*name)
-		return scenarios.Finder{Seed: job.Seed, Robot: &r}, err
+		return finderOf(*name, job.Seed)
 	}
+}
+
+// finderOf takes an empty name for each scenario's own robot.
+func finderOf(robot string, seed uint64) (scenarios.Finder, error) {
+	if robot == "" {
+		return scenarios.Finder{Seed: seed}, nil
+	}
+	r, err := robotfile.Find(robot)
+	return scenarios.Finder{Seed: seed, Robot: &r}, err
 }
 
 // addOnlyFlag returns a function that finds as much of a suite as --only asks for.

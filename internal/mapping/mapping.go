@@ -1,4 +1,4 @@
-// Package mapping makes a map from a bag or a log, for `modnav map`.
+// Package mapping makes a map from a bag or a log, for `modnav map`, or in the simulator, for `modnav explore`.
 package mapping
 
 import (
@@ -73,7 +73,7 @@ func (job *Job) checkOutputs(inputs []string) error {
 	for _, output := range [...]struct{ flag, path string }{
 		{"--out", job.Out}, {"the map's image", mapfile.ImageOf(job.Out, "pgm")}, {"--trajectory", job.Trajectory}, {"--plot", job.Plot},
 	} {
-		if slices.ContainsFunc(inputs, func(input string) bool { return outfile.Same(input, output.path) }) {
+		if slices.ContainsFunc(inputs, func(input string) bool { return input != "" && outfile.Same(input, output.path) }) {
 			return fmt.Errorf("writing %s would destroy what the map is made from; give another name", output.path)
 		}
 		if !job.Force && outfile.Taken(output.path) {
@@ -142,5 +142,9 @@ func (m *made) save(job *Job, r *Result) error {
 	if m.changes != nil {
 		scene.Built, scene.Gone = m.changes.Built, m.changes.Gone
 	}
-	return outfile.Write(job.Plot, func(w io.Writer) error { return png.Encode(w, scene.Draw()) })
+	return draw(job.Plot, &scene)
+}
+
+func draw(path string, scene *plot.Scene) error {
+	return outfile.Write(path, func(w io.Writer) error { return png.Encode(w, scene.Draw()) })
 }

@@ -37,16 +37,10 @@ type Changes struct {
 func (m *made) result(job *Job) *Result {
 	side := m.cells.Resolution
 	area := func(cells int) float64 { return float64(cells) * side * side }
-	free := 0
-	for _, cell := range m.cells.Cells {
-		if cell == grid.Free {
-			free++
-		}
-	}
 	r := &Result{
 		Name: filepath.Base(filepath.Clean(job.Bag)), Duration: m.read.Duration, Scans: m.read.Scans,
 		Length: travelled(m.path()), Loops: m.mapper.Loops(),
-		Size: [2]float64{float64(m.cells.Width) * side, float64(m.cells.Height) * side}, Resolution: side, FreeArea: area(free),
+		Size: sizeOf(m.cells), Resolution: side, FreeArea: m.cells.FreeArea(),
 		Map: job.Out, Trajectory: job.Trajectory, Plot: job.Plot, Notes: m.read.Notes, Damage: m.read.Damage,
 	}
 	if c := m.changes; c != nil {
@@ -57,6 +51,14 @@ func (m *made) result(job *Job) *Result {
 			"parts of the map may lie wrongly", tears))
 	}
 	return r
+}
+
+func sizeOf(m *grid.Map) [2]float64 {
+	return [2]float64{float64(m.Width) * m.Resolution, float64(m.Height) * m.Resolution}
+}
+
+func describe(path string, size [2]float64, resolution float64) string {
+	return fmt.Sprintf("%s, %.1f by %.1f m in cells of %g m", path, size[0], size[1], resolution)
 }
 
 // travelled leaves out the tremor of a pose that stands still.
@@ -86,7 +88,7 @@ func (r *Result) String() string {
 	if c := r.Changes; c != nil {
 		add("changes", fmt.Sprintf("%.1f m² explored, %.2f m² newly occupied, %.2f m² no longer occupied", c.Explored, c.Built, c.Gone))
 	}
-	add("map", fmt.Sprintf("%s, %.1f by %.1f m in cells of %g m", r.Map, r.Size[0], r.Size[1], r.Resolution))
+	add("map", describe(r.Map, r.Size, r.Resolution))
 	add("trajectory", r.Trajectory)
 	add("plot", r.Plot)
 	for _, note := range r.Notes {

@@ -43,6 +43,7 @@ type binder struct {
 	mapFile, localization string
 	initialPose           []float64
 	commandTopic          string
+	exploreFile           string
 }
 
 func (b *binder) bind(p bus.Parameter) {
@@ -150,6 +151,7 @@ func (b *binder) settings() *stack.Config {
 	b.commandTopic = topics.CmdVel.Name
 	b.topic("cmd_vel_topic", "Where the base takes its commands.", &b.commandTopic)
 	b.whereabouts(c)
+	b.exploring(c)
 	return c
 }
 

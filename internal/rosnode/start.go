@@ -33,6 +33,9 @@ func (b *binder) startNode(c *stack.Config) error {
 		// This one may change, since the mission sends it to the others with each goal.
 		b.positive(bus.Parameter{Name: "goal_tolerance", Doc: "How near to the goal is near enough, in m.", Live: true}, &c.GoalTolerance)
 	}
+	if name == "mission" && c.ExploreRadius > 0 {
+		b.keepExplored(c)
+	}
 	if name == Recorder {
 		return b.startRecorder(c)
 	}
@@ -136,5 +139,9 @@ func (b *binder) summary(c *stack.Config) string {
 		mapping:  "with no saved map, in " + c.MapFrame,
 		none:     "with no map, in " + c.OdomFrame,
 	}[b.localization]
-	return fmt.Sprintf("ready for a goal: %s at up to %g m/s, %s", c.Robot.Name, c.Robot.MaxSpeed, where)
+	task := "ready for a goal"
+	if c.ExploreRadius > 0 {
+		task = "about to explore"
+	}
+	return fmt.Sprintf("%s: %s at up to %g m/s, %s", task, c.Robot.Name, c.Robot.MaxSpeed, where)
 }

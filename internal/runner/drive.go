@@ -23,8 +23,13 @@ const (
 // Drive sends a goal, and lets time pass until the robot reaches it, touches something, gives up or has used the time
 // allowed. The result's times count from the goal.
 func (s *Session) Drive(goal sim.Goal, timeLimit float64) *Result {
-	s.judge.lenient = s.Config.Unguarded
 	s.judge.Send(goal, s.Config.MapFrame)
+	return s.Await(goal, timeLimit)
+}
+
+// Await is Drive for a goal that the robot has set itself.
+func (s *Session) Await(goal sim.Goal, timeLimit float64) *Result {
+	s.judge.lenient = s.Config.Unguarded
 	r, began := s.judge.Begin(s.Scenario.Name, goal, timeLimit), s.Body.Time()
 	for {
 		s.Body.AdvanceTo(began + r.NextTime())

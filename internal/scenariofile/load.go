@@ -9,6 +9,7 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
+	"modnav/internal/mapfile"
 	"modnav/internal/robotfile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/geom"
@@ -38,9 +39,28 @@ func Parse(path string, data []byte, substitute *robots.Spec) (*sim.Scenario, er
 // NameOf returns the name of the scenario in a file.
 func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
-func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scenario, error) {
-	f := root.Expect(yamlfile.Scenario).Document("robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
+// Inputs returns the files that a scenario is read from, so that a command can keep from writing over them.
+func Inputs(path string) []string {
+	f, files := fieldsOf(yamlfile.Read(path)), []string{path}
+	if robot := f.Get("robot"); robot.Present() {
+		files = append(files, robot.Path())
+	}
+	for _, key := range []string{"map", "world"} {
+		if v := f.Get(key); v.Present() {
+			files = append(files, v.Path(), mapfile.ImageNamedIn(v.Path()))
+		}
+	}
+	return files
+}
+
+func fieldsOf(root yamlfile.Value) yamlfile.Fields {
+	return root.Expect(yamlfile.Scenario).Document(
+		"robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
 		"map", "obstacles", "movers", "objects", "world", "ghosts", "start_known", "carried", "yaw_tolerance")
+}
+
+func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scenario, error) {
+	f := fieldsOf(root)
 	s := &sim.Scenario{
 		Name:            NameOf(path),
 		Start:           f.Get("start").Pose(),

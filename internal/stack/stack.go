@@ -33,6 +33,8 @@ type Config struct {
 	InitialPose *geom.Pose
 	// KeepMap, if set, is given the mapper's map at shutdown, and returns where it has put it.
 	KeepMap func(*grid.Map) (string, error)
+	// KeepExplored, if set, is given the map of a robot that explores.
+	KeepExplored mission.Keeper
 	// Base is what the driver moves. With none, it publishes cmd_vel.
 	Base driver.Base
 }
@@ -80,7 +82,7 @@ func Start(name string, n bus.Node, c *Config) error {
 		return driver.Start(n, &c.Settings, echo(n, base))
 
 	case "mission":
-		return mission.Start(n, &c.Settings)
+		return mission.Start(n, &c.Settings, c.KeepExplored)
 
 	default:
 		return fmt.Errorf("there is no node %q; the nodes are %s", name, strings.Join(Names, ", "))

@@ -61,8 +61,8 @@ type leg struct {
 	cramped  bool    // the coordinator has lacked room since the robot last drove freely
 }
 
-// Start runs the mission on n.
-func Start(n bus.Node, s *nodes.Settings) error {
+// Start runs the mission on n. If the settings say to explore it sets about that, and gives the map to keep.
+func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
 	m := &mission{
 		node: n, settings: s, poseError: -1,
 		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, &s.Robot, nil),
@@ -82,6 +82,9 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	m.serveNav2()
 	n.Every(period, m.tick)
 	n.OnShutdown(func() { m.end(outcome{cause: interrupted, reason: "navigation is shutting down"}) })
+	if s.ExploreRadius > 0 {
+		m.beginExploring(keep)
+	}
 	// A mission that starts again after a crash withdraws the goal of the last.
 	m.publishGoal()
 	m.publishStatus()
@@ -132,6 +135,8 @@ func (m *mission) tick() {
 		m.watchDetour()
 	case m.goal.Active:
 		m.watch()
+	case m.task != nil && m.task.expedition != nil:
+		m.watchExpedition()
 	case m.task != nil:
 		m.setOut()
 	}
@@ -149,6 +154,9 @@ func (m *mission) watch() {
 	now, l := m.elapsed(), &m.leg
 	located := m.locate()
 	m.reckon()
+	if x := m.task.expedition; x != nil {
+		x.explorer.Follow(m.pose.Position())
+	}
 	if located && l.arrival.reached(now, m.offset(), m.base.Velocity) {
 		m.endLeg(outcome{})
 		return
@@ -174,6 +182,8 @@ func (m *mission) watch() {
 	case stuck.giveUp != "":
 		reason := "at " + msgs.PlaceName(here) + " " + stuck.giveUp + m.hindrance()
 		m.endLeg(outcome{cause: noProgress, reason: reason, code: msgs.CauseStuck, place: here})
+	case lost.lookAgain && m.task.expedition.seeksFrontier():
+		// To doubt what shuts the way is to drive at it again, and frontiers often lie behind glass.
 	case lost.lookAgain || stuck.lookAgain:
 		m.task.recoveries++
 		m.rechecks.Publish(&msgs.Recheck{Doubt: true})

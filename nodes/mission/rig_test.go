@@ -40,7 +40,7 @@ func newRig(t *testing.T) *rig {
 	r.frames = []msgs.TransformStamped{{Header: msgs.Header{FrameID: "map"}, ChildFrameID: "odom", Transform: msgs.TransformOf(odomInMap)}}
 	settings := nodes.Defaults(robot.Robot{MaxSpeed: 1})
 	settings.MapFrame = "map"
-	if err := mission.Start(r.bus.Node("mission"), &settings); err != nil {
+	if err := mission.Start(r.bus.Node("mission"), &settings, nil); err != nil {
 		t.Fatal(err)
 	}
 	n := r.bus.Node("rig")

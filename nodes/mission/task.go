@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
@@ -24,6 +25,8 @@ type task struct {
 	laps    uint32             // still to go after this one
 	index   int
 	client  client
+
+	expedition *expedition // nil unless the task picks its own goals, and has no poses
 
 	places     []geom.Pose // the poses in the map frame; nil until they could be transformed
 	began      float64
@@ -114,7 +117,8 @@ func (m *mission) begin(t *task) {
 		return
 	}
 	if old := m.task; old != nil {
-		old.client.finish(old, outcome{cause: interrupted, reason: "a new goal replaced this one"})
+		replaced := outcome{cause: interrupted, reason: "a new goal replaced this one"}
+		old.client.finish(old, m.closeExpedition(old.expedition, replaced))
 	}
 	m.task, t.began, t.missed = t, m.elapsed(), map[int]outcome{}
 	m.goal, m.detour = msgs.Goal{ID: m.goal.ID + 1}, nil
@@ -150,10 +154,7 @@ func (m *mission) place(t *task) outcome {
 		return outcome{cause: noTransform, reason: m.whereabouts.Reason}
 	}
 	if !m.locate() {
-		if trouble := m.base.Trouble(); trouble != "" {
-			return outcome{cause: noTransform, reason: trouble}
-		}
-		return outcome{cause: noTransform, reason: "the robot is not localised: " + m.base.Frames.Missing(s.MapFrame, s.BaseFrame)}
+		return outcome{cause: noTransform, reason: m.unlocated()}
 	}
 	places := make([]geom.Pose, len(t.poses))
 	for i, p := range t.poses {
@@ -168,6 +169,14 @@ func (m *mission) place(t *task) outcome {
 	}
 	t.places, t.reckoning = places, newReckoning(m.pose)
 	return outcome{}
+}
+
+// unlocated says why the robot has no pose.
+func (m *mission) unlocated() string {
+	if trouble := m.base.Trouble(); trouble != "" {
+		return trouble
+	}
+	return "the robot is not localised: " + m.base.Frames.Missing(m.settings.MapFrame, m.settings.BaseFrame)
 }
 
 func (m *mission) frameInMap(h msgs.Header) (geom.Pose, bool) {
@@ -187,28 +196,36 @@ func (m *mission) frameInMap(h msgs.Header) (geom.Pose, bool) {
 }
 
 func (m *mission) startLeg() {
-	t, now := m.task, m.elapsed()
+	t := m.task
 	for t.through && t.index < len(t.poses)-1 && t.places[t.index].Position().Dist(m.pose.Position()) <= m.settings.GoalTolerance {
 		t.index++
 	}
 	passing := t.through && t.index < len(t.poses)-1
-	m.goal = msgs.Goal{
-		ID: m.goal.ID, Active: true, Pose: t.places[t.index], Passing: passing, Tolerance: m.settings.GoalTolerance,
+	goal := msgs.Goal{
+		ID: m.goal.ID, Pose: t.places[t.index], Passing: passing, Tolerance: m.settings.GoalTolerance,
 		HasYaw: !passing && t.poses[t.index].Pose.Orientation != msgs.Quaternion{},
 	}
-	away := m.offset()
+	m.driveTo(goal, m.settings.Patience)
+	if !m.leg.held {
+		m.node.Log().Info(fmt.Sprintf("driving to %s at (%.2f, %.2f) in %s",
+			t.name(t.index), goal.Pose.X, goal.Pose.Y, m.settings.MapFrame))
+	}
+}
+
+// driveTo starts a leg, on which a shut way is waited for with the given patience.
+func (m *mission) driveTo(goal msgs.Goal, patience float64) {
+	m.goal, m.goal.Active = goal, true
+	now, away := m.elapsed(), m.offset()
 	m.status.Remaining = away.distance
 	m.leg = leg{
-		arrival:  arrival{passing: passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
+		arrival:  arrival{passing: goal.Passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
 		progress: newProgress(now, m.pose, m.settings),
-		search:   search{patience: m.settings.Patience, nearest: away.distance, answered: now},
+		search:   search{patience: patience, nearest: away.distance, answered: now},
 		healthy:  now, heard: now,
 	}
 	if m.leg.arrival.alreadyThere(away, m.base.Velocity) {
 		// Leaving the end of the leg to the ticks bounds the work on endless laps of such poses.
 		m.leg.held, m.leg.arrival.announced = true, true
-	} else {
-		m.node.Log().Info(fmt.Sprintf("driving to %s at (%.2f, %.2f) in %s", t.name(t.index), m.goal.Pose.X, m.goal.Pose.Y, m.settings.MapFrame))
 	}
 	m.publishGoal()
 	m.publishStatus()
@@ -217,6 +234,10 @@ func (m *mission) startLeg() {
 // endLeg goes on to the next waypoint, if there is one and the task allows it.
 func (m *mission) endLeg(o outcome) {
 	t := m.task
+	if t.expedition != nil {
+		m.endExploringLeg(o)
+		return
+	}
 	delete(t.missed, t.index)
 	if o.cause != reached {
 		t.missed[t.index] = o
@@ -245,18 +266,21 @@ func (m *mission) end(o outcome) {
 	if t := m.task; t != nil {
 		m.task, m.detour, m.goal.Active = nil, nil, false
 		m.publishGoal()
-		m.conclude(t, o)
+		m.conclude(t, m.closeExpedition(t.expedition, o))
 	}
 }
 
 func (m *mission) conclude(t *task, o outcome) {
 	m.status.State, m.status.Reason, m.status.Warning = o.state(), o.reason, ""
 	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place
-	switch o.cause {
-	case reached:
+	switch {
+	case o.cause == reached && t.expedition != nil:
+		m.status.Remaining, m.status.Warning = 0, t.expedition.notes
+		m.node.Log().Info(strings.TrimSuffix("explored the floor, and came back; "+m.status.Warning, "; "))
+	case o.cause == reached:
 		m.status.Remaining, m.status.Warning = 0, m.caveat()
 		o.reason = m.announceArrival()
-	case cancelled:
+	case o.cause == cancelled:
 		m.node.Log().Info(o.reason)
 	default:
 		m.node.Log().Warn("gave up: " + o.reason)

@@ -9,7 +9,7 @@ from action_msgs.msg import GoalStatus
 from ament_index_python import get_packages_with_prefixes
 from geometry_msgs.msg import TwistStamped
 from nav_msgs.msg import OccupancyGrid
-from peer import LATCHED, answer, pose, wait_until
+from peer import LATCHED, answer, pose, spin, wait_until
 from test_base import Base
 from world import FAR, START
 
@@ -73,6 +73,28 @@ def test_field_report_02_a_killed_driver_is_restarted_and_ctrl_c_ends_with_zero(
     base.is_driven()
     assert launched.end() == 0
     base.is_left_stopped()
+
+
+def test_one_argument_explores(ros, world, tmp_path):
+    saved = tmp_path / "flat-map.yaml"
+    launched = launch(ros, "sim", scenario=world.flat(1, 1, 0), trace=world.trace(), explore=saved)
+    launched.says("the floor is mapped")
+    launched.says("explored the floor, and came back")
+    assert world.distance((1, 1)) < 0.3
+    assert max(x for x, _, _ in world.path()) > 4
+    assert saved.with_suffix(".pgm").exists()
+    assert launched.end() == 0
+
+
+def test_an_explorer_that_dies_does_not_set_off_again(ros, world, tmp_path):
+    launched = launch(ros, "sim", scenario=world.flat(1, 1, 0), trace=world.trace(), explore=tmp_path / "flat-map.yaml")
+    launched.says("exploring within")
+    world.moves()
+    os.kill(int(re.findall(r"\d+", launched.says("[modnav-2]", "pid"))[-1]), signal.SIGKILL)
+    launched.says("[modnav-2]", "died")
+    world.stops()
+    spin(2)
+    assert launched.output().count("process started") == 3
 
 
 def test_bad_input_fails_the_launch(ros, world):

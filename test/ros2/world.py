@@ -41,6 +41,22 @@ WALLS = """  polygons:
     - [[0, 0], [0.1, 0], [0.1, 4], [0, 4]]
 """
 
+# Two rooms of different shapes, with a door at x = 4.
+FLAT = """
+robot: robot.yaml
+goal: [2, 2]
+goal_tolerance: 0.25
+time_limit: 600
+obstacles:
+  polygons:
+    - [[0, -0.1], [8, -0.1], [8, 0], [0, 0]]
+    - [[0, 4], [5.5, 4], [5.5, 4.1], [0, 4.1]]
+    - [[-0.1, 0], [0, 0], [0, 4], [-0.1, 4]]
+    - [[8, 0], [8.1, 0], [8.1, 3], [8, 3]]
+    - [[5.5, 3], [8, 3], [8, 4], [5.5, 4]]
+    - [[4, 0], [4.1, 0], [4.1, 2.7], [4, 2.7]]
+"""
+
 MAP = "{image: hall.pgm, resolution: 0.1, origin: [0, 0, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.196}"
 
 
@@ -61,6 +77,16 @@ class World:
         wall, row = bytes(400), b"\0" + b"\xfe" * 398 + b"\0"
         (folder / "hall.pgm").write_bytes(b"P5 400 40 255\n" + wall + row * 38 + wall)
         self.diagnostics = ros.listen(DiagnosticArray, "/diagnostics")
+
+    def flat(self, x: float, y: float, yaw: float, unknown_on: Path | None = None) -> Path:
+        """A scenario with no map, or with one on which the robot is not told where it starts."""
+        path, text = self.ros.folder / "flat.yaml", FLAT + f"start: [{x}, {y}, {yaw}]\n"
+        if unknown_on:
+            (self.ros.folder / "open.pgm").write_bytes(b"P5 100 100 255\n" + b"\xfe" * 10_000)
+            (self.ros.folder / "open.yaml").write_text("{image: open.pgm, resolution: 0.1, origin: [-1, -1, 0]}")
+            text += f"map: {unknown_on}\nworld: open.yaml\nstart_known: false\n"
+        path.write_text(text)
+        return path
 
     def trace(self, namespace: str = "") -> Path:
         return self.ros.folder / f"trace{namespace.replace('/', '-')}.csv"

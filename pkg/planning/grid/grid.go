@@ -20,6 +20,9 @@ const (
 	Occupied Occupancy = 100
 )
 
+// ROS's map saver writes a cell as free up to the first of these, and as occupied from the second.
+const likelyFree, likelyOccupied Occupancy = 25, 65
+
 // Solid reports whether a robot must keep out of the cell, as it must of all that is not known to be free.
 func (o Occupancy) Solid() bool { return o != Free }
 
@@ -61,13 +64,37 @@ func (m *Map) Centre(col, row int) geom.Vec {
 	return m.Origin.Apply(geom.Vec{X: float64(col) + 0.5, Y: float64(row) + 0.5}.Scale(m.Resolution))
 }
 
+// MakeTrinary rounds each cell to Free, Occupied or Unknown.
+func (m *Map) MakeTrinary() {
+	for i, cell := range m.Cells {
+		switch {
+		case cell >= likelyOccupied:
+			m.Cells[i] = Occupied
+		case cell >= Free && cell <= likelyFree:
+			m.Cells[i] = Free
+		default:
+			m.Cells[i] = Unknown
+		}
+	}
+}
+
+// FreeArea is in square metres.
+func (m *Map) FreeArea() float64 {
+	free := 0
+	for _, cell := range m.Cells {
+		if cell == Free {
+			free++
+		}
+	}
+	return float64(free) * m.Resolution * m.Resolution
+}
+
 // Opened returns a map that holds only this one's likely walls, with a margin of free cells on every side.
 func (m *Map) Opened(margin int) *Map {
-	const likely Occupancy = 65 // from which ROS's map saver writes a cell as occupied
 	origin := geom.At(m.Origin.Apply(geom.Vec{X: 1, Y: 1}.Scale(-float64(margin)*m.Resolution)), m.Origin.Yaw)
 	open := New(m.Width+2*margin, m.Height+2*margin, m.Resolution, origin)
 	for i, cell := range m.Cells {
-		if cell >= likely {
+		if cell >= likelyOccupied {
 			open.Cells[(i/m.Width+margin)*open.Width+i%m.Width+margin] = Occupied
 		}
 	}
