@@ -17,7 +17,7 @@ const (
 	// nudge is the least change in a sensed point that is worth a repair.
 	nudge = 0.015
 	// When the localiser has corrected the pose by more than correction, what was sensed near by in the last recent
-	// metres of driving is put in its place again, to agree with what the pilot sees. Farther cells follow only a
+	// metres of driving is put in its place again, to agree with what the controller sees. Farther cells follow only a
 	// leap: a small correction is mostly the odometry's drift, which would swing them into a doorway.
 	correction, recent, leap = 0.08, 2.0, 0.5
 	// lever turns a correction of the heading into metres.
