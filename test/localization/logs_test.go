@@ -106,7 +106,7 @@ type hunt struct {
 // seek plays a log until the robot is located at a scan that the reference has. Its odometry is shifted by a pose.
 func seek(l *locator.Locator, log []moment, shift geom.Pose, carried bool) (h hunt) {
 	const farthest = 60
-	admitted := false
+	admitted, moving := false, 0.0
 	for i := 1; i < len(log) && h.driven < farthest; i++ {
 		now, began := &log[i], time.Now()
 		l.Add(&now.scan, shift.Compose(now.odometry))
@@ -122,8 +122,11 @@ func seek(l *locator.Locator, log []moment, shift geom.Pose, carried bool) (h hu
 		case now.truth != nil && (admitted || !carried):
 			h.wrong = true
 			return h
-		case now.truth != nil && step > 0:
-			h.misled = now.stamp - log[1].stamp
+		case step > 0.01:
+			moving += now.stamp - log[i-1].stamp
+			if now.truth != nil {
+				h.misled = moving
+			}
 		}
 	}
 	return h
@@ -131,7 +134,7 @@ func seek(l *locator.Locator, log []moment, shift geom.Pose, carried bool) (h hu
 
 func summarise(t *testing.T, hunts []hunt) {
 	var driven []float64
-	var wrong int
+	var wrong, slow int
 	var misled float64
 	var longest time.Duration
 	for _, h := range hunts {
@@ -141,10 +144,14 @@ func summarise(t *testing.T, hunts []hunt) {
 		if h.wrong {
 			wrong++
 		}
+		if h.misled > 5 {
+			slow++
+		}
 		driven, misled, longest = append(driven, h.driven), max(misled, h.misled), max(longest, h.longest)
 	}
-	t.Logf("of %d: found after %.1f m at the median, %.1f m in 95%%, %.1f m at worst; misled for %.1f s at most; slowest scan %v",
-		len(hunts), quantile(driven, 0.5), quantile(driven, 0.95), quantile(driven, 1), misled, longest)
+	t.Logf("of %d: found after %.1f m at the median, %.1f m in 95%%, %.1f m at worst; "+
+		"%d misled for over 5 s, and %.1f s at most; slowest scan %v",
+		len(hunts), quantile(driven, 0.5), quantile(driven, 0.95), quantile(driven, 1), slow, misled, longest)
 	require.Zero(t, wrong, "found wrongly")
 }
 

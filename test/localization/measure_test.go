@@ -10,10 +10,16 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"modnav/hardware/sim"
+	"modnav/internal/runner"
 	"modnav/internal/scenariofile"
+	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/voronoi"
+	"modnav/pkg/ros/bus"
 )
 
 var (
@@ -152,4 +158,32 @@ func TestLongRun(t *testing.T) {
 			tallyOf("long run").add(r)
 		}
 	})
+}
+
+// TestSearch runs the whole stack with no first pose, and holds every pose that it calls sure against the truth.
+func TestSearch(t *testing.T) {
+	var hunts []hunt
+	eachScenario(t, func(s *sim.Scenario, _ func(string) *tally) {
+		s.StartUnknown, s.StartError = true, geom.Pose{}
+		for seed := uint64(1); seed <= uint64(*seeds); seed++ {
+			h := hunt{}
+			result, err := runner.Run(s, runner.Options{Seed: seed, Prepare: func(session *runner.Session) error {
+				last := s.Start.Position()
+				bus.Subscribe(session.Bus.Node("probe"), topics.AMCLPose, func(m *msgs.PoseWithCovarianceStamped) {
+					truth, sure := session.Body.Pose().Position(), m.Pose.Covariance[0] < 1
+					if step := truth.Dist(last); !sure && step < 1 {
+						h.driven += step
+					}
+					last, h.found = truth, sure
+					h.wrong = h.wrong || sure && m.Pose.Pose.Planar().Position().Dist(truth) > 1 && len(s.Carried) == 0
+				})
+				return nil
+			}})
+			require.NoError(t, err)
+			if hunts = append(hunts, h); h.wrong || result.Outcome != runner.Reached {
+				t.Errorf("%s, seed %d: %s; %+v", s.Name, seed, result.Verdict(), h)
+			}
+		}
+	})
+	summarise(t, hunts)
 }

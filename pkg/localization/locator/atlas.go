@@ -123,7 +123,10 @@ func (t tally) cost() float64 { return costs[unmapped]*t[unmapped] + costs[contr
 // fewestPoints is about 1.5 m of surface. Fewer prove nothing.
 const fewestPoints = 20
 
-// good reports whether a pose fits so well that there is no call to look elsewhere.
+// excellent reports whether next to nothing is wrong with a pose.
+func (t tally) excellent() bool { return t.good() && t.share(explained) >= 0.88 && !t.amiss() }
+
+// good reports whether a pose fits as a true one usually does.
 func (t tally) good() bool {
 	return t[explained] >= fewestPoints && t.share(explained) >= 0.7 && t.share(contrary) <= 0.06
 }

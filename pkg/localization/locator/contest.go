@@ -66,7 +66,7 @@ func byCost(a, b *place) int { return cmp.Compare(a.cost(), b.cost()) }
 func (c *contest) near(pose matching.Estimate) *place {
 	pose.Covariance = pose.Covariance.Add(leastDoubt)
 	own := c.enter(c.refine(pose.Pose, c.sample, pose))
-	if own.good() && !own.amiss() && own.share(explained) > 0.9 {
+	if own.excellent() {
 		return own
 	}
 	best := own
@@ -100,7 +100,7 @@ func (l *Locator) hold(scan *Scan) {
 	var claimant *place
 	if l.claim != none {
 		claimant = c.near(l.former)
-		if l.claim == given && claimant.good() || l.claim == followed && !claimant.troubling() {
+		if l.stands(claimant) {
 			l.settle(claimant, followed)
 			return
 		}
@@ -122,6 +122,20 @@ func (l *Locator) hold(scan *Scan) {
 	l.decide(places, claimant, present)
 }
 
+// stands reports whether a claim is upheld with no look at the rest of the map.
+func (l *Locator) stands(claimant *place) bool {
+	switch l.claim {
+	case followed:
+		return !claimant.troubling() || l.proven > probation && claimant.plausible()
+	case shaken:
+		return claimant.excellent()
+	case given:
+		return claimant.good() && !claimant.amiss()
+	default:
+		return false
+	}
+}
+
 // decide takes places in rising order of cost.
 func (l *Locator) decide(places []*place, claimant, present *place) {
 	if len(places) == 0 {
@@ -134,7 +148,9 @@ func (l *Locator) decide(places []*place, claimant, present *place) {
 	switch {
 	case l.claim >= given && claimant.plausible() && unbeaten(claimant):
 		l.settle(claimant, followed)
-	case l.claim == severed && claimant.good() && claimant.share(explained) > 0.8 && unbeaten(claimant) && l.astray < contestEvery:
+	case l.claim == severed && claimant.excellent() && unbeaten(claimant) && l.astray < contestEvery:
+		l.settle(claimant, followed)
+	case l.claim == shaken && !claimant.troubling() && (unbeaten(claimant) || !best.excellent()):
 		l.settle(claimant, followed)
 	case clear:
 		l.settle(best, followed)
@@ -148,6 +164,9 @@ func (l *Locator) decide(places []*place, claimant, present *place) {
 }
 
 func (l *Locator) settle(p *place, why claim) {
+	if l.claim != followed || !matching.SamePlace(p.Pose, l.belief.Pose) {
+		l.proven = 0
+	}
 	l.belief = p.Estimate
 	l.state, l.claim, l.rival, l.astray = Located, why, nil, 0
 	if why == followed {

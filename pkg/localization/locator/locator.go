@@ -33,6 +33,7 @@ const (
 	none     claim = iota
 	severed        // it was right until the view changed all at once
 	given          // someone said so, and the ranges have yet to agree
+	shaken         // it was right, and then much of the view changed
 	followed       // it has been confirmed, and tracked since
 )
 
@@ -44,6 +45,9 @@ const (
 	contestEvery = 1.0
 	// A severed pose is tried again for this far, in case the lidar was only covered.
 	severedFor = 3.0
+	// A pose that has been followed smoothly for this far is kept while it is plausible, even if another place fits
+	// better. Furniture is moved more often than a robot is, unnoticed.
+	probation = 10.0
 	// A match that moves the pose further than this, as a squared Mahalanobis distance, has fitted some other surface.
 	gate = 12.0
 )
@@ -88,6 +92,7 @@ type Locator struct {
 	troubled int     // scans
 	wait     float64 // driving until the next contest
 	unslid   float64 // driving since shifts were last tried
+	proven   float64 // driving since the pose was last in doubt
 	astray   float64 // driving since the robot was last located
 }
 
@@ -135,12 +140,15 @@ func (l *Locator) Changed(s *Scan) bool {
 // Add takes in a scan that was made where the odometry read as given.
 func (l *Locator) Add(s *Scan, odometry geom.Pose) {
 	l.sample = matching.Sample(l.sample[:0], s.points, matchedPoints)
-	step, continuous := l.odometry.follow(s.points, l.sample, odometry)
+	step, how := l.odometry.follow(s.points, l.sample, odometry)
 	l.move(step)
-	if !continuous {
+	switch {
+	case how == broken:
 		l.sever()
+	case how == jolted && l.claim == followed:
+		l.claim, l.wait = shaken, 0
 	}
-	if l.state != Unplaced && continuous {
+	if l.state != Unplaced {
 		l.match()
 	}
 	if l.state == Located && l.claim == followed {
@@ -163,6 +171,7 @@ func (l *Locator) move(step matching.Estimate) {
 	l.wait -= stride(step.Pose)
 	l.unslid += stride(step.Pose)
 	if l.state == Located {
+		l.proven += step.Pose.Position().Len()
 		return
 	}
 	l.former = l.former.Compose(step)

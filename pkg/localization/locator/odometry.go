@@ -15,11 +15,22 @@ const (
 	// The view has changed all at once if only this share of the points that usually match still do.
 	severingShare = 0.35
 	fewestMatched = 25
+	// It has jolted if this share do, and the rest are not merely hidden. Two corridors may differ by no more.
+	joltingShare = 0.75
 
 	// Lidar odometry wanders by at least this much, in m and in rad, for each √m.
 	wander, veer = 0.01, 0.002
 	// A map's corridors are longer or shorter than they should be, by about this much for each √m.
 	stretch = 0.035
+)
+
+// A continuity is how a scan follows on from the last.
+type continuity uint8
+
+const (
+	smooth continuity = iota
+	jolted
+	broken
 )
 
 // stride is the size of a motion, in which a radian counts as a metre.
@@ -33,23 +44,22 @@ type odometry struct {
 	// Scans join both surfaces, and are matched to the older. When that is full, the newer takes its place.
 	older, newer matching.Surface
 	keys         int
-	matched      float64 // how many points lately have
+	matched, fit float64 // how many points lately have, and what share
 	started      bool
 }
 
 func (o *odometry) restart(wheelsAt geom.Pose) {
 	o.older.Reset()
 	o.newer.Reset()
-	o.wheelsAt, o.keys, o.matched, o.started = wheelsAt, 0, 0, true
+	o.wheelsAt, o.keys, o.matched, o.fit, o.started = wheelsAt, 0, 0, 0, true
 }
 
 func (o *odometry) changed(sample []matching.Point, count int) bool {
-	const slightly = 0.7
-	return o.matched == 0 || o.older.Fit(sample, o.pose)*float64(count) < slightly*o.matched
+	return o.matched == 0 || o.older.Fit(sample, o.pose)*float64(count) < joltingShare*o.matched
 }
 
-// follow returns the robot's motion since the last scan, and whether this one shows the same surroundings.
-func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (step matching.Estimate, continuous bool) {
+// follow returns the robot's motion since the last scan, and how this one follows on from it.
+func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (step matching.Estimate, how continuity) {
 	if !o.started {
 		o.restart(wheelsAt)
 	}
@@ -58,15 +68,24 @@ func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (
 	m := o.wheels.Follow(&o.older, sample, matching.Estimate{Pose: o.pose}, rolled)
 	matched := m.Fit * float64(len(points))
 	step = matching.Estimate{Pose: o.pose.Inverse().Compose(m.Pose), Covariance: m.Covariance.Through(matching.Rotation(-o.pose.Yaw))}
-	continuous = o.matched < fewestMatched || matched > severingShare*o.matched
-	if !continuous {
+	switch {
+	case o.matched < fewestMatched:
+	case matched < severingShare*o.matched:
+		how = broken
+	case matched < joltingShare*o.matched && m.Fit < joltingShare*o.fit:
+		how = jolted
+	}
+	if how == broken {
 		step = expected
 		o.restart(wheelsAt)
 	}
-	if o.keys == 0 {
-		matched, o.matched = 0.8*float64(len(points)), 0.8*float64(len(points))
+	if o.keys == 0 { // there was nothing to match
+		const usual = 0.8
+		o.matched, o.fit = usual*float64(len(points)), usual
+	} else {
+		o.matched, o.fit = (o.matched+matched)/2, (o.fit+m.Fit)/2
 	}
-	o.wheelsAt, o.pose, o.matched = wheelsAt, o.pose.Compose(step.Pose), (o.matched+matched)/2
+	o.wheelsAt, o.pose = wheelsAt, o.pose.Compose(step.Pose)
 	if o.keys == 0 || m.Fit < keyFit || stride(o.lastKey.Inverse().Compose(o.pose)) > keyStride {
 		o.remember(points)
 	}
@@ -75,7 +94,7 @@ func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (
 	step.Covariance = step.Covariance.Add(matching.Deviations(ahead, wander*root, veer*root))
 	// Where the wheels and the scan disagree either may be right, as when someone walks ahead down a bare corridor.
 	step.Covariance = step.Covariance.Add(matching.Difference(step.Pose, expected.Pose).Outer())
-	return step, continuous
+	return step, how
 }
 
 func (o *odometry) remember(points []matching.Point) {
