@@ -128,7 +128,7 @@ func (j *Judge) noteDoubt() {
 		return
 	}
 	j.result.PoseError = &doubt
-	if doubt > j.goal.Tolerance {
+	if doubt > j.goal.Tolerance && (j.result.Arrived || j.mission.State == msgs.MissionReached) {
 		j.result.Caveat = fmt.Sprintf("the robot cannot vouch for an arrival: its pose may be %.2f m out, which is over the tolerance of %g m",
 			doubt, j.goal.Tolerance)
 	}

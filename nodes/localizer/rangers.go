@@ -31,7 +31,10 @@ func (l *localizer) onRange(s *sensors.Sensor) {
 		return
 	}
 	if !l.byRangers && l.status.Lost {
-		return // rangers cannot finish a lidar's search
+		if l.status.Searching {
+			l.reportLost("the robot is lost, and its lidar has fallen silent" + needsPose)
+		}
+		return
 	}
 	if !l.byRangers {
 		l.takeOver(s.Base)

@@ -3,7 +3,6 @@ package mission
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"modnav/msgs"
@@ -146,18 +145,17 @@ func (m *mission) setOut() {
 // place transforms a task's poses, once, so that it does not matter how long tf remembers their stamps.
 func (m *mission) place(t *task) outcome {
 	s := m.settings
-	// A lost robot can look for a place on the map, but cannot tell where a goal in any other frame is.
-	elsewhere := func(p msgs.PoseStamped) bool {
-		return p.Header.FrameID != "" && tf.Frame(p.Header.FrameID) != s.MapFrame
-	}
-	if w := &m.whereabouts; w.Lost && (!w.Searching || slices.ContainsFunc(t.poses, elsewhere)) {
-		return outcome{cause: noTransform, reason: m.whereabouts.Reason}
+	if w := &m.whereabouts; w.Lost && !w.Searching {
+		return outcome{cause: noTransform, reason: w.Reason}
 	}
 	if !m.locate() {
 		return outcome{cause: noTransform, reason: m.unlocated()}
 	}
 	places := make([]geom.Pose, len(t.poses))
 	for i, p := range t.poses {
+		if m.whereabouts.Lost && p.Header.FrameID != "" && tf.Frame(p.Header.FrameID) != s.MapFrame {
+			return outcome{cause: noTransform, reason: "the robot is lost, so it can take a goal only in the frame " + s.MapFrame}
+		}
 		frame, ok := m.frameInMap(p.Header)
 		if !ok {
 			return outcome{cause: noTransform, reason: t.name(i) + " cannot be placed: " + m.base.Frames.Missing(s.MapFrame, p.Header.FrameID)}
