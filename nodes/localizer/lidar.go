@@ -16,7 +16,7 @@ const (
 	lidarSilence = 1.0
 	// A scan is matched once the robot has moved or turned this much, and this long has passed. At rest one is looked
 	// at now and then, since a robot that is carried does not know that it moves.
-	scanDistance, scanTurn, scanTime, restingTime = 0.05, 0.04, 0.08, 0.3
+	scanDistance, scanTurn, scanTime, restingTime = 0.08, 0.06, 0.08, 0.3
 	// A first pose that is sent as the node starts has this long to arrive, and save a search.
 	poseWait = 0.15
 	// A pose that changes by this much is another place altogether.

@@ -11,7 +11,7 @@ from nav2_msgs.action import FollowWaypoints, NavigateThroughPoses
 from nav2_msgs.srv import ClearEntireCostmap, ManageLifecycleNodes
 from nav_msgs.msg import OccupancyGrid, Path
 from peer import LATCHED, answer, pose, wait_until
-from std_srvs.srv import Trigger
+from std_srvs.srv import Empty, Trigger
 from tf2_msgs.msg import TFMessage
 from world import BRAIN, FAR, START
 
@@ -109,17 +109,31 @@ def test_goal_pose_works_without_nav2_msgs(ros, world, tmp_path):
 def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world):
     """These are the steps of nav2_simple_commander's waitUntilNav2Active."""
     world.simulate(scenario=world.mapped)
-    world.start("all", map=world.map)
-    world.driver_says("not located")
+    world.start("all", map=world.map).says("fits more than one place")
     assert ros.call(GetState, "amcl/get_state").current_state.label == "active"
     assert ros.call(Trigger, "lifecycle_manager_localization/is_active").success  # which the rviz panel asks
     located = ros.listen(PoseWithCovarianceStamped, "amcl_pose", LATCHED)
     start = PoseWithCovarianceStamped(header=pose(*START, frame="map").header)
     start.pose.pose = pose(*START, 0).pose
     publisher = ros.publisher(PoseWithCovarianceStamped, "initialpose")
-    wait_until(lambda: located or publisher.publish(start), "amcl_pose")
+    wait_until(lambda: located and located[-1].pose.covariance[0] < 1 or publisher.publish(start), "amcl_pose")
     assert ros.call(GetState, "bt_navigator/get_state").current_state.label == "active"
     world.arrives(ros.navigate(pose(1.5, 3, frame="map")), (1.5, 3))
+
+
+def test_with_no_first_pose_the_robot_finds_itself_and_does_so_again_on_request(ros, world):
+    plan = bytearray((ros.folder / "hall.pgm").read_bytes())
+    for row in range(1, 9):  # a cupboard, which tells the ends of the hall apart
+        first = len(plan) - 400 * row - 400 + 25
+        plan[first : first + 20] = bytes(20)
+    (ros.folder / "hall.pgm").write_bytes(plan)
+    world.simulate(scenario=world.mapped)
+    brain = world.start("all", map=world.map)
+    brain.says("ready for a goal")
+    world.arrives(ros.navigate(pose(5, 3, frame="map")), (5, 3))
+    ros.call(Empty, "reinitialize_global_localization")
+    world.arrives(ros.navigate(pose(1.5, 3, frame="map")), (1.5, 3))
+    assert brain.output().count("found the robot") == 2
 
 
 def test_an_initial_pose_with_no_map_is_said_to_be_ignored(ros, world):

@@ -118,7 +118,7 @@ func (l *Locator) State() State { return l.state }
 
 // Estimate is the robot's pose on the map at the latest scan. Its covariance holds only if it is Located.
 func (l *Locator) Estimate() matching.Estimate {
-	cell := l.atlas.cells.Resolution / 2
+	cell := l.atlas.cells.Resolution / 3
 	return matching.Estimate{Pose: l.belief.Pose, Covariance: l.belief.Covariance.Add(matching.Deviations(cell, cell, 0.005))}
 }
 
