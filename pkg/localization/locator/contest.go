@@ -13,6 +13,7 @@ const (
 	nearRadius, widestRadius, nearTurn = 1.2, 5.0, 0.6
 	// The search gives this many places, each with at least this share of the best one's score.
 	mostPlaces, rivalShare, leastScore = 24, 0.75, 0.25
+	nearlyAll, closeShare              = 0.95, 0.86
 
 	// One place beats another if the points that favour it outweigh those that do not by this factor, and then by a
 	// margin: a number of points, and a share of what is wrong with it too.
@@ -85,7 +86,12 @@ func (c *contest) near(pose matching.Estimate) *place {
 
 // everywhere returns the places of the whole map that fit best.
 func (c *contest) everywhere() (places []*place) {
-	for _, peak := range c.index().Search(c.scan.points, matching.Everywhere(leastScore, rivalShare, mostPlaces)) {
+	// A place that fits nearly all beats any that fits clearly less, and a search that may skip those is much quicker.
+	peaks := c.index().Search(c.scan.points, matching.Everywhere(nearlyAll*closeShare, closeShare, mostPlaces))
+	if len(peaks) == 0 || peaks[0].Score < nearlyAll || margin > (1-closeShare)*float64(len(c.scan.points)) {
+		peaks = c.index().Search(c.scan.points, matching.Everywhere(leastScore, rivalShare, mostPlaces))
+	}
+	for _, peak := range peaks {
 		places = append(places, c.at(peak.Pose))
 	}
 	return places
@@ -118,6 +124,9 @@ func (l *Locator) hold(scan *Scan) {
 	if claimant != nil {
 		places = append(places, claimant)
 	}
+	if len(places) == 0 {
+		places = append(places, c.enter(matching.Estimate{Pose: l.atlas.roomiest(), Covariance: leastDoubt}))
+	}
 	slices.SortStableFunc(places, byCost)
 	l.decide(places, claimant, present)
 }
@@ -138,10 +147,6 @@ func (l *Locator) stands(claimant *place) bool {
 
 // decide takes places in rising order of cost.
 func (l *Locator) decide(places []*place, claimant, present *place) {
-	if len(places) == 0 {
-		l.guess(&place{Estimate: matching.Estimate{Pose: l.atlas.roomiest(), Covariance: leastDoubt}}, nil)
-		return
-	}
 	best := places[0]
 	unbeaten := func(p *place) bool { return p != nil && (p.same(best) || !best.plausible() || !best.beats(p)) }
 	clear := best.plausible() && !slices.ContainsFunc(places, func(p *place) bool { return !p.same(best) && !best.beats(p) })
@@ -180,7 +185,7 @@ func (l *Locator) guess(p *place, places []*place) {
 	if !p.good() { // the older views may be what does not fit
 		l.views = l.views[max(0, len(l.views)-mostViews/2):]
 	}
-	if len(p.verdicts) < 3*fewestPoints || len(places) > 0 && places[0].plausible() {
+	if len(p.verdicts) < 3*fewestPoints || places[0].plausible() {
 		l.state = Ambiguous
 	}
 	if i := slices.IndexFunc(places, func(other *place) bool { return !other.same(p) && !p.beats(other) }); i >= 0 {

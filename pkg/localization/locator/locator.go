@@ -147,6 +147,8 @@ func (l *Locator) Add(s *Scan, odometry geom.Pose) {
 		l.sever()
 	case how == jolted && l.claim == followed:
 		l.claim, l.wait = shaken, 0
+	case how == jolted:
+		l.wait = 0
 	}
 	if l.state != Unplaced {
 		l.match()

@@ -55,7 +55,8 @@ func (o *odometry) restart(wheelsAt geom.Pose) {
 }
 
 func (o *odometry) changed(sample []matching.Point, count int) bool {
-	return o.matched == 0 || o.older.Fit(sample, o.pose)*float64(count) < joltingShare*o.matched
+	fit := o.older.Fit(sample, o.pose)
+	return fit < keyFit || fit*float64(count) < joltingShare*o.matched
 }
 
 // follow returns the robot's motion since the last scan, and how this one follows on from it.
@@ -70,6 +71,9 @@ func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (
 	step = matching.Estimate{Pose: o.pose.Inverse().Compose(m.Pose), Covariance: m.Covariance.Through(matching.Rotation(-o.pose.Yaw))}
 	switch {
 	case o.matched < fewestMatched:
+		if o.keys > 0 && float64(len(points))-matched > 2*fewestMatched { // as when a lidar is uncovered
+			how = jolted
+		}
 	case matched < severingShare*o.matched:
 		how = broken
 	case matched < joltingShare*o.matched && m.Fit < joltingShare*o.fit:
