@@ -81,7 +81,8 @@ func TestABodyTakesAnotherWayWhereOnlyADiscFits(t *testing.T) {
 	require.Contains(t, r.Reason, "body does not fit past")
 	require.Empty(t, r.Path)
 
-	job.Map = floor(t, append(boxes, [4]float64{0.5, 4, 2.5, 9.9}, [4]float64{0.5, 8, 9, 9.9}, [4]float64{7, 7, 9, 9})...)
+	wayRound := [][4]float64{{0.5, 4, 2.5, 9.9}, {0.5, 8, 9, 9.9}, {7, 7, 9, 9}}
+	job.Map = floor(t, slices.Concat(boxes, wayRound)...)
 	require.Greater(t, mustFit(t, job).Length, short.Length+3)
 }
 
@@ -98,7 +99,8 @@ func TestABodyBacksIntoABayToFaceOut(t *testing.T) {
 }
 
 func TestInTheOpenARouteEndsWithATurnToTheGoalsHeading(t *testing.T) {
-	r := mustFit(t, Job{Map: floor(t, [4]float64{1, 1, 9, 4}), From: at(3, 2.5), To: facing(7, 2.5, 2), Robot: longCart(t)})
+	hall := floor(t, [4]float64{1, 1, 9, 4})
+	r := mustFit(t, Job{Map: hall, From: at(3, 2.5), To: facing(7, 2.5, 2), Robot: longCart(t)})
 	end := len(r.Path) - 1
 	require.Equal(t, []Manoeuvre{{Kind: "turn", First: end - 1, Last: end}}, r.Manoeuvres)
 	require.Equal(t, 2.0, r.Headings[end])

@@ -63,7 +63,8 @@ func mustRoute(t *testing.T, job Job) *Result {
 	if err != nil || !r.Found {
 		t.Fatalf("got %v, %v; want a route", r, err)
 	}
-	if first, last := r.Path[0], r.Path[len(r.Path)-1]; vec(first[0], first[1]) != job.From.Position() || vec(last[0], last[1]) != job.To.Position() {
+	first, last := r.Path[0], r.Path[len(r.Path)-1]
+	if vec(first[0], first[1]) != job.From.Position() || vec(last[0], last[1]) != job.To.Position() {
 		t.Errorf("the route runs from %v to %v", first, last)
 	}
 	m, err := mapfile.Load(job.Map)
