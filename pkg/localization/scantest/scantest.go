@@ -89,17 +89,23 @@ func (f *Floor) Echoes(pose geom.Pose) (echoes []geom.Vec) {
 	return echoes
 }
 
-// cast steps from one cell's edge to the next.
+// cast steps from one cell's edge to the next (Amanatides and Woo 1987).
 func (f *Floor) cast(from, direction geom.Vec) float64 {
-	toEdge := func(at, rate float64) float64 {
-		return math.Abs((math.Floor(at) + max(0, math.Copysign(1, rate)) - at) / rate)
+	var cell, step [2]int
+	var next, stride [2]float64 // along the ray: to the next edge, and between edges
+	for i, axis := range [...]struct{ at, rate float64 }{{from.X / resolution, direction.X}, {from.Y / resolution, direction.Y}} {
+		cell[i], step[i], stride[i] = int(axis.at), int(math.Copysign(1, axis.rate)), resolution/max(1e-12, math.Abs(axis.rate))
+		next[i] = stride[i] * math.Abs(float64(cell[i]+max(0, step[i]))-axis.at)
 	}
 	for along := 0.0; along < f.Range; {
-		at := from.Add(direction.Scale(along)).Scale(1 / resolution)
-		if f.At(int(at.X), int(at.Y)) != grid.Free {
+		if f.At(cell[0], cell[1]) != grid.Free {
 			return along
 		}
-		along += resolution*min(toEdge(at.X, direction.X), toEdge(at.Y, direction.Y+1e-12)) + 1e-6
+		i := 0
+		if next[1] < next[0] {
+			i = 1
+		}
+		along, cell[i], next[i] = next[i], cell[i]+step[i], next[i]+stride[i]
 	}
 	return math.Inf(1)
 }
