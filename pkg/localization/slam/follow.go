@@ -46,6 +46,10 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	if !m.wheels.Doubts(match) {
 		return
 	}
+	contradiction := m.contradiction(s, match.Pose)
+	if contradiction < torn/10 { // there is only much that is new, as beyond a door
+		return
+	}
 	index := matching.NewIndex(near(m.local.Points(), from.Pose.Position(), searchRange))
 	for _, peak := range index.Search(m.points, matching.Query{
 		Centre: from.Pose, Radius: slipReach, Turn: math.Pi, Least: 0.5, Rival: 0.85, Most: 4,
@@ -57,7 +61,7 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 			return
 		}
 	}
-	if m.contradiction(s, match.Pose) < torn { // there is only much that is new, as beyond a door
+	if contradiction < torn {
 		return
 	}
 	// What follows is mapped on its own, until a closure says where it belongs.
