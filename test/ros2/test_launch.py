@@ -138,9 +138,9 @@ def test_a_simulator_that_fails_fails_the_launch(ros, world, tmp_path):
 @pytest.mark.parametrize(
     ("parameters", "frame"),
     [
-        ("/lab/**: {ros__parameters: {odom_frame: lab/odom}}", "lab/odom"),
+        ("/lab/**: {ros__parameters: {localization: none, odom_frame: lab/odom}}", "lab/odom"),
         ("/**: {ros__parameters: {localization: external, map_frame: world}}", "world"),
-        ("/other/**:\n  ros__parameters:\n    localization: external", "odom"),
+        ("/other/**:\n  ros__parameters:\n    localization: none", "map"),
     ],
 )
 def test_rviz_is_fixed_in_the_frame_that_goals_are_kept_in(ros, world, tmp_path, rviz_arguments, parameters, frame):
