@@ -66,9 +66,12 @@ type Settings struct {
 // It repeats its route twice a second, but may be building a roadmap.
 const PlannerPatience = 1.5
 
-// UsualExploreRadius holds most buildings, and ends the journey of a robot that has found the front door open.
-// MaxExploreRadius keeps the map under grid.MaxCells.
-const UsualExploreRadius, MaxExploreRadius = 60.0, 200.0
+const (
+	// UsualExploreRadius holds most buildings, and ends the journey of a robot that has found the front door open.
+	UsualExploreRadius = 60.0
+	// MaxExploreRadius keeps the map under grid.MaxCells.
+	MaxExploreRadius = 200.0
+)
 
 // MovedOn is how far a robot must drive from where it waited, for the next wait to be a new one.
 const MovedOn = 1.0

@@ -127,7 +127,7 @@ func (m *mission) chooseTrip() {
 	default:
 		x.notes = x.unmapped(limits, m.settings.ExploreRadius)
 		m.node.Log().Info("the floor is mapped; driving back to " + msgs.PlaceName(x.home.Position()))
-		m.keepMap(x)
+		_ = m.keepMap(x) // it is tried again at the end, where a failure is the result
 		m.lead(x.explorer.Way(x.chart, m.pose.Position(), x.home.Position()))
 	}
 }

@@ -30,12 +30,13 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 		t.notedAt = time
 	}
 	kept := outline[:0]
-	for first, end := 0, 0; first < len(outline); first = end {
-		width := 0.0
-		for end = first + 1; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
+	for first := 0; first < len(outline); {
+		width, end := 0.0, first+1
+		for ; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
 			width = max(width, outline[end].At.Dist(outline[first].At))
 		}
 		thing := outline[first:end]
+		first = end
 		still := width > widestMover || t.stayedPut(thing, robot)
 		if noting && width <= widestMover {
 			t.seen.Add(thing, robot)

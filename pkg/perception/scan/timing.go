@@ -15,6 +15,8 @@ const (
 	// The latest comparisons are kept, and this many must agree before the timing is corrected, by this much or more.
 	keptComparisons, enoughComparisons, leastCorrection = 15, 3, 0.025
 	mostCorrection                                      = 1.0
+	// placementError is how far apart, in metres, the odometry's own errors put two scans that are rightly timed.
+	placementError = 0.02
 )
 
 // Timing measures how far a lidar's stamps are from the odometry's, which no arrival time can show: a clock that is
@@ -27,7 +29,7 @@ type Timing struct {
 	then    float64
 	points  []movingPoint
 	pairs   []pair
-	results []float64 // corrections, oldest first
+	results []comparison // oldest first
 }
 
 // A movingPoint is an echo, and the velocity that it would have if it were fixed to the robot.
@@ -35,6 +37,9 @@ type movingPoint struct{ at, velocity geom.Vec }
 
 // A pair is how far apart two scans put a surface, and how much of that each second of error would explain.
 type pair struct{ misfit, slope float64 }
+
+// A comparison is the correction that two scans ask for. Its weight is the mean square of its pairs' slopes.
+type comparison struct{ correction, weight float64 }
 
 // Add takes in a scan that was placed with the present correction.
 func (t *Timing) Add(s *Scan, odometry Odometry) {
@@ -59,7 +64,7 @@ func (t *Timing) Add(s *Scan, odometry Odometry) {
 		}
 	}
 	t.then, t.points = s.Time, t.points[:0]
-	if miss, found := t.explain(); found && t.correct(t.Correction+miss) {
+	if result, found := t.compare(); found && t.correct(result) {
 		return // this scan was placed by the old timing
 	}
 	for i := 0; i < len(s.Rays); i += 1 + len(s.Rays)/timingPoints {
@@ -69,31 +74,39 @@ func (t *Timing) Add(s *Scan, odometry Odometry) {
 	}
 }
 
-// explain returns the error in time that most of the pairs agree on, if there is one.
-func (t *Timing) explain() (miss float64, found bool) {
+// compare returns the correction that most of the pairs agree on, if there is one.
+func (t *Timing) compare() (result comparison, found bool) {
 	const fewest = 6
 	t.pairs = slices.DeleteFunc(t.pairs, func(p pair) bool { return math.Abs(p.slope) < leastContrast })
 	if len(t.pairs) < fewest {
-		return 0, false
+		return result, false
 	}
 	var memory [timingPoints + 1]float64
 	misses := memory[:0]
 	for _, p := range t.pairs {
 		misses = append(misses, p.misfit/p.slope)
+		result.weight += p.slope * p.slope / float64(len(t.pairs))
 	}
 	miss, spread := medianAndSpread(misses)
-	return miss, spread < 0.05+math.Abs(miss)/2
+	result.correction = t.Correction + miss
+	return result, spread < 0.05+math.Abs(miss)/2
 }
 
 // correct notes a comparison, and reports whether the latest few have changed the correction.
-func (t *Timing) correct(result float64) bool {
+func (t *Timing) correct(result comparison) bool {
 	if len(t.results) == keptComparisons {
 		t.results = slices.Delete(t.results, 0, 1)
 	}
 	t.results = append(t.results, result)
 	var memory [keptComparisons]float64
-	median, spread := medianAndSpread(append(memory[:0], t.results...))
-	doubt := 4 * spread / math.Sqrt(float64(len(t.results)))
+	corrections, weight := memory[:0], 0.0
+	for _, r := range t.results {
+		corrections = append(corrections, r.correction)
+		weight += r.weight
+	}
+	median, spread := medianAndSpread(corrections)
+	// Weak comparisons can agree by chance, so their scatter alone is no measure of the doubt.
+	doubt := max(4*spread/math.Sqrt(float64(len(t.results))), 3*placementError/math.Sqrt(weight))
 	if len(t.results) < enoughComparisons || math.Abs(median-t.Correction) < max(leastCorrection, doubt) {
 		return false
 	}
