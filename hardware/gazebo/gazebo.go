@@ -7,6 +7,7 @@ package gazebo
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"os"
@@ -67,7 +68,7 @@ func Check(s *sim.Scenario) error {
 	if len(s.Carried) > 0 {
 		return fmt.Errorf("%s has the robot carried, which only `modnav sim` does", s.Name)
 	}
-	return s.CheckSensors()
+	return cmp.Or(s.CheckSensors(), s.CheckAlone())
 }
 
 // Write makes the folder if need be, and puts the scenario's files in it. They name each other by relative paths.

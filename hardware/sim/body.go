@@ -57,6 +57,11 @@ func NewBody(s *Scenario, seed uint64) *Body {
 	return b
 }
 
+// Meet puts two bodies in each other's worlds. Their clocks must be kept together.
+func (b *Body) Meet(other *Body) {
+	b.World.robots, other.World.robots = append(b.World.robots, other), append(other.World.robots, b)
+}
+
 // Time is how far the body has been advanced.
 func (b *Body) Time() float64 { return b.now }
 

@@ -15,9 +15,9 @@ type cone struct {
 }
 
 // cast leaves limit in nearest if there is nothing nearer.
-func (c *cone) cast(w *World, sensor geom.Pose, angle, t, limit float64, seesGlass bool) {
+func (c *cone) cast(w *World, sensor geom.Pose, angle, t, limit float64, by sense) {
 	*c = cone{frame: frameOf(sensor), edge: geom.Unit(angle / 2), nearest: limit, facing: 1}
-	w.search(c.origin, t, seesGlass, c)
+	w.search(c.origin, t, by, c)
 }
 
 // outside is how far a point lies beyond the line of the nearer edge.

@@ -40,7 +40,7 @@ func (f *fan) cast(w *World, sensor geom.Pose, t, limit float64) []float64 {
 	for i := range f.ranges {
 		f.ranges[i] = limit
 	}
-	w.search(f.origin, t, false, f)
+	w.search(f.origin, t, light, f)
 	return f.ranges
 }
 

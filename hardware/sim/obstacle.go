@@ -13,6 +13,9 @@ type Obstacle struct {
 	Path  []geom.Vec
 	Speed float64
 	Once  bool // stays at the end of Path
+	// Times, in place of Speed, are when it is at each point of Path. It is absent before the first and after the last.
+	Times []float64
+	Legs  bool // sensors see two shins in its place
 	Glass bool // only sonar sees it
 	// It appears, and starts to move, at From. It is gone from Until on, unless that is 0.
 	From, Until float64
@@ -47,18 +50,28 @@ func Walls(thickness float64, points ...geom.Vec) []Obstacle {
 }
 
 // Moves reports whether the obstacle ever changes its place.
-func (o *Obstacle) Moves() bool { return o.Speed > 0 && len(o.Path) > 1 }
+func (o *Obstacle) Moves() bool { return (o.Speed > 0 || o.Times != nil) && len(o.Path) > 1 }
 
 // Exists reports whether the obstacle is in the world at a time.
-func (o *Obstacle) Exists(t float64) bool { return t >= o.From && (o.Until == 0 || t < o.Until) }
+func (o *Obstacle) Exists(t float64) bool {
+	if o.Times != nil && (t < o.Times[0] || t > o.Times[len(o.Times)-1]) {
+		return false
+	}
+	return t >= o.From && (o.Until == 0 || t < o.Until)
+}
 
 // Plain reports whether the obstacle is always there, always still and seen by every sensor.
-func (o *Obstacle) Plain() bool { return !o.Moves() && !o.Glass && o.From == 0 && o.Until == 0 }
+func (o *Obstacle) Plain() bool {
+	return !o.Moves() && !o.Glass && !o.Legs && o.From == 0 && o.Until == 0
+}
 
 // Position returns where the origin of Shape is at a time.
 func (o *Obstacle) Position(t float64) geom.Vec {
 	if len(o.Path) == 0 {
 		return geom.Vec{}
+	}
+	if o.Times != nil {
+		return o.onTrack(t)
 	}
 	length, run := geom.PathLength(o.Path), o.Speed*max(0, t-o.From)
 	if !o.Once && length > 0 {
@@ -88,12 +101,16 @@ func (o *Obstacle) holds(point geom.Vec, t float64) bool {
 }
 
 func (o *Obstacle) appendSurfaces(to []surface, t float64) []surface {
-	at, corners := o.Position(t), o.Shape.Corners()
+	return appendShape(to, o.Shape, geom.At(o.Position(t), 0))
+}
+
+func appendShape(to []surface, shape geom.Footprint, pose geom.Pose) []surface {
+	at, corners := pose.Position(), shape.Corners()
 	if corners == nil {
-		return append(to, surface{a: at, b: at, radius: o.Shape.Reach()})
+		return append(to, surface{a: at, b: at, radius: shape.Reach()})
 	}
 	for i, corner := range corners {
-		to = append(to, surface{a: corner.Add(at), b: corners[(i+1)%len(corners)].Add(at)})
+		to = append(to, surface{a: pose.Apply(corner), b: pose.Apply(corners[(i+1)%len(corners)])})
 	}
 	return to
 }

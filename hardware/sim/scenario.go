@@ -34,6 +34,55 @@ type Scenario struct {
 	Map             *grid.Map  // told to the robot; may be nil
 	World           *grid.Map  // the truth, where that is not Map
 	Obstacles       []Obstacle // never told
+	Others          []Other
+}
+
+// Other is one more robot in a scenario, with a navigator of its own. It is told nothing of the rest.
+type Other struct {
+	Robot robots.Spec
+	Start geom.Pose
+	Goal  Goal
+}
+
+// For returns the scenario as one of its other robots has it.
+func (s *Scenario) For(i int) *Scenario {
+	o := &s.Others[i]
+	return &Scenario{
+		Name: fmt.Sprintf("robot %d", i+2), Robot: o.Robot, Start: o.Start, Goal: o.Goal,
+		TimeLimit: s.TimeLimit, Map: s.Map, World: s.World, Obstacles: s.Obstacles,
+	}
+}
+
+// OtherIsClear reports whether one of the other robots begins out of contact with all that stands still, and with the
+// robots before it.
+func (s *Scenario) OtherIsClear(i int) bool {
+	own := s.For(i)
+	own.Obstacles = append(slices.Clone(s.Obstacles), bodyAt(s.Robot.Footprint, s.Start))
+	for _, o := range s.Others[:i] {
+		own.Obstacles = append(own.Obstacles, bodyAt(o.Robot.Footprint, o.Start))
+	}
+	return own.StartIsClear()
+}
+
+// bodyAt is a robot's body as an obstacle.
+func bodyAt(shape geom.Footprint, pose geom.Pose) Obstacle {
+	corners := slices.Clone(shape.Corners())
+	for i, corner := range corners {
+		corners[i] = pose.Apply(corner)
+	}
+	placed, err := geom.Polygon(corners)
+	if err != nil { // it is a disc
+		return Circle(pose.Position(), shape.Reach())
+	}
+	return Obstacle{Shape: placed}
+}
+
+// CheckAlone refuses a scenario of several robots, for a simulator that can run only one.
+func (s *Scenario) CheckAlone() error {
+	if len(s.Others) > 0 {
+		return fmt.Errorf("%s has `others`, and only `modnav sim` and `modnav bench` with the built-in simulator run several robots", s.Name)
+	}
+	return nil
 }
 
 // A Carry sets the robot down somewhere else, at rest. Neither its odometry nor the nodes are told.

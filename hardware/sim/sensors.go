@@ -17,7 +17,11 @@ func (b *Body) Range(group, sensor int) float64 {
 	if b.noise.Float64() < g.Dropout {
 		return math.Inf(1)
 	}
-	b.cone.cast(b.World, b.pose.Compose(g.Poses[sensor]), g.Cone, b.now, beyond(g.MaxRange), g.Kind == robots.Sonar)
+	by := light
+	if g.Kind == robots.Sonar {
+		by = sound
+	}
+	b.cone.cast(b.World, b.pose.Compose(g.Poses[sensor]), g.Cone, b.now, beyond(g.MaxRange), by)
 	path := b.cone.nearest
 	if b.chance(g.Speckle) {
 		return b.falseEcho(path, g.MinRange, g.MaxRange)

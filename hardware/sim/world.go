@@ -6,6 +6,7 @@ import "modnav/pkg/geom"
 type World struct {
 	fixed    tree
 	changing []Obstacle // all that are not plain
+	robots   []*Body    // the others
 	scratch  []surface
 	gap      gapQuery
 }
@@ -38,16 +39,32 @@ func (w *World) Clearance(shape geom.Footprint, at geom.Pose, t, limit float64) 
 		}
 	}
 	w.gap = gapQuery{outline: placeOutline(shape, at), least: limit}
-	w.search(at.Position(), t, true, &w.gap)
+	w.search(at.Position(), t, touch, &w.gap)
 	return max(0, w.gap.least)
 }
 
-func (w *World) search(from geom.Vec, t float64, seesGlass bool, q query) {
+// A sense is a way of meeting the world.
+type sense int
+
+const (
+	touch sense = iota
+	sound       // meets a walker's shins, and not their body
+	light       // passes through glass too
+)
+
+func (w *World) search(from geom.Vec, t float64, by sense, q query) {
 	w.scratch = w.scratch[:0]
 	for i := range w.changing {
-		if o := &w.changing[i]; o.Exists(t) && (seesGlass || !o.Glass) {
+		switch o := &w.changing[i]; {
+		case !o.Exists(t), o.Glass && by == light:
+		case o.Legs && by != touch:
+			w.scratch = o.appendShins(w.scratch, t)
+		default:
 			w.scratch = o.appendSurfaces(w.scratch, t)
 		}
+	}
+	for _, b := range w.robots {
+		w.scratch = appendShape(w.scratch, b.Robot.Footprint, b.pose.Advance(b.velocity, t-b.now))
 	}
 	for _, s := range w.scratch {
 		q.meet(s)

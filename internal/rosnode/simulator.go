@@ -1,6 +1,7 @@
 package rosnode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -44,7 +45,7 @@ func (b *binder) startSimulator() error {
 	if b.scenario == nil {
 		return errors.New("parameter scenario is not set; give the simulator a scenario file")
 	}
-	if err := b.scenario.CheckSensors(); err != nil {
+	if err := cmp.Or(b.scenario.CheckSensors(), b.scenario.CheckAlone()); err != nil {
 		return err
 	}
 	s := &simulator{

@@ -29,19 +29,29 @@ func (s *Session) Drive(goal sim.Goal, timeLimit float64) *Result {
 
 // Await is Drive for a goal that the robot has set itself.
 func (s *Session) Await(goal sim.Goal, timeLimit float64) *Result {
-	s.judge.lenient = s.Config.Unguarded
-	r, began := s.judge.Begin(s.Scenario.Name, goal, timeLimit), s.Body.Time()
+	r, began := s.begin(goal, timeLimit), s.Body.Time()
 	for {
 		s.Body.AdvanceTo(began + r.NextTime())
-		clearance := s.Body.Clearance(farAway)
-		if s.judge.Step(s.Body.Pose(), s.Body.Velocity(), clearance) {
+		if s.judgeStep() {
 			return r
-		}
-		if clearance <= 0 {
-			s.Body.PushClear()
 		}
 		s.Bus.Run(1.0 / StepsPerSecond)
 	}
+}
+
+func (s *Session) begin(goal sim.Goal, timeLimit float64) *Result {
+	s.judge.lenient = s.Config.Unguarded
+	return s.judge.Begin(s.Scenario.Name, goal, timeLimit)
+}
+
+// judgeStep reports whether the run ends where the body now is.
+func (s *Session) judgeStep() (over bool) {
+	clearance := s.Body.Clearance(farAway)
+	over = s.judge.Step(s.Body.Pose(), s.Body.Velocity(), clearance)
+	if !over && clearance <= 0 {
+		s.Body.PushClear()
+	}
+	return over
 }
 
 // A Judge gives the stack a goal, and decides from any simulator's truth how the run ends.

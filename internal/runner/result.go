@@ -47,6 +47,7 @@ type Result struct {
 	Plot       string         `json:"plot,omitempty"` // the file that it was drawn in
 	Recording  string         `json:"recording,omitempty"`
 	Report     string         `json:"report,omitempty"`
+	Others     []*Result      `json:"others,omitempty"` // of the scenario's other robots
 	Trace      Trace          `json:"-"`
 }
 
@@ -102,6 +103,9 @@ func (r *Result) String() string {
 	}
 	if r.Caveat != "" {
 		text += "\n  caveat           " + r.Caveat
+	}
+	for _, other := range r.Others {
+		text += fmt.Sprintf("\n  %-16s %s", other.Name, other.Verdict())
 	}
 	if r.Plot != "" {
 		text += "\n  picture          " + r.Plot

@@ -63,24 +63,35 @@ type Session struct {
 	Body     *sim.Body
 	Config   stack.Config
 
-	judge *Judge
-	over  bool
+	others []*Session // of the scenario's other robots
+	judge  *Judge
+	over   bool
 }
 
-// Run drives the scenario's robot to the scenario's goal.
+// Run drives each of the scenario's robots to its goal.
 func Run(scenario *sim.Scenario, o Options) (*Result, error) {
-	s, err := Start(scenario, o)
+	s, err := start(scenario, o)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	result := s.Drive(scenario.Goal, scenario.TimeLimit)
+	if err := s.startOthers(o); err != nil {
+		return nil, err
+	}
+	result := s.driveAll()
 	result.Rate(scenario.ReferenceLength, scenario.Robot.MaxSpeed)
 	return result, nil
 }
 
 // Start returns a session at time zero, with every node running and the robot told what it may know.
 func Start(scenario *sim.Scenario, o Options) (*Session, error) {
+	if err := scenario.CheckAlone(); err != nil {
+		return nil, err
+	}
+	return start(scenario, o)
+}
+
+func start(scenario *sim.Scenario, o Options) (*Session, error) {
 	if err := cmp.Or(o.Validate(), scenario.CheckSensors()); err != nil {
 		return nil, err
 	}
@@ -115,6 +126,9 @@ func Start(scenario *sim.Scenario, o Options) (*Session, error) {
 func (s *Session) Close() {
 	s.over = true
 	s.Bus.Shutdown()
+	for _, other := range s.others {
+		other.Close()
+	}
 }
 
 func configure(scenario *sim.Scenario, o Options) stack.Config {

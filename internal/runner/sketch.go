@@ -87,7 +87,18 @@ func (k *sketch) finish(r *Result) *plot.Scene {
 	for _, s := range r.Trace {
 		scene.Driven = append(scene.Driven, plot.Step{Pose: s.Pose, Speed: s.Velocity.Speed})
 	}
-	if r.Outcome == Collided && !k.session.Config.Unguarded {
+	for i, other := range r.Others {
+		last := other.Trace[len(other.Trace)-1].Pose
+		shown := plot.Mover{Outline: scenario.Others[i].Robot.Footprint.Outline()}
+		for j, corner := range shown.Outline {
+			shown.Outline[j] = last.Apply(corner)
+		}
+		for _, s := range other.Trace {
+			shown.Path = append(shown.Path, s.Pose.Position())
+		}
+		scene.Movers = append(scene.Movers, shown)
+	}
+	if r.LeastClearance <= 0 && !k.session.Config.Unguarded {
 		scene.Contact = new(contact(k.session.Body))
 	}
 	return scene

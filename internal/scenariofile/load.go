@@ -20,6 +20,8 @@ const (
 	MaxObstacles = 100_000 // in each of the lists of plain ones
 	maxChanging  = 1000    // movers, and objects
 	maxWaypoints = 1000
+	maxSamples   = 10_000 // of a track
+	maxOthers    = 31
 	maxTime      = 1e5
 	maxLength    = 1e7
 )
@@ -42,8 +44,14 @@ func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path),
 // Inputs returns the files that a scenario is read from, so that a command can keep from writing over them.
 func Inputs(path string) []string {
 	f, files := fieldsOf(yamlfile.Read(path)), []string{path}
-	if robot := f.Get("robot"); robot.Present() {
-		files = append(files, robot.Path())
+	named := []yamlfile.Value{f.Get("robot")}
+	for _, other := range f.Get("others").List(maxOthers) {
+		named = append(named, otherFields(other).Get("robot"))
+	}
+	for _, robot := range named {
+		if robot.Present() {
+			files = append(files, robot.Path())
+		}
 	}
 	for _, key := range []string{"map", "world"} {
 		if v := f.Get(key); v.Present() {
@@ -56,7 +64,7 @@ func Inputs(path string) []string {
 func fieldsOf(root yamlfile.Value) yamlfile.Fields {
 	return root.Expect(yamlfile.Scenario).Document(
 		"robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
-		"map", "obstacles", "movers", "objects", "world", "ghosts", "start_known", "carried", "yaw_tolerance")
+		"map", "obstacles", "movers", "objects", "world", "ghosts", "start_known", "carried", "yaw_tolerance", "others")
 }
 
 func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scenario, error) {
@@ -64,7 +72,7 @@ func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scena
 	s := &sim.Scenario{
 		Name:            NameOf(path),
 		Start:           f.Get("start").Pose(),
-		Goal:            readGoal(f),
+		Goal:            readGoal(f, f.Get("goal")),
 		TimeLimit:       f.Get("time_limit").Float(0.001, maxTime),
 		ReferenceLength: f.Get("reference_length").FloatOr(0, 0, maxLength),
 		Obstacles:       readObstacles(f),
@@ -85,6 +93,9 @@ func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scena
 		f.Get("start").Fail(inContact)
 	}
 	readWhereabouts(f, s)
+	if err := readOthers(f, s, substitute); err != nil {
+		return nil, err
+	}
 	return s, root.Err()
 }
 
@@ -116,8 +127,28 @@ func readRobot(v yamlfile.Value) (robots.Spec, error) {
 	return r, v.Err()
 }
 
-func readGoal(f yamlfile.Fields) sim.Goal {
-	t := f.Get("goal").Tuple("[x, y] or [x, y, yaw]", 2, 3)
+func otherFields(v yamlfile.Value) yamlfile.Fields { return v.Fields("robot", "start", "goal") }
+
+// readOthers reads the robots after the first, which they are like unless they name another.
+func readOthers(f yamlfile.Fields, s *sim.Scenario, substitute *robots.Spec) (err error) {
+	for i, item := range f.Get("others").List(maxOthers) {
+		own := otherFields(item)
+		other := sim.Other{Robot: s.Robot, Start: own.Get("start").Pose(), Goal: readGoal(f, own.Get("goal"))}
+		if named := own.Get("robot"); named.Present() && substitute == nil {
+			if other.Robot, err = readRobot(named); err != nil {
+				return err
+			}
+		}
+		s.Others = append(s.Others, other)
+		if item.Err() == nil && !s.OtherIsClear(i) {
+			own.Get("start").Fail("puts the robot in contact with another, with an obstacle or with the map's walls; move it clear")
+		}
+	}
+	return nil
+}
+
+func readGoal(f yamlfile.Fields, place yamlfile.Value) sim.Goal {
+	t := place.Tuple("[x, y] or [x, y, yaw]", 2, 3)
 	g := sim.Goal{
 		Pose:         geom.Pose{X: t[0].Coordinate(), Y: t[1].Coordinate()},
 		HasYaw:       len(t) == 3,
@@ -157,14 +188,37 @@ func readCircle(v yamlfile.Value) sim.Obstacle {
 }
 
 func readMover(v yamlfile.Value) sim.Obstacle {
-	f := v.Fields("radius", "polygon", "speed", "path", "once", "glass", "from", "until")
-	o := sim.Obstacle{Speed: f.Get("speed").Float(0, 100), Path: f.Get("path").Points(maxWaypoints), Once: f.Get("once").Flag()}
+	f := v.Fields("radius", "polygon", "speed", "path", "once", "track", "legs", "glass", "from", "until")
+	o := sim.Obstacle{Legs: f.Get("legs").Flag()}
+	if track := f.Get("track"); !track.Present() {
+		o.Speed, o.Path, o.Once = f.Get("speed").Float(0, 100), f.Get("path").Points(maxWaypoints), f.Get("once").Flag()
+	} else if o.Times, o.Path = readTrack(track); f.Get("speed").Present() || f.Get("path").Present() || f.Get("once").Present() {
+		track.Fail("takes the place of speed, path and once; give it or them")
+	}
 	if isPolygon(f, "radius") {
 		o.Shape = f.Get("polygon").Polygon()
+		if o.Legs {
+			f.Get("legs").Fail("are for a walker, who has a radius and no polygon")
+		}
 	} else {
 		o.Shape = geom.Disc(readRadius(f.Get("radius")))
 	}
 	return withTraits(o, f)
+}
+
+func readTrack(v yamlfile.Value) (times []float64, path []geom.Vec) {
+	for i, item := range v.List(maxSamples) {
+		t := item.Tuple("[t, x, y]", 3)
+		times, path = append(times, t[0].Float(-maxTime, maxTime)), append(path, geom.Vec{X: t[1].Coordinate(), Y: t[2].Coordinate()})
+		if i > 0 && times[i]-times[i-1] < 1e-6 {
+			item.Fail("is no later than the sample before it; a track's times must rise")
+		}
+	}
+	if len(times) < 2 {
+		v.Fail("needs at least two samples [t, x, y]")
+		return nil, nil
+	}
+	return times, path
 }
 
 func readObject(v yamlfile.Value) sim.Obstacle {

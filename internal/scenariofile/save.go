@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"strings"
 
+	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/internal/mapfile"
 	"modnav/internal/robotfile"
@@ -18,12 +19,18 @@ import (
 // Save writes the scenario into a folder as NAME.yaml. A robot that is not built in goes under robots/ there, and
 // maps under maps/ and worlds/, so that the folder stays a suite.
 func Save(s *sim.Scenario, dir string) error {
-	file, robotName := s.Name+".yaml", s.Robot.Name
-	if builtIn, err := robotfile.BuiltIn(robotName); err != nil || !reflect.DeepEqual(builtIn, s.Robot) {
-		robotName = "robots/" + file
-		if err := write(filepath.Join(dir, robotName), robotfile.Marshal(&s.Robot)); err != nil {
+	file := s.Name + ".yaml"
+	robotName, err := saveRobot(&s.Robot, dir, file)
+	if err != nil {
+		return err
+	}
+	var others []string
+	for i, o := range s.Others {
+		name, err := saveRobot(&o.Robot, dir, fmt.Sprintf("%s.%d.yaml", s.Name, i+2))
+		if err != nil {
 			return err
 		}
+		others = append(others, fmt.Sprintf("{robot: %q, start: %s, goal: %s}", name, yamlfile.Pose(o.Start), goalText(o.Goal)))
 	}
 	text := fmt.Sprintf("version: %d\nrobot: %q\n", yamlfile.Version, robotName)
 	for _, floor := range []struct {
@@ -38,7 +45,15 @@ func Save(s *sim.Scenario, dir string) error {
 			return err
 		}
 	}
-	return write(filepath.Join(dir, file), []byte(text+taskText(s)+obstaclesText(s.Obstacles)))
+	return write(filepath.Join(dir, file), []byte(text+taskText(s)+listText("", "others", others)+obstaclesText(s.Obstacles)))
+}
+
+// saveRobot returns what a scenario calls a robot. One that is not built in is written to a file.
+func saveRobot(r *robots.Spec, dir, file string) (string, error) {
+	if builtIn, err := robotfile.BuiltIn(r.Name); err == nil && reflect.DeepEqual(builtIn, *r) {
+		return r.Name, nil
+	}
+	return "robots/" + file, write(filepath.Join(dir, "robots", file), robotfile.Marshal(r))
 }
 
 func write(path string, data []byte) error {
@@ -48,13 +63,16 @@ func write(path string, data []byte) error {
 	return os.WriteFile(path, data, 0o666)
 }
 
-func taskText(s *sim.Scenario) string {
-	goal := yamlfile.Numbers(s.Goal.X, s.Goal.Y)
-	if s.Goal.HasYaw {
-		goal = yamlfile.Pose(s.Goal.Pose)
+func goalText(g sim.Goal) string {
+	if g.HasYaw {
+		return yamlfile.Pose(g.Pose)
 	}
+	return yamlfile.Numbers(g.X, g.Y)
+}
+
+func taskText(s *sim.Scenario) string {
 	text := fmt.Sprintf("start: %s\ngoal: %s\ngoal_tolerance: %s\ntime_limit: %s\n",
-		yamlfile.Pose(s.Start), goal, yamlfile.Number(s.Goal.Tolerance), yamlfile.Number(s.TimeLimit))
+		yamlfile.Pose(s.Start), goalText(s.Goal), yamlfile.Number(s.Goal.Tolerance), yamlfile.Number(s.TimeLimit))
 	if s.StartError != (geom.Pose{}) {
 		text += "start_error: " + yamlfile.Pose(s.StartError) + "\n"
 	}
@@ -84,7 +102,7 @@ func obstaclesText(obstacles []sim.Obstacle) string {
 			circles = append(circles, shapeText(o))
 		case o.Plain():
 			polygons = append(polygons, shapeText(o))
-		case o.Moves():
+		case o.Moves() || o.Legs:
 			movers = append(movers, "{"+moverText(o)+traitsText(o)+"}")
 		case round:
 			objects = append(objects, "{circle: "+shapeText(o)+traitsText(o)+"}")
@@ -120,6 +138,16 @@ func moverText(o *sim.Obstacle) string {
 	text := "radius: " + yamlfile.Number(o.Shape.Reach())
 	if corners := o.Shape.Corners(); corners != nil {
 		text = "polygon: " + yamlfile.Points(corners)
+	}
+	if o.Legs {
+		text += ", legs: true"
+	}
+	if o.Times != nil {
+		samples := make([]string, len(o.Times))
+		for i, t := range o.Times {
+			samples[i] = yamlfile.Numbers(t, o.Path[i].X, o.Path[i].Y)
+		}
+		return text + ", track: [" + strings.Join(samples, ", ") + "]"
 	}
 	text += ", speed: " + yamlfile.Number(o.Speed) + ", path: " + yamlfile.Points(o.Path)
 	if o.Once {

@@ -35,12 +35,16 @@ var (
 	crowdKinds   = []kind{{"hall", "jackal", drawHall}}
 	thicketKinds = []kind{{"posts", "jackal", drawThicket}}
 	officeKinds  = []kind{{"turtlebot3", "turtlebot3", drawOffice}, {"pioneer3", "pioneer3", drawOffice}}
+	lidarRobots  = []string{"jackal", "service", "turtlebot3"}
 	roughKinds   = roughened(trapKinds, crowdKinds, crowdKinds, thicketKinds, thicketKinds, thicketKinds, officeKinds)
 )
 
 var families = []family{
 	{"traps", 80, trapKinds},
 	{"crowd", 50, crowdKinds},
+	{"people", 90, forRobots(lidarRobots, kind{name: "plaza", draw: drawPlaza})},
+	{"passing", 50, forRobots(lidarRobots, kind{name: "corridor", draw: drawCorridor}, kind{name: "door", draw: drawDoor})},
+	{"swap", 50, forRobots(lidarRobots, kind{name: "hall", draw: drawSwap})},
 	{"thicket", 100, thicketKinds},
 	{"offices", 20, officeKinds},
 	{"rough", 6 * len(roughKinds), roughKinds},
@@ -114,6 +118,9 @@ func (f Finder) entry(name, robotName string, fill func(*sim.Scenario) error) En
 		}
 		if f.Robot != nil {
 			s.Robot = *f.Robot
+		}
+		for i := range s.Others {
+			s.Others[i].Robot = s.Robot
 		}
 		if !s.StartIsClear() {
 			return nil, fmt.Errorf("%s: the robot %s touches an obstacle where it starts", name, s.Robot.Name)
