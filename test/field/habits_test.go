@@ -36,7 +36,7 @@ func having(t *testing.T, name, lines, lidarKeys string) robots.Spec {
 // throughThickets drives a robot through dense clutter several times, and returns its mean time.
 func throughThickets(t *testing.T, body robots.Spec, prepare ...func(*rig.Rig)) float64 {
 	t.Helper()
-	const runs = 4
+	const runs = 8
 	total := 0.0
 	for i := range runs {
 		scenario, err := scenarios.Finder{Seed: 1, Robot: &body}.Scenario(fmt.Sprintf("thicket/%03d", i))

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -81,10 +82,10 @@ func (t *Timing) compare() (result comparison, found bool) {
 	if len(t.pairs) < fewest {
 		return result, false
 	}
-	var memory [timingPoints + 1]float64
+	var memory [timingPoints + 1]comparison
 	misses := memory[:0]
 	for _, p := range t.pairs {
-		misses = append(misses, p.misfit/p.slope)
+		misses = append(misses, comparison{p.misfit / p.slope, 1})
 		result.weight += p.slope * p.slope / float64(len(t.pairs))
 	}
 	miss, spread := medianAndSpread(misses)
@@ -98,15 +99,10 @@ func (t *Timing) correct(result comparison) bool {
 		t.results = slices.Delete(t.results, 0, 1)
 	}
 	t.results = append(t.results, result)
-	var memory [keptComparisons]float64
-	corrections, weight := memory[:0], 0.0
-	for _, r := range t.results {
-		corrections = append(corrections, r.correction)
-		weight += r.weight
-	}
-	median, spread := medianAndSpread(corrections)
+	var memory [keptComparisons]comparison
+	median, spread := medianAndSpread(append(memory[:0], t.results...))
 	// Weak comparisons can agree by chance, so their scatter alone is no measure of the doubt.
-	doubt := max(4*spread/math.Sqrt(float64(len(t.results))), 3*placementError/math.Sqrt(weight))
+	doubt := max(4*spread/math.Sqrt(float64(len(t.results))), 3*placementError/math.Sqrt(totalWeight(t.results)))
 	if len(t.results) < enoughComparisons || math.Abs(median-t.Correction) < max(leastCorrection, doubt) {
 		return false
 	}
@@ -114,11 +110,24 @@ func (t *Timing) correct(result comparison) bool {
 	return true
 }
 
-// medianAndSpread sorts the values, and returns their median and half the range of the middle half.
-func medianAndSpread(values []float64) (median, spread float64) {
-	slices.Sort(values)
-	last := len(values) - 1
-	return (values[last/2] + values[(last+1)/2]) / 2, (values[last-last/4] - values[last/4]) / 2
+func totalWeight(all []comparison) (total float64) {
+	for _, c := range all {
+		total += c.weight
+	}
+	return total
+}
+
+// medianAndSpread sorts comparisons, and returns their median and half the range of the middle half, by weight.
+func medianAndSpread(all []comparison) (median, spread float64) {
+	slices.SortFunc(all, func(a, b comparison) int { return cmp.Compare(a.correction, b.correction) })
+	quantile := func(share float64) float64 {
+		i := 0
+		for left := share * totalWeight(all); left > all[i].weight; i++ {
+			left -= all[i].weight
+		}
+		return all[i].correction
+	}
+	return quantile(0.5), (quantile(0.75) - quantile(0.25)) / 2
 }
 
 // surfaceTowards returns a point and the normal of what a lidar met in the direction of a place, unless that was an edge.

@@ -14,7 +14,7 @@ func LeastClearance(r *robot.Robot) float64 { return r.Footprint.HalfWidth() + s
 // CostModel derives from a robot what makes a good route for it. One with only rangers keeps farther from walls.
 func CostModel(r *robot.Robot, rangeOnly bool) voronoi.CostModel {
 	least := LeastClearance(r)
-	tight := r.Footprint.Reach() + 0.12 // below this it cannot turn freely
+	tight := max(r.Footprint.HalfWidth()+0.12, r.Footprint.Reach()+0.06) // below this it must creep, or cannot turn freely
 	preferred := r.Footprint.Reach() + 0.25 + 0.08*r.MaxSpeed
 	if rangeOnly {
 		preferred += 0.1
@@ -25,7 +25,7 @@ func CostModel(r *robot.Robot, rangeOnly bool) voronoi.CostModel {
 		return share * share
 	}
 	// The faster the robot, the more way it loses by slowing down or by turning round.
-	slowing, squeezing := 0.5+0.5*r.MaxSpeed, 8.0
+	slowing, squeezing := 0.5+0.5*r.MaxSpeed, 8*max(1, r.MaxSpeed)
 	return voronoi.CostModel{
 		Clearance: preferred,
 		ClearanceCost: func(clearance float64) float64 {
