@@ -49,7 +49,7 @@ def test_a_goal_is_reached_with_each_node_in_its_own_process(ros, world):
     assert max(remaining) > 2 > 1 > remaining[-1]
     # The planner publishes on this topic too, and must hear the mission all the same.
     assert {end.node_name for end in ros.node.get_subscriptions_info_by_topic("/recheck")} == {"fusion", "planner"}
-    assert [process.end() for process in [*processes, simulator]] == [0] * 9
+    assert [process.end() for process in [*processes, simulator]] == [0] * (len(processes) + 1)
 
 
 def test_cancel_and_preemption(ros, world):

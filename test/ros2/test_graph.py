@@ -108,7 +108,9 @@ def same_fields(ours, theirs, path):
         theirs = {name.lower(): value for name, value in theirs.items()}
         for name in ours.get_fields_and_field_types():
             held = (theirs.get(field) for field in [name.replace("_", ""), *RETYPED.get(name, [])])
-            same_fields(getattr(ours, name), next(value for value in held if value is not None), f"{path}.{name}")
+            # Go's JSON gives the fields of an embedded struct as the outer one's own.
+            found = next((value for value in held if value is not None), theirs)
+            same_fields(getattr(ours, name), found, f"{path}.{name}")
     elif isinstance(ours, list | array.array) or getattr(ours, "ndim", 0):
         items = base64.b64decode(theirs) if isinstance(theirs, str) else theirs
         for mine, other in zip(ours, items, strict=True):

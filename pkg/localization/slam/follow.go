@@ -15,6 +15,8 @@ const (
 	clearlyBetter, asUsual = 0.3, 0.85
 	// The thread is lost if the scan and the latest view each see through this share of the other.
 	torn = 0.12
+	// There was none to lose if less than this share usually fitted, as in a crowd.
+	leastThread = 0.3
 	// carriedBy is the deviation of how far a robot that is not found there has been moved.
 	carriedBy = 4.0
 )
@@ -43,7 +45,7 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	}
 	match := follow(&m.local, m.points, from, step)
 	m.robot = match.Estimate
-	if !m.wheels.Doubts(match) {
+	if !m.wheels.Doubts(match) || usual < leastThread {
 		return
 	}
 	contradiction := m.contradiction(s, match.Pose)
@@ -56,7 +58,9 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	}) {
 		found := m.local.Refine(m.points, matching.Estimate{Pose: peak.Pose, Covariance: peakDoubt})
 		better := found.Fit > max(match.Fit+clearlyBetter, asUsual*usual) && found.Fit*float64(len(m.points)) > leastShared
-		if better && m.contradiction(s, found.Pose) < torn/2 {
+		// Any room is much like itself turned half round, so the greater the turn, the plainer the contradiction must be.
+		called := contradiction > torn*math.Abs(geom.Wrap(found.Pose.Yaw-match.Pose.Yaw))/(math.Pi/2)
+		if better && called && m.contradiction(s, found.Pose) < torn/2 {
 			m.robot = found.Estimate
 			return
 		}

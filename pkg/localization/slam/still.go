@@ -10,10 +10,12 @@ import (
 const (
 	// What stands by itself and is no wider than this may be a person.
 	widestMover = 0.9
-	// Points are of one thing if they are this near, or this nearly on each other's line.
-	touching, flush = 0.25, 0.05
+	// Points are of one thing if they are this near, or this nearly on each other's line and in one direction.
+	touching, flush, adjacent = 0.18, 0.05, 0.04
 	// A small thing is a landmark once it has been found this often, this long apart, and has moved no more than this.
 	sightings, sightingPeriod, fidget = 2, 0.4, 0.02
+	// In a crowd some always seem to stay put. So small things count only while this many, and most of them, do.
+	fewestLandmarks = 5
 )
 
 // smallThings remembers what may be moving, in the latest submap's frame. A robot that saw little but a walker, and
@@ -21,6 +23,8 @@ const (
 type smallThings struct {
 	seen    matching.Surface
 	notedAt float64
+	// Running means of how many there are in a scan, and of how many have stayed put.
+	count, stayed float64
 }
 
 // keepStill leaves in an outline, which it overwrites, anything large and the small things that have stayed put.
@@ -29,7 +33,8 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 	if noting {
 		t.notedAt = time
 	}
-	kept := outline[:0]
+	kept, count, stayed := outline[:0], 0.0, 0.0
+	settled := t.stayed > max(fewestLandmarks, t.count/2)
 	for first := 0; first < len(outline); {
 		width, end := 0.0, first+1
 		for ; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
@@ -37,14 +42,22 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 		}
 		thing := outline[first:end]
 		first = end
-		still := width > widestMover || t.stayedPut(thing, robot)
-		if noting && width <= widestMover {
+		if width > widestMover {
+			kept = append(kept, thing...)
+			continue
+		}
+		still := t.stayedPut(thing, robot)
+		if count++; still {
+			stayed++
+		}
+		if noting {
 			t.seen.Add(thing, robot)
 		}
-		if still {
+		if still && settled {
 			kept = append(kept, thing...)
 		}
 	}
+	t.count, t.stayed = t.count+0.2*(count-t.count), t.stayed+0.2*(stayed-t.stayed)
 	return kept
 }
 
@@ -63,5 +76,6 @@ func (t *smallThings) stayedPut(thing []matching.Point, robot geom.Pose) bool {
 
 func joined(a, b matching.Point) bool {
 	gap := b.At.Sub(a.At)
-	return gap.Len() < touching || math.Abs(gap.Dot(a.Normal))+math.Abs(gap.Dot(b.Normal)) < flush+0.1*gap.Len()
+	inLine := math.Abs(gap.Dot(a.Normal))+math.Abs(gap.Dot(b.Normal)) < flush+0.1*gap.Len()
+	return gap.Len() < touching || inLine && math.Abs(a.At.Cross(b.At)) < adjacent*a.At.Dot(b.At)
 }
