@@ -26,6 +26,7 @@ PARAMETERS = {
     "use_sim_time": "Take the time from /clock",
     "method": "full, mnn or fdes",
     "patience": "How many seconds to wait for a way that is shut only by something sensed",
+    "people": "true if people are about, to take blind corners slowly even before one has been seen",
     "cmd_vel_topic": "Where the base takes its commands",
     "cmd_vel_type": "auto, twist or twist_stamped",
     "odom_topic": "Where odometry arrives",

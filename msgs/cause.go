@@ -23,11 +23,12 @@ const (
 	CauseMismatch  // shut by what was sensed, little of which fits the map
 	CauseStuck     // there is a route, but no progress
 	CauseCramped   // as CauseNoFit, by something that was sensed
+	CauseYielding  // the robot stands aside, or backs out, for someone who cannot pass it
 )
 
 // MayClear reports whether a cause is something sensed, and so worth waiting for.
 func MayClear(cause uint8) bool {
-	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch || cause == CauseCramped
+	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch || cause == CauseCramped || cause == CauseYielding
 }
 
 // MapRulesOut reports whether a cause holds whatever the sensors see.

@@ -42,6 +42,7 @@ var constants = map[reflect.Type][]string{
 		constant("CAUSE_NO_PASSAGE", CauseNoPassage), constant("CAUSE_NO_FIT", CauseNoFit),
 		constant("CAUSE_SHUT", CauseShut), constant("CAUSE_PERSON", CausePerson),
 		constant("CAUSE_MISMATCH", CauseMismatch), constant("CAUSE_STUCK", CauseStuck),
+		constant("CAUSE_CRAMPED", CauseCramped), constant("CAUSE_YIELDING", CauseYielding),
 	},
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"modnav/pkg/control/safety"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/tracking"
 )
@@ -52,11 +53,21 @@ type Surroundings struct {
 	Points   []geom.Vec           // nearby static obstacles
 	Unseen   []geom.Vec           // the nearby edge of space that no sensor has seen
 	Movers   []tracking.Mover
+	Corners  []geom.Vec // from behind which someone could step out; none unless people are about
 	Sensors  []SensorHealth
 	Unheard  string // why a sensor topic that the user named has delivered nothing, if one has not
 
-	TimeMargin float64 // how much longer than it seems the robot may go on before a command tells
+	PeopleAbout bool    // some have been seen lately, or the user says so
+	TimeMargin  float64 // how much longer than it seems the robot may go on before a command tells
 }
+
+// Company is who is about.
+func (s *Surroundings) Company() safety.Company {
+	return safety.Company{Movers: s.Movers, Corners: s.Corners, Behind: s.PeopleAbout && s.BlindBehind()}
+}
+
+// BlindBehind reports whether no sensor looks straight back.
+func (s *Surroundings) BlindBehind() bool { return s.Validity[SectorCount/2] == 0 }
 
 // RangeOnly reports whether the robot has sensors, none of which is a lidar.
 func (s *Surroundings) RangeOnly() bool {

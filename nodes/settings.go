@@ -54,6 +54,8 @@ type Settings struct {
 	GoalTolerance, YawTolerance float64
 	// Patience is for how many seconds a way that is shut only by something sensed is waited for.
 	Patience float64
+	// People says that there are some about, so that the robot need not see one to take care at blind corners.
+	People bool `json:",omitempty"`
 
 	// Weights is a file from `modnav train`, or empty for the embedded networks.
 	Weights string

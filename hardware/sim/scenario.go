@@ -35,6 +35,8 @@ type Scenario struct {
 	World           *grid.Map  // the truth, where that is not Map
 	Obstacles       []Obstacle // never told
 	Others          []Other
+	// People is told to the robots: that there are people or other robots about.
+	People bool
 }
 
 // Other is one more robot in a scenario, with a navigator of its own. It is told nothing of the rest.
@@ -49,7 +51,7 @@ func (s *Scenario) For(i int) *Scenario {
 	o := &s.Others[i]
 	return &Scenario{
 		Name: fmt.Sprintf("robot %d", i+2), Robot: o.Robot, Start: o.Start, Goal: o.Goal,
-		TimeLimit: s.TimeLimit, Map: s.Map, World: s.World, Obstacles: s.Obstacles,
+		TimeLimit: s.TimeLimit, People: s.People, Map: s.Map, World: s.World, Obstacles: s.Obstacles,
 	}
 }
 

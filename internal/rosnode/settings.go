@@ -133,6 +133,7 @@ func (b *binder) settings() *stack.Config {
 	}
 
 	b.positive(bus.Parameter{Name: "yaw_tolerance", Doc: "How near to the goal's heading is near enough, in rad."}, &c.YawTolerance)
+	b.bind(bus.Parameter{Name: "people", Doc: "People are about: take blind corners slowly, even before one has been seen.", Value: &c.People})
 	b.bind(bus.Parameter{
 		Name: "patience", Doc: "How long to wait for a way that is shut only by something sensed, in s.",
 		Value: &c.Patience, Check: func() error {

@@ -56,8 +56,9 @@ func (s *Session) judgeStep() (over bool) {
 
 // A Judge gives the stack a goal, and decides from any simulator's truth how the run ends.
 type Judge struct {
-	node  bus.Node
-	goals bus.Publisher[msgs.PoseStamped]
+	scenario *sim.Scenario
+	node     bus.Node
+	goals    bus.Publisher[msgs.PoseStamped]
 
 	mission        msgs.MissionStatus
 	driver, before msgs.DriverStatus
@@ -76,7 +77,7 @@ type Judge struct {
 
 // NewJudge listens to what the stack says. Drift tells the user what makes this simulator's odometry drift.
 func NewJudge(n bus.Node, s *sim.Scenario, drift string) *Judge {
-	j := &Judge{node: n, mapped: s.Map != nil, whyAstray: "drift (" + drift + ")"}
+	j := &Judge{scenario: s, node: n, mapped: s.Map != nil, whyAstray: "drift (" + drift + ")"}
 	if s.StartError != (geom.Pose{}) {
 		j.whyAstray = "start_error and " + j.whyAstray
 	}
@@ -115,6 +116,7 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64) 
 	r.Time, r.LeastClearance = r.NextTime(), min(r.LeastClearance, clearance)
 	r.add(Sample{Time: r.Time, Pose: pose, Velocity: velocity})
 	j.gauge.sample(pose, clearance)
+	j.noteWalkers(clearance)
 	if r.Outcome, r.Reason = j.verdict(pose, velocity); r.Outcome == "" {
 		if r.NextTime() <= j.timeLimit {
 			return false

@@ -29,6 +29,10 @@ type Result struct {
 	Time           float64 `json:"time"`
 	Length         float64 `json:"length"`
 	LeastClearance float64 `json:"least_clearance"`
+	// ClosingSpeed is the greatest towards a walker within half a metre.
+	ClosingSpeed float64 `json:"closing_speed"`
+	// AtFault is true of any contact but that of a walker towards whom the robot was hardly moving.
+	AtFault bool `json:"at_fault"`
 	// PoseError is how far out the robot thought that its position might be, at the end; nil if it could not say.
 	PoseError *float64 `json:"pose_error"`
 	Caveat    string   `json:"caveat,omitempty"` // in words, if that is over the goal's tolerance

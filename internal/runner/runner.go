@@ -134,7 +134,7 @@ func (s *Session) Close() {
 func configure(scenario *sim.Scenario, o Options) stack.Config {
 	c := stack.Config{Settings: nodes.Defaults(scenario.Robot.Robot), Map: scenario.Map}
 	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, scenario.Goal.TurnTolerance(), o.Without
-	c.Weights, c.Unguarded = o.Weights, o.Unguarded
+	c.Weights, c.Unguarded, c.People = o.Weights, o.Unguarded, scenario.People
 	if o.Method != "" {
 		c.Method = o.Method
 	}

@@ -66,6 +66,31 @@ func TestASavedScenarioLoadsAsItWasWithItsRobotAndMap(t *testing.T) {
 	require.Equal(t, s, again)
 }
 
+func TestATrackAndOtherRobotsAreRead(t *testing.T) {
+	s, err := Parse("a.yaml", []byte(bare+`movers: [{radius: 0.25, legs: true, track: [[1, 3, 0], [3, 3, 2]]}]
+others: [{start: [2, 0, 3], goal: [0, 1]}, {robot: service, start: [4, 4, 0], goal: [0, 2, 1]}]`), nil)
+	require.NoError(t, err)
+	require.True(t, s.Obstacles[0].Legs)
+	require.Equal(t, geom.Vec{X: 3, Y: 1}, s.Obstacles[0].Position(2))
+	require.Equal(t, []string{"jackal", "service"}, []string{s.Others[0].Robot.Name, s.Others[1].Robot.Name})
+	require.Equal(t, sim.Goal{Pose: geom.Pose{Y: 2, Yaw: 1}, HasYaw: true, Tolerance: 0.3}, s.Others[1].Goal)
+
+	for text, want := range map[string]string{
+		"movers: [{radius: 1, track: [[1, 3, 0]]}]":                                           "at least two samples",
+		"movers: [{radius: 1, track: [[1, 3, 0], [1, 4, 0]]}]":                                "times must rise",
+		"movers: [{radius: 1, track: [[1, 3], [2, 4]]}]":                                      "[t, x, y]",
+		"movers: [{radius: 1, speed: 1, track: [[1, 3, 0], [2, 4, 0]]}]":                      "takes the place of speed",
+		"movers: [{polygon: [[0, 0], [1, 0], [0, 1]], legs: true, speed: 1, path: [[5, 5]]}]": "for a walker",
+		"others: [{start: [0.3, 0, 0], goal: [1, 1]}]":                                        "in contact with another",
+		"others: [{start: [3, 0, 0]}]":                                                        "goal",
+	} {
+		_, err := Parse("a.yaml", []byte(bare+text), nil)
+		require.ErrorContains(t, err, want, text)
+	}
+}
+
+const bare = "robot: jackal\nstart: [0, 0, 0]\ngoal: [6, 0]\ngoal_tolerance: 0.3\ntime_limit: 9\n"
+
 func TestAGhostIsOnTheMapAndNotInTheWorld(t *testing.T) {
 	dir := t.TempDir()
 	testkit.Write(t, dir, "open.pgm", "P2 4 1 255 254 254 254 254")

@@ -82,6 +82,9 @@ func taskText(s *sim.Scenario) string {
 	if s.Goal.YawTolerance > 0 {
 		text += "yaw_tolerance: " + yamlfile.Number(s.Goal.YawTolerance) + "\n"
 	}
+	if s.People {
+		text += "people: true\n"
+	}
 	if s.StartUnknown {
 		text += "start_known: false\n"
 	}

@@ -2,4 +2,5 @@
 float64 until
 float64 heading
 float64 speed
+float64 pause
 float64 shift

@@ -16,6 +16,8 @@ uint8 CAUSE_SHUT=8
 uint8 CAUSE_PERSON=9
 uint8 CAUSE_MISMATCH=10
 uint8 CAUSE_STUCK=11
+uint8 CAUSE_CRAMPED=12
+uint8 CAUSE_YIELDING=13
 std_msgs/Header header
 uint32 goal_id
 uint8 state

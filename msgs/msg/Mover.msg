@@ -3,3 +3,6 @@ modnav/Vec position
 modnav/Vec velocity
 float64 radius
 float64 unseen
+float64 deviation
+bool legs
+bool standing

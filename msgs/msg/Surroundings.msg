@@ -8,6 +8,8 @@ float64[16] validity
 modnav/Vec[] points
 modnav/Vec[] unseen
 modnav/Mover[] movers
+modnav/Vec[] corners
 modnav/SensorHealth[] sensors
 string unheard
+bool people_about
 float64 time_margin

@@ -72,7 +72,10 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	if len(set.Trajectories) == 0 {
 		return
 	}
-	f.checker.Load(&safety.Scene{Start: set.Start, Solid: s.Points, Unseen: s.Unseen, TimeMargin: s.TimeMargin, RangeOnly: s.RangeOnly()})
+	f.checker.Load(&safety.Scene{
+		Start: set.Start, Solid: s.Points, Unseen: s.Unseen, TimeMargin: s.TimeMargin, RangeOnly: s.RangeOnly(),
+		Company: s.Company(), Lead: f.settings.Robot.CommandDelay,
+	})
 	f.consult(in)
 	blend := f.automata.Step(s.Pose.Yaw, f.proposals)
 	f.weigh(set, blend)

@@ -156,7 +156,10 @@ func (d *driver) survey(unseen []geom.Vec) {
 			solid = append(solid, sensor.Rays[0].Origin)
 		}
 	}
-	d.scene = safety.Scene{Start: start, Solid: solid, Unseen: unseen, TimeMargin: margin, RangeOnly: !d.suite.HasLidar()}
+	d.scene = safety.Scene{
+		Start: start, Solid: solid, Unseen: unseen, TimeMargin: margin, RangeOnly: !d.suite.HasLidar(),
+		Company: d.surroundings.Company(), Lead: now - d.watchdog.stages.surroundingsAt + r.CommandDelay,
+	}
 	d.checker.Load(&d.scene)
 }
 

@@ -83,6 +83,9 @@ func (f *fusion) onReading(sensor *sensors.Sensor) {
 				return // only the guard would read the grid
 			}
 		}
+		if sensor.Kind == scan.Sonar && !f.suite.HasLidar() && f.ring == nil {
+			f.tracker.AddRange(sensor.Index, &sensor.Scan)
+		}
 		f.grid.AddRange(&sensor.Scan, sensor.Rays[0].Evidence == scan.TooNear && f.suite.BlindZoneCovered(sensor))
 		return
 	}
@@ -92,11 +95,25 @@ func (f *fusion) onReading(sensor *sensors.Sensor) {
 		sight = max(sight, backingSight*f.settings.Robot.Footprint.Reach())
 		f.lastCleared[sensor.Index] = sensor.Time
 		f.grid.ClearScan(&sensor.Scan)
+		f.tracker.Movers(sensor.Time, f.accountFor)
 	}
+	f.tracker.Crowded = f.settings.People
 	f.grid.MarkScan(&sensor.Scan, f.tracker.Add(sensor.Index, &sensor.Scan), sight)
 	if f.sampling == 0 && f.node.Now()-f.lastScanTick >= shortestTick {
 		f.tick()
 		f.lastScanTick = f.lastTick
+	}
+}
+
+// accountFor tells the grid which of its marks are a mover's.
+func (f *fusion) accountFor(m tracking.Mover) {
+	const corners = 1.3 // of a square, beyond the disc that it is followed as
+	switch {
+	case m.Unseen > 0:
+	case m.Standing:
+		f.grid.Occupy(m.Position, corners*m.Radius)
+	default:
+		f.grid.Vacate(m.Position, m.Radius)
 	}
 }
 

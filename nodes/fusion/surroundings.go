@@ -2,6 +2,7 @@ package fusion
 
 import (
 	"math"
+	"slices"
 
 	"modnav/msgs"
 	"modnav/pkg/control/motion"
@@ -30,8 +31,12 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	p.Tick++
 	p.TimeMargin, p.Movers = f.suite.Margin(), p.Movers[:0]
 	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, m) })
+	p.Corners, p.PeopleAbout = p.Corners[:0], f.tracker.PeopleAbout()
+	if p.PeopleAbout {
+		p.Corners = f.tracker.Corners(p.Corners)
+	}
 	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)
-	if len(p.Movers) > 0 {
+	if slices.ContainsFunc(p.Movers, func(m tracking.Mover) bool { return m.OffGrid() }) {
 		reach = max(reach, trajectory.Reach(r)) // a dodge is planned further ahead than a stop
 	}
 	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), reach)
@@ -59,7 +64,9 @@ func (f *fusion) drawSectors() {
 		note(point, 0)
 	}
 	for _, mover := range p.Movers {
-		note(mover.Position, mover.Radius)
+		if mover.OffGrid() {
+			note(mover.Position, mover.Radius)
+		}
 	}
 }
 

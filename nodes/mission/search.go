@@ -44,7 +44,9 @@ type search struct {
 }
 
 func (s *search) note(now float64, r *msgs.Route, position geom.Vec) {
-	if s.waiting() {
+	if s.cause == msgs.CauseYielding { // which the planner does only a few times
+		s.waited = 0
+	} else if s.waiting() {
 		s.waited, s.waitedAt = s.waited+min(now-s.answered, nodes.PlannerPatience), position
 	} else if !s.failing && position.Dist(s.waitedAt) > nodes.MovedOn {
 		s.waited = 0

@@ -28,13 +28,15 @@ type full struct {
 	waypoints []robot.Waypoint
 	serial    uint32
 	settled   bool // facing the goal's heading
+
+	nearest, nearestAt float64 // what remained of the route when the robot last got on, and when
 }
 
 func newFull(o *objective) *full {
 	r := &o.settings.Robot
 	f := &full{objective: o, robot: r, sampler: trajectory.NewSampler(r), path: trajectory.NewPath(r)}
 	bus.Subscribe(o.node, topics.Decision, func(d *msgs.Decision) {
-		if d.Velocity.Finite() && geom.Finite(d.Manoeuvre.Until, d.Manoeuvre.Heading, d.Manoeuvre.Speed, d.Manoeuvre.Shift) {
+		if d.Velocity.Finite() && geom.Finite(d.Manoeuvre.Until, d.Manoeuvre.Heading, d.Manoeuvre.Speed, d.Manoeuvre.Pause, d.Manoeuvre.Shift) {
 			f.delay.Sent(r, d.Header.Stamp.Seconds(), d.Velocity)
 			f.situation.Last, f.situation.Breadth = d.Manoeuvre, d.Breadth
 		}
@@ -44,12 +46,14 @@ func newFull(o *objective) *full {
 
 func (f *full) reset() {
 	f.situation, f.settled = trajectory.Situation{}, false
+	f.nearest = math.Inf(1)
 	f.delay.Reset()
 }
 
 func (f *full) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) {
 	now, t := s.Header.Stamp.Seconds(), &f.situation
 	t.Time, t.Points, t.Odometry, t.SpeedLimit = now, s.Points, odom, f.goal.SpeedLimit
+	t.Company = s.Company()
 	t.Start = f.delay.After(f.robot, now, motion.State{Pose: s.Pose, Velocity: s.Velocity})
 	here := motion.State{Pose: odom.Compose(t.Start.Pose), Velocity: t.Start.Velocity}
 	t.Path, t.Stay, d.Remaining = nil, geom.Velocity{}, d.Goal.Distance
@@ -66,7 +70,17 @@ func (f *full) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) 
 	}
 	f.sampler.Sample(t, &d.Set)
 	scene := d.Scene(f.robot, s)
+	scene.Held = f.held(now, d.Remaining)
 	behavior.Progress{}.Price(&scene, &d.Opinion)
+}
+
+// held returns for how long the robot has come no nearer to the end of its route.
+func (f *full) held(now, remaining float64) float64 {
+	const headway, newWay = 0.5, 3.0
+	if f.situation.Path == nil || remaining < f.nearest-headway || remaining > f.nearest+newWay {
+		f.nearest, f.nearestAt = remaining, now
+	}
+	return now - f.nearestAt
 }
 
 // setPath keeps the path up with the route, and reports whether there is one. With no planner it is the straight line.

@@ -61,7 +61,7 @@ func (f *fitter) unplug() { f.detours.Reopen(f.world.diagram) }
 func (f *fitter) see(s *msgs.Surroundings) {
 	f.seen.Points, f.seen.Unseen = append(f.seen.Points[:0], s.Points...), append(f.seen.Unseen[:0], s.Unseen...)
 	f.lattice.SetRangeOnly(s.RangeOnly())
-	f.blindBehind = s.Validity[msgs.SectorOf(math.Pi)] == 0
+	f.blindBehind = s.BlindBehind()
 }
 
 func (f *fitter) locate(odomInMap, pose geom.Pose) {

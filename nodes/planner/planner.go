@@ -14,6 +14,7 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
 	"modnav/pkg/planning/lattice"
 	"modnav/pkg/planning/voronoi"
 	"modnav/pkg/robot"
@@ -41,12 +42,14 @@ const (
 
 type node struct {
 	bus.Node
-	settings *nodes.Settings
-	frames   *tf.Buffer
-	world    *world
-	fitter   *fitter
-	bare     bare
-	watch    watch
+	settings        *nodes.Settings
+	frames          *tf.Buffer
+	world           *world
+	fitter          *fitter
+	bare            bare
+	watch           watch
+	standoff        standoff
+	sighted, movers []tracking.Mover // in odom, and in the map frame
 
 	odomPose geom.Pose
 	hasPose  bool
@@ -123,7 +126,7 @@ func (p *node) onShifts(m *msgs.MapShifts) { p.world.shift(m.Shifts) }
 func (p *node) onSurroundings(s *msgs.Surroundings) {
 	first := !p.hasPose
 	p.hasPose, p.odomPose = true, s.Pose
-	p.watch.see(p.Now(), s.Movers)
+	p.sighted = append(p.sighted[:0], s.Movers...)
 	p.world.setRangeOnly(s.RangeOnly())
 	p.fitter.see(s)
 	if first {
@@ -166,13 +169,15 @@ func (p *node) onGoal(goal *msgs.Goal) {
 func (p *node) dropRoute() {
 	p.route.Found, p.plannedAt = false, math.Inf(-1)
 	p.fitter.reset()
-	p.watch.way, p.watch.held = p.watch.way[:0], false
+	p.standoff = standoff{}
+	p.watch = watch{way: p.watch.way[:0]}
 }
 
 func (p *node) tick() {
 	odomInMap, located := p.frames.Pose(p.settings.MapFrame, p.settings.OdomFrame, tf.Latest)
 	if located && p.hasPose {
 		p.world.update(odomInMap, p.odomPose.Position(), p.Now())
+		p.placeMovers(odomInMap)
 	}
 	if !p.goal.Active || p.working {
 		return
@@ -200,13 +205,25 @@ func (p *node) tick() {
 			return
 		}
 		p.fitter.locate(odomInMap, pose)
-		if !p.route.Whole() || !p.fitter.keeps(p.Now()) {
+		if !p.yields(pose) && (!p.route.Whole() || !p.fitter.keeps(p.Now())) {
 			p.plan(pose, ahead)
 		}
 	}
 	p.route.Header, p.route.GoalID = msgs.HeaderAt(p.Now(), p.settings.MapFrame), p.goal.ID
 	p.plannedAt, p.working = p.Now(), true
 	p.AfterWork(planTime, p.publish)
+}
+
+func (p *node) placeMovers(odomInMap geom.Pose) {
+	p.movers = p.movers[:0]
+	if p.settings.Method != nodes.Full {
+		return
+	}
+	for _, m := range p.sighted {
+		m.Position, m.Velocity = odomInMap.Apply(m.Position), m.Velocity.Rotate(geom.Unit(odomInMap.Yaw))
+		p.movers = append(p.movers, m)
+	}
+	p.world.placeBodies(p.movers)
 }
 
 func (p *node) publishRoute() {
@@ -246,7 +263,7 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 		p.explain(request, err)
 		return
 	}
-	if p.waitsForPerson(p.fitter.guide) {
+	if p.waitsForPerson(request, p.fitter.guide) {
 		return
 	}
 	p.watch.follow(p.fitter.guide)

@@ -25,6 +25,7 @@ var sentences = map[uint8]string{
 	msgs.CauseCramped:    "no passage fits the robot's body: what it senses at %s leaves too little room",
 	msgs.CauseShut:       "no passage is open: a shut door, or something else that no map shows, is in the way at %s",
 	msgs.CausePerson:     "no passage is open: someone stands in the way at %s",
+	msgs.CauseYielding:   "making way for someone at %s, where two cannot pass",
 	msgs.CauseMismatch: "no passage is open at %s, and little of what the robot senses fits the map: " +
 		"check its localisation",
 }

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// A mover within personReach of a shut place, in the last sightingLife seconds, is taken to be what shuts it.
-	personReach, sightingLife = 1.0, 5.0
+	// A mover within personReach of a shut place is taken to be what shuts it.
+	personReach = 1.0
 	// shortDetour is the extra driving, in seconds, that is not worth stopping for.
 	shortDetour = 4.0
 	// forPerson is the share of the patience for which waiting for someone may be preferred to another way.
@@ -26,29 +26,27 @@ const (
 
 // A watch is what the planner remembers in order to wait well.
 type watch struct {
-	way       []geom.Vec // the latest route that reached the goal
-	sightings []sighting
+	way []geom.Vec // the latest route that reached the goal
 
 	held      bool // the robot has been held up, and has not moved on since
 	heldSince float64
 	heldAt    geom.Vec
 }
 
-// A sighting follows a mover, and stays where it stopped. The tracker lets go of someone who stands still.
-type sighting struct {
-	at   geom.Vec // in odom
-	time float64
+// ahead returns what is left of the way from the robot's place on it.
+func (w *watch) ahead(position geom.Vec) []geom.Vec {
+	nearest := 0
+	for i, point := range w.way {
+		if point.Dist(position) < w.way[nearest].Dist(position) {
+			nearest = i
+		}
+	}
+	return w.way[nearest:]
 }
 
-func (w *watch) see(now float64, movers []tracking.Mover) {
-	w.sightings = slices.DeleteFunc(w.sightings, func(s sighting) bool { return math.Abs(now-s.time) > sightingLife })
-	for _, m := range movers {
-		i := slices.IndexFunc(w.sightings, func(s sighting) bool { return s.at.Dist(m.Position) < personReach/2 })
-		if i < 0 {
-			i, w.sightings = len(w.sightings), append(w.sightings, sighting{})
-		}
-		w.sightings[i] = sighting{m.Position, now}
-	}
+func (w *watch) remaining(position geom.Vec) float64 {
+	ahead := w.ahead(position)
+	return position.Dist(ahead[0]) + geom.PathLength(ahead)
 }
 
 // follow notes a route that reaches the goal.
@@ -66,15 +64,9 @@ func (w *watch) hold(now float64, position geom.Vec) float64 {
 	return now - w.heldSince
 }
 
-// personAt reports whether a mover has stopped at a place on the map, and remembers it for as long as it is asked.
+// personAt reports whether a mover is at a place on the map.
 func (p *node) personAt(place geom.Vec) bool {
-	for i := range p.watch.sightings {
-		if s := &p.watch.sightings[i]; p.world.placedWith.Apply(s.at).Dist(place) < personReach {
-			s.time = p.Now()
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.movers, func(m tracking.Mover) bool { return m.Position.Dist(place) < personReach })
 }
 
 // expectsPerson reports whether it is too soon to leave someone who is in the way, for a way that was shut before.
@@ -84,20 +76,21 @@ func (p *node) expectsPerson() bool {
 
 // waitsForPerson declines a detour round someone who has stopped in the way, who will probably move on. Waiting for as
 // long as the detour would add never costs over twice what the best choice would have.
-func (p *node) waitsForPerson(detour []geom.Vec) bool {
-	if len(p.watch.sightings) == 0 || len(p.watch.way) == 0 {
+func (p *node) waitsForPerson(request voronoi.Request, detour []geom.Vec) bool {
+	if len(p.movers) == 0 || len(p.watch.way) == 0 {
 		return false
 	}
 	from, way := detour[0], p.watch.way
-	extra := (geom.PathLength(detour) - geom.PathLength(way) + way[0].Dist(from)) / p.settings.Robot.MaxSpeed
-	if extra < shortDetour {
+	i := slices.IndexFunc(way, func(point geom.Vec) bool { return p.personAt(point) && !p.world.fits(point) })
+	if i < 0 {
 		return false
 	}
-	i := slices.IndexFunc(way, func(point geom.Vec) bool { return !p.world.fits(point) && p.personAt(point) })
-	if i < 0 || p.watch.hold(p.Now(), from) >= min(extra, p.settings.Patience*forPerson) {
+	extra := (geom.PathLength(detour) - geom.PathLength(way) + way[0].Dist(from)) / p.settings.Robot.MaxSpeed
+	if extra < shortDetour || p.watch.hold(p.Now(), from) >= min(extra, p.settings.Patience*forPerson) {
 		return false
 	}
 	p.refuse(msgs.CausePerson, p.world.blocker(way[i]))
+	p.comeToSee(request, way[i])
 	return true
 }
 
@@ -121,7 +114,13 @@ func (p *node) await(request voronoi.Request, failure error, onMap []geom.Vec) {
 	default:
 		p.refuse(msgs.CauseShut, place)
 	}
-	if w.inView(request.From, place) {
+	p.comeToSee(request, shut)
+}
+
+// comeToSee leads the robot to where it would see a way open again.
+func (p *node) comeToSee(request voronoi.Request, shut geom.Vec) {
+	w := p.world
+	if w.inView(request.From, w.blocker(shut)) {
 		return
 	}
 	request.To, request.Tolerance = shut, w.inSight()

@@ -41,6 +41,8 @@ type world struct {
 	pending  []uint32       // cells that may need placing
 
 	remnants remnants
+	bodies   []body
+	sites    []geom.Vec // scratch
 
 	placedWith geom.Pose // odom in the map frame when the recent cells were last placed
 	position   geom.Vec  // in odom
@@ -71,6 +73,7 @@ func newWorld(r *robot.Robot) *world {
 // use moves the sensed cells to a new diagram.
 func (w *world) use(d *voronoi.Diagram) {
 	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, routing.CostModel(w.robot, w.rangeOnly)), true
+	w.bodies = w.bodies[:0]
 	for i := range w.cells {
 		c := &w.cells[i]
 		if c.isSite = false; c.placed {

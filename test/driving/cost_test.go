@@ -70,7 +70,7 @@ func BenchmarkFusion(b *testing.B) {
 
 // BenchmarkTick is the objective, obstacle and coordinator nodes and the guard, on the ticks of a recorded drive.
 func BenchmarkTick(b *testing.B) {
-	for _, name := range []string{"thicket/000", "crowd/000", "traps/002"} {
+	for _, name := range []string{"thicket/000", "crowd/000", "traps/002", "people/000", "people/001"} {
 		b.Run(name, func(b *testing.B) {
 			scenario, err := scenarios.Finder{Seed: 1}.Scenario(name)
 			require.NoError(b, err)

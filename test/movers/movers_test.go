@@ -83,12 +83,7 @@ func TestEncounters(t *testing.T) {
 		} {
 			t.Run(robot+" "+name, func(t *testing.T) {
 				s.Goal.HasYaw = name == "pacing by the goal"
-				// It needs 6 s to cross the lane of a walker who is back every 8 s, so it may rightly keep waiting.
-				if robot != "turtlebot3" || name != "pacing across the way" && name != "pacing past a doorway" {
-					wantReached(t, s, nil)
-				} else if run(t, s, nil).Outcome == runner.Collided {
-					t.Fail()
-				}
+				wantReached(t, s, nil)
 			})
 		}
 	}

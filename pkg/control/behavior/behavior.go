@@ -17,6 +17,8 @@ type Scene struct {
 	Points  []geom.Vec
 	Movers  []tracking.Mover
 	Arrived bool
+	// Held is for how many seconds the robot has made no headway.
+	Held float64
 	// Validity is the share of valid readings in the way that the robot faces.
 	Validity float64
 }

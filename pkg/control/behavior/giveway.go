@@ -1,29 +1,28 @@
 package behavior
 
 import (
+	"math"
+
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
+	"modnav/pkg/robot"
 )
 
-const (
-	berth, blur = 0.25, 0.1 // the gap kept from where a mover is expected, and its growth in each second ahead
-	swerveBerth = 0.2       // and the gap from where it could be, had it turned
-	hiddenBlur  = 0.4       // the share of its time out of sight for which it may have been going another way
-	// After a mover turns, the robot needs this many seconds to notice and these metres to get out of its way.
-	notice, sidestep = 0.12, 0.5
-
-	contactPrice, swervePrice = 60.0, 8.0  // for each second
-	negligible, pressing      = 0.02, 0.15 // prices of the route
-)
+// Prices of the route: the least that is worth other ways being tried, and that at which giving way is all that matters.
+const negligible, pressing = 0.02, 0.15
 
 // GiveWay prices the risk of meeting movers.
 type GiveWay struct{ threats [trajectory.Steps][]threat }
 
-// A threat is a disc that the robot's centre should be outside at one sample. Its price grows with the square of the depth.
+// A threat is the space about a line that the robot's body should be outside at one sample.
 type threat struct {
-	centre       geom.Vec // from the set's start
-	radius       float64
-	priceByDepth float64
+	from, to geom.Vec
+	margin   float64
+	// The price of a second grows with the square of the depth, and is price at this one.
+	price, depth float64
+
+	radius, bound float64 // about the line for the robot's centre, and the square of that about its first end
 }
 
 // Name is that in decisions and reports.
@@ -36,14 +35,10 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 		return
 	}
 	o.Begin(s.Set)
+	caution := max(1, 1/s.Robot.MaxSpeed) // the same way round takes a slow robot longer
 	for i := range s.Set.Trajectories {
 		for k, sample := range &s.Set.Trajectories[i].Samples {
-			for _, t := range g.threats[k] {
-				if offset := sample.Offset().Sub(t.centre); offset.Dot(offset) < t.radius*t.radius {
-					depth := t.radius - offset.Len()
-					o.Prices[i] += t.priceByDepth * depth * depth
-				}
-			}
+			o.Prices[i] += caution * s.Set.Fade(k) * risk(g.threats[k], sample.Offset())
 		}
 	}
 	o.Objects, o.Urgency = o.Prices[0] > negligible, min(1, o.Prices[0]/pressing)
@@ -52,31 +47,97 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 	}
 }
 
-// foresee places the threats, and reports false if no mover can matter.
+func risk(threats []threat, place geom.Vec) (price float64) {
+	for i := range threats {
+		t := &threats[i]
+		if offset := place.Sub(t.from); offset.Dot(offset) < t.bound {
+			share := max(0, t.radius-place.Dist(place.NearestOnSegment(t.from, t.to))) / t.depth
+			price += t.price * share * share
+		}
+	}
+	return price
+}
+
+// foresee places the threats about the set's start, and reports false if no mover can matter.
 func (g *GiveWay) foresee(s *Scene) (found bool) {
 	r := s.Robot
-	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
 	for k := range g.threats {
 		g.threats[k] = g.threats[k][:0]
 		ahead := float64(k+1) * s.Set.Step
-		add := func(centre geom.Vec, radius, depth, price float64) {
-			centre = centre.Sub(s.Set.Start.Position())
-			if centre.Len()-radius < r.MaxSpeed*ahead {
-				g.threats[k], found = append(g.threats[k], threat{centre, radius, s.Set.Fade(k) * price / (depth * depth)}), true
-			}
-		}
+		lead := ahead + r.CommandDelay
 		for _, m := range s.Movers {
-			touch, lead, speed := m.Radius+r.Footprint.Reach(), ahead+r.CommandDelay, m.Velocity.Len()
-			margin := berth + blur*lead
-			add(m.Position.Add(m.Velocity.Scale(lead)), touch+margin, margin, contactPrice*berth/margin)
-			if s.Arrived {
-				continue // or anyone who walks about nearby would keep it from ever settling
+			m.Position = m.Position.Sub(s.Set.Start.Position())
+			touch := m.Radius + r.Footprint.Reach()
+			if !m.OffGrid() || m.Position.Len()-touch-1 > r.MaxSpeed*ahead+m.Velocity.Len()*(lead+herding) && m.Legs {
+				continue
 			}
-			// Had it turned too recently for the robot to react, it could be anywhere in this disc.
-			late := min(lead, reaction) + hiddenBlur*m.Unseen
-			margin = speed*late + swerveBerth
-			add(m.Position.Add(m.Velocity.Scale(lead-late)), touch+margin, speed*max(late, reaction)+swerveBerth, swervePrice)
+			add := func(t threat) {
+				t.radius = touch + t.margin
+				if extent := t.radius + t.from.Dist(t.to); t.from.Len()-extent < r.MaxSpeed*ahead {
+					t.bound = extent * extent
+					g.threats[k], found = append(g.threats[k], t), true
+				}
+			}
+			add(contact(&m, lead))
+			add(berth(&m, lead))
+			if m.Standing {
+				continue
+			}
+			if k == trajectory.Steps-1 {
+				add(lane(&m, lead, s.Set.Fade(k)))
+			}
+			if !s.Arrived { // or anyone who walks about nearby would keep it from ever settling
+				add(swerve(&m, lead, r))
+			}
+			if oncoming := m.Velocity.Dot(m.Position) < -0.9*m.Velocity.Len()*m.Position.Len(); oncoming && !m.Legs {
+				add(wrongSide(&m, lead))
+			}
 		}
 	}
 	return found
+}
+
+func after(m *tracking.Mover, seconds float64) geom.Vec {
+	return m.Position.Add(m.Velocity.Scale(seconds))
+}
+
+// contact is dear enough that any close pass is better, while the forecast is still good.
+func contact(m *tracking.Mover, lead float64) threat {
+	at := after(m, lead)
+	return threat{from: at, to: at, margin: 0.08 + 0.05*lead, price: 200 * math.Exp(-lead), depth: 0.1}
+}
+
+// berth grows with the doubt in the forecast. It reaches ahead of the mover, so that the robot passes behind.
+func berth(m *tracking.Mover, lead float64) threat {
+	const least, growth, rightOfWay = 0.18, 0.3, 1.1
+	margin := least + growth*lead*min(1, 0.05+m.Velocity.Len()) + m.Deviation/2
+	return threat{from: after(m, lead), to: after(m, rightOfWay*lead), margin: margin, price: 18 * least / margin, depth: margin}
+}
+
+// herding is how many seconds of a mover's way beyond the horizon the robot should not end up in.
+const herding = 2.0
+
+// lane is priced once, whatever the weight of its sample.
+func lane(m *tracking.Mover, lead, weight float64) threat {
+	return threat{from: after(m, lead), to: after(m, lead+herding), margin: 0.2, price: 0.8 / weight, depth: 0.4}
+}
+
+// swerve is where a mover could be, had it turned too recently for the robot to react, or while it was hidden.
+func swerve(m *tracking.Mover, lead float64, r *robot.Robot) threat {
+	// The robot needs this many seconds to notice, and these metres to get out of the way.
+	const notice, sidestep, least = 0.12, 0.5, 0.2
+	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
+	late, speed, price := min(lead, reaction)+0.4*m.Unseen, m.Velocity.Len(), 8.0
+	if m.Legs { // a person takes a few steps to turn
+		price = 2.5
+	}
+	at := after(m, lead-late)
+	return threat{from: at, to: at, margin: speed*late + least, price: price, depth: speed*max(late, reaction) + least}
+}
+
+// wrongSide lies to the right of a vehicle that comes head on, so that both keep right.
+func wrongSide(m *tracking.Mover, lead float64) threat {
+	onwards := geom.Unit(m.Velocity.Angle())
+	at := after(m, lead).Add(geom.Vec{Y: -1}.Rotate(onwards))
+	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 0.7, price: 1, depth: 1}
 }

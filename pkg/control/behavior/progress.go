@@ -1,11 +1,16 @@
 package behavior
 
+import "modnav/pkg/geom"
+
 // In seconds.
 const (
 	avertedPrice = 6.0 // for each radian second of facing away
 	reversePrice = 0.5 // for each metre: backing away is slow and often blind
 	detourPrice  = 0.02
 )
+
+// After being held for this many seconds, time grows dearer by as much again in each as many more, up to a factor.
+const patient, mostImpatience = 3.0, 8.0
 
 // Progress prices the time by which a trajectory puts off the arrival.
 type Progress struct{}
@@ -19,13 +24,15 @@ func (Progress) Price(s *Scene, o *Opinion) {
 	o.Urgency = 0.5 // so that any behaviour with a pressing case takes the lead
 	route := &s.Set.Trajectories[0]
 	o.Objects = route.Blocked
+	// Waiting always looks cheaper than a close pass, so time grows dearer until one is worth it.
+	impatience := geom.Clamp(s.Held/patient, 1, mostImpatience)
 	for i := range s.Set.Trajectories {
 		t := &s.Set.Trajectories[i]
 		delay := t.TimeToGo - route.TimeToGo
 		if !route.Blocked { // a short cut that the planner did not take is none
 			delay = max(0, delay)
 		}
-		o.Prices[i] = delay + avertedPrice*t.Averted + reversePrice*t.Reversed
+		o.Prices[i] = impatience*delay + avertedPrice*t.Averted + reversePrice*t.Reversed
 		if t.Manoeuvre.Until != 0 {
 			o.Prices[i] += detourPrice
 		}

@@ -44,6 +44,9 @@ type Scene struct {
 	// Start is the state in which the next command will find the robot.
 	Start         motion.State
 	Solid, Unseen []geom.Vec
+	// Company is as it was Lead seconds before the start.
+	Company Company
+	Lead    float64
 	// TimeMargin is how much longer than its hold a command may be followed.
 	TimeMargin float64
 	// RangeOnly says that the points come from rangers alone.
@@ -57,6 +60,7 @@ type Checker struct {
 	timeMargin    float64
 	radius        float64 // beyond which nothing can matter before the robot has stopped
 	solid, unseen []nearPoint
+	company       Company // in the frame of the start
 	clearance     float64
 	roomiest      float64 // the most clearance since the robot was put down
 	marginShare   float64
@@ -82,6 +86,8 @@ func (c *Checker) Load(s *Scene) {
 	}
 	c.solid, c.clearance = c.gather(c.solid[:0], s.Solid, s.Start.Pose)
 	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s.Start.Pose)
+	c.company.Set(r, s.Company, s.Start.Position(), 0, s.Lead)
+	c.company.localise(s.Start.Pose)
 	c.roomiest = max(c.roomiest, c.clearance)
 	c.marginShare = MarginShare(r.Footprint, s.RangeOnly, c.roomiest)
 }
@@ -127,7 +133,7 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 	r, state := c.robot, motion.State{Velocity: c.start}
 	command = r.OutsideDeadBand(command)
 	overlap := c.overlap(command)
-	swept, safeUntil := 0.0, 0.0
+	swept, safeUntil, elapsed := 0.0, 0.0, 0.0
 	for left, steps := hold+c.timeMargin, 0; left > 0 || state.Velocity != (geom.Velocity{}); steps++ {
 		if steps == mostSteps {
 			return false
@@ -138,7 +144,10 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 			seconds = min(seconds, left)
 		}
 		state = state.Step(r, command, seconds)
-		left, swept = left-seconds, swept+sweep*seconds
+		left, swept, elapsed = left-seconds, swept+sweep*seconds, elapsed+seconds
+		if c.company.runsInto(&r.Footprint, &state, elapsed) {
+			return false
+		}
 		if left <= 0 {
 			command = geom.Velocity{}
 		}

@@ -17,6 +17,10 @@ var (
 // returns the least change that is safe: slower along the same arc, only the turn, or a stop.
 func (c *Checker) Guard(command geom.Velocity) geom.Velocity {
 	hold := 2 * motion.TickPeriod(c.robot)
+	// Only what is well over the limit among people is cut, since the controller's own is of a moment ago.
+	if polite := c.company.Slow(c.robot, geom.Pose{}, command); motion.Travel(polite)+speedMargin/2 < motion.Travel(command) {
+		command = command.Scale(motion.Travel(polite) / motion.Travel(command))
+	}
 	safe := c.alongArc(command, hold, guardMargin)
 	if safe == (geom.Velocity{}) && c.robot.Spins() {
 		safe = c.alongArc(geom.Velocity{TurnRate: command.TurnRate}, hold, guardMargin)

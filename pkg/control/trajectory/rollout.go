@@ -20,7 +20,7 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 	r, step := m.robot, m.set.Step
 	state, at, room := m.Start, m.Progress, m.room
 	held := manoeuvre.Until > m.Time
-	t.Command, t.Limit = m.steer(&manoeuvre, held, &state, at, r.MotorLag)
+	t.Command, t.Limit = m.steer(&manoeuvre, held, &state, at, r.MotorLag, 0)
 	t.Exact = !held && m.Path != nil && m.Path.Exact(at)
 	least, turned := min(room-0.001, leastRoom), 0.0
 	t.TimeToGo = math.Inf(1)
@@ -28,7 +28,10 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 		elapsed := float64(i) * step
 		holding := manoeuvre.Until > m.Time+elapsed+step/2
 		// Half a step's turn is allowed for, or steps this long would overshoot where the robot does not.
-		command, _ := m.steer(&manoeuvre, holding, &state, at, r.MotorLag+step/2)
+		var command geom.Velocity
+		if pausing := !holding && manoeuvre.Until+manoeuvre.Pause > m.Time+elapsed+step/2; !pausing {
+			command, _ = m.steer(&manoeuvre, holding, &state, at, r.MotorLag+step/2, i)
+		}
 		next := state.Step(r, command, step)
 		travel := next.Position().Dist(state.Position())
 		room -= travel
@@ -67,9 +70,15 @@ func (m *Sampler) timeToGo(at Progress) float64 {
 	return math.Abs(m.Path.timeToGo(at)) + (math.Sqrt(way*way+at.aside*at.aside)-way)/m.robot.MaxSpeed
 }
 
-// steer returns a manoeuvre's command in a state. Lead is for how long the robot will go on turning as it does now.
-func (m *Sampler) steer(manoeuvre *Manoeuvre, holding bool, s *motion.State, at Progress, lead float64) (geom.Velocity, Limit) {
+// steer returns a manoeuvre's command in the state at a step. Lead is for how long the robot will go on turning as it does now.
+func (m *Sampler) steer(manoeuvre *Manoeuvre, holding bool, s *motion.State, at Progress, lead float64, step int) (geom.Velocity, Limit) {
 	command, limit := m.wish(manoeuvre, holding, s, at, lead)
+	if polite := m.company[step].Slow(m.robot, s.Pose, command); polite != command {
+		if !holding { // the route's arc is kept
+			polite = command.Scale(motion.Travel(polite) / motion.Travel(command))
+		}
+		command, limit = m.robot.Limit(polite), People
+	}
 	if m.SpeedLimit > 0 && math.Abs(command.Speed) > m.SpeedLimit {
 		command.Speed = math.Copysign(m.SpeedLimit, command.Speed)
 		return m.robot.Limit(command), Doubt

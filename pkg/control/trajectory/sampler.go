@@ -2,9 +2,12 @@ package trajectory
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/control/motion"
+	"modnav/pkg/control/safety"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
 	"modnav/pkg/robot"
 )
 
@@ -21,7 +24,7 @@ var (
 	// The manoeuvres of a wide set: turns off the way ahead, and shares of the top speed and of the duration.
 	swerves = [...]float64{0, 0.25, -0.25, 0.5, -0.5, 0.8, -0.8, 1.15, -1.15, 1.57, -1.57, 2.1, -2.1, 2.6, -2.6, math.Pi}
 	speeds  = [...]float64{1, 0.5}
-	holds   = [...]float64{0.25, 0.5, 1}
+	holds   = [...]struct{ drive, pause float64 }{{0.2, 0}, {0.45, 0}, {1, 0}, {0.3, 0.7}, {0.55, 0.45}}
 	// Stopping and reversing turn from the way that the robot faces.
 	pivots = [...]float64{0, 0.7, -0.7, 1.4, -1.4}
 )
@@ -38,9 +41,10 @@ const (
 
 // Situation is what a set is made from. All is in the odometry frame, but the path.
 type Situation struct {
-	Time   float64
-	Start  motion.State
-	Points []geom.Vec // static obstacles
+	Time    float64
+	Start   motion.State
+	Points  []geom.Vec // static obstacles
+	Company safety.Company
 
 	Path       *Path // nil if the robot is to stay where it is, and be given the command Stay
 	Progress   Progress
@@ -57,13 +61,14 @@ type Situation struct {
 // Sampler makes the sets of one robot.
 type Sampler struct {
 	*Situation
-	robot  *robot.Robot
-	set    *Set
-	turn   geom.Vec // from the odometry's frame to the path's
-	points []geom.Vec
-	room   float64 // at the start
-	onward float64 // the way ahead, within half a turn of the start's heading
-	hold   int
+	robot   *robot.Robot
+	set     *Set
+	turn    geom.Vec // from the odometry's frame to the path's
+	points  []geom.Vec
+	company [Steps]safety.Company // at the start of each step
+	room    float64               // at the start
+	onward  float64               // the way ahead, within half a turn of the start's heading
+	hold    int
 }
 
 // NewSampler returns the sampler for a robot.
@@ -72,12 +77,20 @@ func NewSampler(r *robot.Robot) *Sampler { return &Sampler{robot: r} }
 // Sample fills in a set.
 func (m *Sampler) Sample(s *Situation, set *Set) {
 	m.Situation, m.set, m.turn = s, set, geom.Unit(s.Odometry.Yaw)
-	*set = Set{Start: s.Start, Step: Duration(m.robot) / Steps, Trajectories: set.Trajectories[:0]}
+	duration := Duration(m.robot)
+	if slices.ContainsFunc(s.Company.Movers, func(m tracking.Mover) bool { return m.OffGrid() }) {
+		duration += amongMovers
+	}
+	*set = Set{Start: s.Start, Step: duration / Steps, Trajectories: set.Trajectories[:0]}
 	m.gatherPoints()
+	m.gatherCompany()
 	m.room, m.onward = m.roomAt(s.Start.Position()), m.wayAhead()
 	m.add(Manoeuvre{})
-	m.add(Manoeuvre{Heading: s.Start.Yaw, Until: s.Time + Duration(m.robot)})
+	m.add(Manoeuvre{Heading: s.Start.Yaw, Until: s.Time + duration})
 	set.Trajectories[1].Command = geom.Velocity{}
+	if last := &s.Last; last.Until <= s.Time && last.Until+last.Pause > s.Time { // its pause has begun
+		*last = Manoeuvre{Until: last.Until + last.Pause, Heading: s.Start.Yaw}
+	}
 	if s.Last.Until > s.Time {
 		m.vary(s.Last)
 	} else if s.Path != nil && !s.Path.Exact(s.Progress) {
@@ -89,7 +102,7 @@ func (m *Sampler) Sample(s *Situation, set *Set) {
 	m.hold = (m.hold + 1) % len(holds)
 	for i, hold := range holds {
 		if i == m.hold || s.Breadth == Widest {
-			m.widen(s.Time + hold*Duration(m.robot))
+			m.widen(s.Time+hold.drive*duration, hold.pause*duration)
 		}
 	}
 }
@@ -113,24 +126,28 @@ func (m *Sampler) vary(last Manoeuvre) {
 		faster.Speed = geom.Clamp(last.Speed+sign*m.robot.MaxSpeed/8, 0, m.robot.MaxSpeed)
 		m.add(turned)
 		m.add(longer)
+		if paused := last; last.Pause+sign*2*m.set.Step >= 0 {
+			paused.Pause += sign * 2 * m.set.Step
+			m.add(paused)
+		}
 		if last.Speed >= 0 {
 			m.add(faster)
 		}
 	}
 }
 
-func (m *Sampler) widen(until float64) {
+func (m *Sampler) widen(until, pause float64) {
 	r := m.robot
 	for _, swerve := range swerves {
 		for _, speed := range speeds {
-			m.add(Manoeuvre{Until: until, Heading: m.onward + swerve, Speed: speed * r.MaxSpeed})
+			m.add(Manoeuvre{Until: until, Pause: pause, Heading: m.onward + swerve, Speed: speed * r.MaxSpeed})
 		}
 	}
 	m.add(Manoeuvre{Until: until, Heading: m.onward})
 	for _, pivot := range pivots {
 		m.add(Manoeuvre{Until: until, Heading: m.Start.Yaw + pivot})
-		if r.MaxReverseSpeed > 0 {
-			m.add(Manoeuvre{Until: until, Heading: m.Start.Yaw + pivot, Speed: -r.MaxReverseSpeed})
+		if r.MaxReverseSpeed > 0 && !m.Company.Behind {
+			m.add(Manoeuvre{Until: until, Pause: pause, Heading: m.Start.Yaw + pivot, Speed: -r.MaxReverseSpeed})
 		}
 	}
 }
@@ -163,6 +180,14 @@ next:
 			}
 		}
 		m.points = append(m.points, point)
+	}
+}
+
+func (m *Sampler) gatherCompany() {
+	r := m.robot
+	for i := range m.company {
+		elapsed := float64(i) * m.set.Step
+		m.company[i].Set(r, m.Company, m.Start.Position(), r.MaxSpeed*elapsed, r.CommandDelay+elapsed)
 	}
 }
 

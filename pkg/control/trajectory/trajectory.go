@@ -20,6 +20,8 @@ const Steps = 16
 type Manoeuvre struct {
 	// Until this time the robot makes for Heading at Speed, tail first if that is negative.
 	Until, Heading, Speed float64
+	// Pause is for how long it then stands.
+	Pause float64
 	// Shift is how far to the left of the route it then keeps.
 	Shift float64
 }
@@ -67,8 +69,11 @@ var fades = func() (weights [Steps]float64) {
 // Duration is how far ahead the trajectories go. A slow robot must look further, to have time to step aside.
 func Duration(r *robot.Robot) float64 { return min(6, 1.6+0.8/r.MaxSpeed) }
 
+// amongMovers is added to the duration while any are about, since they come to meet the robot.
+const amongMovers = 1.0
+
 // Reach is the distance within which a trajectory can meet anything.
-func Reach(r *robot.Robot) float64 { return r.MaxSpeed*Duration(r) + r.Footprint.Reach() }
+func Reach(r *robot.Robot) float64 { return r.MaxSpeed*(Duration(r)+amongMovers) + r.Footprint.Reach() }
 
 // Limit is what set the speed.
 type Limit uint8
@@ -86,6 +91,7 @@ const (
 	Waiting
 	AtGoal
 	Modulated
+	People
 )
 
 func (l Limit) String() string {
@@ -101,6 +107,7 @@ func (l Limit) String() string {
 		Waiting:     "waiting for a route",
 		AtGoal:      "at the goal",
 		Modulated:   "the heading error and the confidence",
+		People:      "people are near, or could step out",
 	}
 	if int(l) >= len(names) {
 		return ""

@@ -62,6 +62,24 @@ func (g *Grid) look(s *scan.Scan, within float64) {
 	g.edge = pending
 }
 
+// Vacate clears the marks in a disc that a mover now fills. They are its own, from before it was known to move, and it
+// hides them from the rays that would clear them.
+func (g *Grid) Vacate(centre geom.Vec, radius float64) {
+	for t := range g.near(centre, radius) {
+		g.sift(t, func(m *mark) bool { return m.point.Dist(centre) > radius })
+	}
+}
+
+// Occupy says that the marks in a disc are of a mover that stands, and so may leave again.
+func (g *Grid) Occupy(centre geom.Vec, radius float64) {
+	for t := range g.near(centre, radius) {
+		for i := range t.marks {
+			m := &t.marks[i]
+			m.intruder = m.intruder || m.point.Dist(centre) < radius
+		}
+	}
+}
+
 // ClearScan weakens the marks at its own height that a scan looks straight past. Asking each mark about its own rays,
 // rather than tracing rays through cells, keeps a wall that they graze from flickering.
 func (g *Grid) ClearScan(s *scan.Scan) {

@@ -15,6 +15,8 @@ const (
 	// A scan takes a period to sweep and its stamp is often out by as much, so a turning robot's is out of aim by
 	// about this share of the turn between scans. The doubt falls by the same share with each scan.
 	skew = 0.7
+	// What lies more than this behind a mover's front is not the mover, but something that it hid.
+	deepest = 0.45
 )
 
 // A history is one lidar's recent views, newest first.
@@ -22,6 +24,7 @@ type history struct {
 	views   [keptViews]view
 	kept    int
 	aligner aligner
+	corners []geom.Vec // of the latest view
 	// Of the latest scan, kept or not:
 	yaw, swing float64
 	turnRate   float64 // between the latest two views
@@ -78,6 +81,10 @@ func (h *history) moved(now *view, points []geom.Vec) (best proof) {
 // that has turned back.
 func (h *history) stood(now *view, points []geom.Vec) bool {
 	const mayBeNew = 1
+	// One that creeps stays within the margins from view to view, but not for as long as the views go back.
+	if then := &h.views[max(0, h.kept-1)]; h.kept > 0 && now.time-then.time < oldestView && then.showsFree(points[len(points)/2], now.aim) != noProof {
+		return false
+	}
 	fresh := 0
 	for _, point := range samples(points) {
 		if !h.heldTwice(now, point) {

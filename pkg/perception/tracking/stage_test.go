@@ -12,6 +12,8 @@ type path func(time float64) geom.Pose
 
 func (p path) PoseAt(time float64) geom.Pose { return p(time) }
 
+const nobody = -1
+
 type disc struct {
 	centre geom.Vec
 	radius float64

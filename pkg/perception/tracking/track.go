@@ -1,167 +1,195 @@
 package tracking
 
 import (
+	"math"
 	"slices"
 
 	"modnav/pkg/geom"
 )
 
 const (
-	smallest, largest = 0.15, 0.6 // a mover's radius
-	topSpeed          = 2.5
+	// A mover is at least as wide as a person, whatever little of it is seen.
+	personRadius, largestRadius = 0.25, 0.6
+	topSpeed                    = 2.5
+	// widestGate is how far from its predicted outline a mover is looked for, however long it has been hidden.
+	widestGate = 0.5
 
-	// Between turns a walker's velocity drifts by this much in a second. A turn is caught by its innovation.
-	wander    = 0.25
-	surprise  = 9.0   // a squared innovation, in variances
-	veerSpeed = 1.0   // the deviation of the velocity after one
-	fitFloor  = 0.003 // no centre is known better
-	// rangeNoise is a lidar's. A larger residual means that the thing is no disc.
-	rangeNoise = 0.015
+	// What is narrower than widestLegs is taken for one leg or two. They lie within stride of the body's centre.
+	thinnestLeg, widestLeg, widestLegs, stride = 0.07, 0.2, 0.4, 0.32
 
-	// A lidar at shin height sees a person as two thin things that swing about a centre.
-	widestLeg, stride, gait = 0.25, 0.3, 0.1 // stride is the person's radius, and gait the centre's deviation
-
-	fitPoints = 24
-	fitRounds = 4
+	// widestSwing is how far from the body's centre a leg's is, at most.
+	widestSwing = 0.25
+	// wander is the deviation of the change in a walker's velocity over a second, between turns.
+	wander = 0.33
+	// A measurement that is this many variances out means a turn, which changes the velocity by about this much.
+	// Legs cannot turn at once, and the one that is out may be someone else's.
+	surprising, discVeer, legsVeer = 14.0, 1.2, 0.4
+	// Deviations of a centre: from a disc's outline, from both legs, and from one, which swings about it for gaitTime.
+	discNoise, legsNoise, oneLegNoise, gaitTime = 0.005, 0.03, 0.12, 0.3
 )
 
-// A track is a disc followed by a constant-velocity Kalman filter, whose two axes share one covariance.
+// A track follows one thing: a disc, or a body over a pair of legs.
 type track struct {
-	centre, velocity geom.Vec
-	pp, pv, vv       float64 // the covariance of position and velocity
-	radius           float64
-	radiusWeight     float64 // the inverse of its variance
-	thinShare        float64 // of its recent points, those on something as thin as a leg
+	kalman
+	width float64 // of the segments that show it
+	looks float64 // that the width is the mean of
 
-	time     float64     // of the state
-	seen     float64     // when it was last measured
-	proved   float64     // when free space last showed it moving
-	stirred  float64     // when its surface was last found not to have stood still
-	proofs   int         // by echo
-	origin   geom.Vec    // where it was born
-	face     [5]geom.Vec // and its surface then
-	moving   bool        // confirmed
-	finished bool
+	time    float64 // of the state
+	seen    float64 // when it was last measured
+	stirred float64 // when it last was not standing
+	proved  float64 // when it last gave evidence of being a mover
+
+	origin     geom.Vec    // where it was born
+	face       [5]geom.Vec // and its surface then
+	proofs     int         // of motion
+	likenesses int         // to a pair of legs
+	steady     bool        // no measurement has surprised it, and nothing else has been near
+	walked     bool        // far enough for there to be no doubt, so it is kept however long it stands
+	confirmed  bool
+	finished   bool
 }
 
-// newTrack starts on the points of a segment, as seen from a place.
-func newTrack(time float64, from geom.Vec, points []geom.Vec, thin bool) track {
-	first, last, middle := points[0], points[len(points)-1], points[len(points)/2]
-	radius, depth := geom.Clamp(first.Dist(last)/2, smallest, largest), middle.Sub(from)
-	t := track{
-		centre: middle.Add(depth.Scale(radius / depth.Len())), radius: radius, radiusWeight: 1 / (0.1 * 0.1),
-		vv: topSpeed * topSpeed / 4, time: time, face: samples(points), seen: time, proved: time, stirred: time,
-	}
-	if thin {
-		t.thinShare = 1
-	}
-	t.centre, t.pp = t.measure(points, 0.2)
-	t.origin = t.centre
+// newTrack starts on a segment of a view.
+func newTrack(now *view, s *segment) track {
+	middle := s.points[len(s.points)/2]
+	outwards := middle.Sub(now.Origin)
+	t := track{width: min(s.width, 2*largestRadius), looks: 1, steady: true, face: samples(s.points), time: now.time, seen: now.time, stirred: now.time, proved: now.time}
+	t.position = middle.Add(outwards.Scale(t.width / 2 / outwards.Len()))
+	t.covariance.velocity = topSpeed * topSpeed / 4
+	t.position, t.covariance.position = t.measure(s.points, now.Origin, gaitTime)
+	t.origin = t.position
 	return t
 }
 
-func (t *track) predict(time float64) {
-	dt, q := max(0, time-t.time), wander*wander
-	t.centre, t.time = t.centre.Add(t.velocity.Scale(dt)), t.time+dt
-	t.pp += dt * (2*t.pv + dt*(t.vv+q*dt/3))
-	t.pv += dt * (t.vv + q*dt/2)
-	t.vv += q * dt
+func (t *track) legged() bool { return t.width < widestLegs }
+
+func (t *track) standing() bool { return t.seen-t.stirred > 2*settledView }
+
+func (t *track) hidden() bool { return t.time-t.seen > settledView }
+
+func (t *track) radius() float64 { return max(t.width/2, personRadius) }
+
+func (t *track) advance(time float64) {
+	t.predict(max(0, time-t.time), wander*wander)
+	t.time = max(t.time, time)
 }
 
-// gate is how far from its predicted outline the mover may be, had it turned since it was last seen.
-func (t *track) gate() float64 { return min(0.5, 0.08+topSpeed*(t.time-t.seen)) }
-
-func (t *track) update(points []geom.Vec) {
-	centre, variance := t.measure(points, t.gate())
-	innovation := centre.Sub(t.centre)
-	if innovation.Dot(innovation) > surprise*(t.pp+variance) {
-		// It turned a moment ago: long enough for the error to have grown as large as it is.
-		since := max(t.time-t.seen, innovation.Len()/topSpeed, 0.04)
-		t.pp += veerSpeed * veerSpeed * since * since
-		t.pv += veerSpeed * veerSpeed * since
-		t.vv += veerSpeed * veerSpeed * 1.5
+// misfit is how badly a point suits the track, and is over 1 if it cannot be its own.
+func (t *track) misfit(point geom.Vec) float64 {
+	gate, distance := min(widestGate, 0.08+topSpeed*(t.time-t.seen)), point.Dist(t.position)
+	if t.legged() {
+		return distance / (stride + gate)
 	}
-	total := t.pp + variance
-	t.centre = t.centre.Add(innovation.Scale(t.pp / total))
-	t.velocity = t.velocity.Add(innovation.Scale(t.pv / total))
+	return math.Abs(distance-t.width/2) / gate
+}
+
+// spans reports whether a segment may be of this track alone.
+func (t *track) spans(s *segment) bool {
+	return s.width < min(max(widestLegs, t.width)+widestLeg, 2*largestRadius)
+}
+
+// gauge takes in the width of the widest segment that shows the track. One that is partly hidden may be wider.
+func (t *track) gauge(s *segment) {
+	const memory = 30
+	if s.whole && s.width < 2*largestRadius || s.width > t.width && t.spans(s) {
+		t.looks = min(t.looks+1, memory)
+		t.width += (min(s.width, t.width+widestLeg) - t.width) / t.looks
+	}
+}
+
+// follow takes in the track's points of a scan, in the order of their beams.
+func (t *track) follow(points []geom.Vec, from geom.Vec) {
+	centre, noise := t.measure(points, from, t.time-t.seen)
+	if t.surprise(centre, noise) > surprising {
+		veer := discVeer
+		if t.legged() {
+			veer = legsVeer
+		}
+		t.loosen(veer*veer, max(t.time-t.seen, centre.Dist(t.position)/topSpeed))
+		t.steady = false
+	}
+	t.update(centre, noise)
 	if speed := t.velocity.Len(); speed > topSpeed {
 		t.velocity = t.velocity.Scale(topSpeed / speed)
 	}
-	t.pp, t.pv, t.vv = t.pp*variance/total, t.pv*variance/total, t.vv-t.pv*t.pv/total
 	t.seen = t.time
 }
 
-// weigh takes in what the past says of its motion. Silence counts towards confirming it only once some place
-// where it was first seen is empty too.
+// measure returns the centre that points suggest, and its variance, some time after the last measurement.
+func (t *track) measure(points []geom.Vec, from geom.Vec, elapsed float64) (centre geom.Vec, variance float64) {
+	if !t.legged() {
+		return fitCircle(points, t.position, t.width/2)
+	}
+	first, last := points[0], points[len(points)-1]
+	centre = first.Lerp(last, 0.5)
+	outwards := centre.Sub(from)
+	centre = centre.Add(outwards.Scale(thinnestLeg / 2 / outwards.Len())) // only the near sides are seen
+	if first.Dist(last) > widestLeg {
+		return centre, legsNoise * legsNoise
+	}
+	if offset := t.position.Sub(centre); !within(t.position, centre, widestSwing) { // the body cannot have left its leg
+		return centre.Add(offset.Scale(0.7 * widestSwing / offset.Len())), legsNoise * legsNoise
+	}
+	// Scans within one swing repeat its error, and so are worth only one between them.
+	return centre, oneLegNoise * oneLegNoise * max(1, gaitTime/max(elapsed, 0.01))
+}
+
+// fitCircle finds the centre of a circle through points, by Gauss-Newton steps from a guess, and its variance.
+func fitCircle(points []geom.Vec, centre geom.Vec, radius float64) (geom.Vec, float64) {
+	const rounds, mostPoints, rangeNoise, damping = 3, 24, 0.015, 0.02
+	variance := 0.0
+	for range rounds {
+		xx, xy, yy, misfit, total := damping, 0.0, damping, 0.0, 0.0
+		var pull geom.Vec
+		for i := 0; i < len(points); i += 1 + len(points)/mostPoints {
+			offset := points[i].Sub(centre)
+			distance := offset.Len() + 1e-9
+			out, residual := offset.Scale(1/distance), distance-radius
+			xx, xy, yy = xx+out.X*out.X, xy+out.X*out.Y, yy+out.Y*out.Y
+			pull, misfit, total = pull.Add(out.Scale(residual)), misfit+residual*residual, total+1
+		}
+		determinant := xx*yy - xy*xy
+		centre = centre.Add(geom.Vec{X: yy*pull.X - xy*pull.Y, Y: xx*pull.Y - xy*pull.X}.Scale(1 / determinant))
+		// What noise does not explain is a shape that is no circle, and does not average out.
+		shape := max(0, misfit/total-rangeNoise*rangeNoise)
+		variance = discNoise*discNoise + 4*shape + rangeNoise*rangeNoise*(xx+yy)/determinant/2
+	}
+	return centre, variance
+}
+
+// strides reports whether a track has gone farther and faster than the outline of a static thing shifts.
+func (t *track) strides() bool {
+	return t.legged() && t.steady && !within(t.position, t.origin, personRadius) && t.velocity.Len() > 3*walking
+}
+
+// weigh takes in what the past says of its motion. Silence counts only once it has left where it was first seen.
 func (t *track) weigh(p proof, now *view) {
+	const proofsNeeded, travelNeeded, walkNeeded = 2, 0.08, 0.4
 	if p == noProof {
 		return
 	}
 	vacated := func(place geom.Vec) bool { return now.showsFree(place, now.aim) != noProof }
-	if t.proved = t.time; p == byEcho || slices.ContainsFunc(t.face[:], vacated) {
+	if t.proved = t.time; p == byEcho || t.strides() || slices.ContainsFunc(t.face[:], vacated) {
 		t.proofs++
 	}
-	t.moving = t.moving || t.proofs >= proofsNeeded && t.centre.Dist(t.origin) > travelNeeded && t.velocity.Len() > speedNeeded
-}
-
-func (t *track) legged() bool { return t.thinShare > 0.3 }
-
-// measure returns the centre that the points suggest, and its variance.
-func (t *track) measure(points []geom.Vec, doubt float64) (centre geom.Vec, variance float64) {
-	if !t.legged() {
-		return t.fit(points, doubt)
+	if t.proofs >= proofsNeeded && t.velocity.Len() > walking {
+		travel := t.position.Dist(t.origin)
+		t.confirmed, t.walked = t.confirmed || travel > travelNeeded, t.walked || travel > walkNeeded
 	}
-	t.radius, t.radiusWeight = stride, 1/(gait*gait)
-	return points[0].Lerp(points[len(points)-1], 0.5), gait * gait
-}
-
-// fit finds the disc that the points lie on, by Gauss-Newton steps from the track's own, which may be out by
-// the given distance. It refines the radius, and returns the centre and its variance. Each round listens
-// less to outlying points, which belong to a wall or another mover.
-func (t *track) fit(points []geom.Vec, doubt float64) (centre geom.Vec, variance float64) {
-	const noise2 = rangeNoise * rangeNoise
-	centre, radius := t.centre, t.radius
-	skip, hold := 1+len(points)/fitPoints, noise2/(doubt*doubt)
-	radiusHold, radiusGain := t.radiusWeight*noise2, 0.0
-	for round, scale := 0, doubt; round < fitRounds; round, scale = round+1, max(scale/2, 2*rangeNoise) {
-		// The normal equations, with the centre's block apart so that the radius can be eliminated.
-		xx, xy, yy, rr := hold, 0.0, hold, radiusHold
-		pull, radiusPull := t.centre.Sub(centre).Scale(hold), (t.radius-radius)*radiusHold
-		var coupling geom.Vec
-		misfit := 0.0
-		for i := 0; i < len(points); i += skip {
-			offset := points[i].Sub(centre)
-			distance := offset.Len() + 1e-9
-			out, residual := offset.Scale(1/distance), distance-radius
-			weight := scale * scale / (scale*scale + residual*residual)
-			xx, xy, yy, rr = xx+weight*out.X*out.X, xy+weight*out.X*out.Y, yy+weight*out.Y*out.Y, rr+weight
-			coupling, pull = coupling.Add(out.Scale(weight)), pull.Add(out.Scale(weight*residual))
-			radiusPull, misfit = radiusPull+weight*residual, misfit+weight*residual*residual
-		}
-		determinant := xx*yy - xy*xy
-		solve := func(v geom.Vec) geom.Vec {
-			return geom.Vec{X: yy*v.X - xy*v.Y, Y: xx*v.Y - xy*v.X}.Scale(1 / determinant)
-		}
-		information := rr - coupling.Dot(solve(coupling))
-		change := geom.Clamp(radius+(radiusPull-coupling.Dot(solve(pull)))/information, smallest, largest) - radius
-		centre, radius = centre.Add(solve(pull.Sub(coupling.Scale(change)))), radius+change
-
-		shape := max(0, misfit/(rr-radiusHold)-noise2)
-		lever := solve(coupling)
-		variance = fitFloor*fitFloor + 4*shape + noise2*((xx+yy)/determinant+lever.Dot(lever)/information)/2
-		radiusGain = (information - radiusHold) / (noise2 + 10*shape)
-	}
-	t.radius, t.radiusWeight = radius, min(t.radiusWeight+radiusGain, 1/(0.003*0.003))
-	return centre, variance
-}
-
-// holds reports whether a point that is seen from a place is on the mover.
-func (t *track) holds(from, point geom.Vec) bool {
-	return point.Dist(t.centre) < t.radius+skin && (t.legged() || point.Dist(from) < t.centre.Dist(from)+t.radius/2)
 }
 
 // twins reports whether two tracks follow the same thing.
 func (t *track) twins(other *track) bool {
-	apart := t.centre.Dist(other.centre)
-	return apart < smallest && t.velocity.Dist(other.velocity) < 0.3 || apart < stride+gait && t.legged() && other.legged()
+	return within(t.position, other.position, personRadius) && within(t.velocity, other.velocity, 0.7)
+}
+
+func (t *track) mover(time float64) Mover {
+	m := Mover{
+		Position: t.position.Add(t.velocity.Scale(time - t.time)), Velocity: t.velocity, Radius: t.radius(),
+		Unseen: t.time - t.seen, Deviation: math.Sqrt(t.covariance.position), Legs: t.legged(), Standing: t.standing(),
+	}
+	if m.Standing {
+		m.Position, m.Velocity = t.position, geom.Vec{}
+	}
+	return m
 }

@@ -23,7 +23,7 @@ func TestFollowsAWalkerInEveryDirection(t *testing.T) {
 				truth := s.walkers(time)[0]
 				if len(movers) != 1 || movers[0].Position.Dist(truth.centre) > 0.04 || movers[0].Velocity.Dist(velocity) > 0.15 ||
 					math.Abs(movers[0].Radius-truth.radius) > 0.03 {
-					t.Fatalf("%s lidar at %.2f s: got %.2f, want %.2f moving at %.2f", name, time, movers, truth, velocity)
+					t.Fatalf("%s lidar at %.2f s: got %+v, want %.2f moving at %.2f", name, time, movers, truth, velocity)
 				}
 				for beam, masked := range mask {
 					if masked != (s.hitBy[beam] != nobody) {
@@ -40,7 +40,7 @@ func TestCatchesAReversalWithinAFifthOfASecond(t *testing.T) {
 	s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 3, Y: 1.4 * math.Abs(time-1)}, 0.3}} }
 	s.play(2, func(time float64, movers []Mover, _ []bool) {
 		if time > 0.5 && len(movers) != 1 || time > 1.2 && movers[0].Velocity.Dist(geom.Vec{Y: 1.4}) > 0.2 {
-			t.Fatalf("at %.2f s: got %.2f", time, movers)
+			t.Fatalf("at %.2f s: got %+v", time, movers)
 		}
 	})
 }
@@ -53,7 +53,7 @@ func TestKeepsAWalkerWhoPassesBehindAPillar(t *testing.T) {
 			return
 		}
 		if len(movers) != 1 || movers[0].Position.Dist(s.walkers(time)[0].centre) > 0.3 {
-			t.Fatalf("at %.2f s: got %.2f", time, movers)
+			t.Fatalf("at %.2f s: got %+v", time, movers)
 		}
 		hidden = max(hidden, movers[0].Unseen)
 	})
@@ -62,12 +62,12 @@ func TestKeepsAWalkerWhoPassesBehindAPillar(t *testing.T) {
 	}
 }
 
-func TestAWalkerWhoStopsBecomesStatic(t *testing.T) {
+func TestAWalkerWhoStopsIsKeptAndGoesOnTheGrid(t *testing.T) {
 	s := fastLidar()
 	s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 3, Y: min(time, 1)}, 0.3}} }
-	s.play(4, func(time float64, movers []Mover, mask []bool) {
-		if time > 0.7 && time < 1.5 && len(movers) != 1 || time > 3 && (len(movers) > 0 || mask != nil) {
-			t.Fatalf("at %.2f s: got %.2f", time, movers)
+	s.play(20, func(time float64, movers []Mover, mask []bool) {
+		if time > 0.7 && len(movers) != 1 || time > 2.5 && (!movers[0].Standing || mask != nil) {
+			t.Fatalf("at %.2f s: got %+v", time, movers)
 		}
 	})
 }
@@ -109,7 +109,7 @@ func TestNothingStaticIsCalledMoving(t *testing.T) {
 	for _, s := range []*stage{clutter(fastLidar()), clutter(slowLidar())} {
 		s.play(6, func(time float64, movers []Mover, mask []bool) {
 			if len(movers) > 0 {
-				t.Fatalf("at %.2f s: got %.2f", time, movers)
+				t.Fatalf("at %.2f s: got %+v", time, movers)
 			}
 			for beam, masked := range mask {
 				if masked && s.reading.Ranges[beam] < 1.8 {
@@ -135,7 +135,7 @@ func TestWallsAreNotMoversToAPoorLidar(t *testing.T) {
 		spoil(s)
 		s.play(25, func(time float64, movers []Mover, _ []bool) {
 			if len(movers) > 0 {
-				t.Fatalf("%s, at %.2f s: got %.2f", name, time, movers)
+				t.Fatalf("%s, at %.2f s: got %+v", name, time, movers)
 			}
 		})
 	}
@@ -149,7 +149,7 @@ func TestKeepsAWalkerWhoTurnsBackAsTheRobotPasses(t *testing.T) {
 		s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 4.2, Y: 0.8*math.Abs(time-turn) - 1.5}, 0.35}} }
 		s.play(2.1, func(time float64, movers []Mover, _ []bool) {
 			if time > 0.8 && len(movers) != 1 {
-				t.Fatalf("turning at %.2f s, at %.2f s: got %.2f", turn, time, movers)
+				t.Fatalf("turning at %.2f s, at %.2f s: got %+v", turn, time, movers)
 			}
 		})
 	}
@@ -161,7 +161,7 @@ func TestFollowsAWalkerAlongAWall(t *testing.T) {
 		s.walkers = func(time float64) []disc { return []disc{{geom.Vec{X: 0.7, Y: 2.2 - 0.6*math.Abs(time-6)}, 0.3}} }
 		s.play(9, func(time float64, movers []Mover, _ []bool) {
 			if time > 1.5 && (len(movers) != 1 || movers[0].Position.Dist(s.walkers(time)[0].centre) > 0.15) {
-				t.Fatalf("%d beams, at %.2f s: got %.2f", len(s.hitBy), time, movers)
+				t.Fatalf("%d beams, at %.2f s: got %+v", len(s.hitBy), time, movers)
 			}
 		})
 	}
@@ -172,8 +172,8 @@ func TestATrackDoesNotStickToAWall(t *testing.T) {
 	s.walls = [][2]geom.Vec{{{X: 3, Y: -4}, {X: 3, Y: 4}}}
 	s.walkers = straight(geom.Vec{X: 1.5, Y: -1}, geom.Vec{X: 1, Y: 0.7}) // and out through a door that shuts
 	s.play(6, func(time float64, movers []Mover, _ []bool) {
-		if time > 0.6 && time < 1 && len(movers) != 1 || time > 3.5 && len(movers) > 0 {
-			t.Fatalf("at %.2f s: got %.2f", time, movers)
+		if time > 0.6 && time < 1 && len(movers) != 1 || time > 4.5 && len(movers) > 0 {
+			t.Fatalf("at %.2f s: got %+v", time, movers)
 		}
 	})
 }

@@ -11,8 +11,8 @@ import (
 const (
 	// To show a place free, beams must pass it by this much, and on either side by sideMargin.
 	depthMargin, sideMargin = 0.08, 0.03
-	// farMargin is added at a lidar's greatest range, towards which its noise grows as a square.
-	farMargin = 0.3
+	// farMargin, in deviations of its usual noise, is added at a lidar's greatest range, towards which that grows as a square.
+	farMargin = 8
 	// aimError is how far a scan may be out in heading when the robot is not turning.
 	aimError = 0.006
 	// Beyond this share of a lidar's range, no echo may only mean a faint one.
@@ -25,11 +25,12 @@ type view struct {
 	time     float64
 	aim      float64 // how far out its heading may be
 	maxRange float64
+	noise    float64
 	free     []float64 // along each beam: +Inf with no echo, and zero where it told nothing
 }
 
 func (v *view) set(s *scan.Scan) {
-	v.Fan, v.time, v.maxRange = s.Fan, s.Time, s.MaxRange
+	v.Fan, v.time, v.maxRange, v.noise = s.Fan, s.Time, s.MaxRange, s.Noise
 	v.free = slices.Grow(v.free[:0], len(s.Rays))[:len(s.Rays)]
 	for i := range s.Rays {
 		switch ray := &s.Rays[i]; ray.Evidence {
@@ -49,25 +50,8 @@ func (v *view) copyFrom(other *view) {
 	v.free = free
 }
 
-// beamsAcross returns how many beams either side of its centre a disc covers.
-func (v *view) beamsAcross(radius, distance float64) float64 {
-	if radius >= distance {
-		return math.Pi / math.Abs(v.Step)
-	}
-	return math.Asin(radius/distance) / math.Abs(v.Step)
-}
-
-// front keeps the points that lie within a depth of the nearest.
-func (v *view) front(points []geom.Vec, depth float64) []geom.Vec {
-	nearest := math.Inf(1)
-	for _, point := range points {
-		nearest = min(nearest, point.Dist(v.Origin))
-	}
-	return slices.DeleteFunc(points, func(point geom.Vec) bool { return point.Dist(v.Origin) > nearest+depth })
-}
-
 func (v *view) margin(distance float64) float64 {
-	return depthMargin + farMargin*distance*distance/(v.maxRange*v.maxRange)
+	return depthMargin + farMargin*v.noise*distance*distance/(v.maxRange*v.maxRange)
 }
 
 // about returns the beams that may have met a place, given how far out of aim the place itself may be, and its
@@ -112,6 +96,13 @@ func (v *view) showsFree(place geom.Vec, aim float64) proof {
 	default:
 		return noProof
 	}
+}
+
+// showsEmpty reports whether the view would have met something in a disc, had it been there.
+func (v *view) showsEmpty(centre geom.Vec, radius float64) bool {
+	beams, distance := v.about(centre, radius/centre.Dist(v.Origin))
+	hides := func(free float64) bool { return free < distance+radius }
+	return len(beams) > 0 && distance < sureRange*v.maxRange && !slices.ContainsFunc(beams, hides)
 }
 
 // showsSolid reports whether some beam near a place ended there.
