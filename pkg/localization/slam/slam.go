@@ -126,8 +126,8 @@ func (m *Mapper) addView(s *scan.Scan) {
 		m.begin(m.driven())
 	}
 	r := m.recent[len(m.recent)-1]
+	still := m.small.keepStill(m.outline, m.robot.Pose, s.Time, r.views)
 	r.views = append(r.views, newView(s, m.robot.Pose))
-	still := m.small.keepStill(m.outline, m.robot.Pose, s.Time)
 	r.surface.Add(still, m.robot.Pose)
 	m.local.Add(still, m.robot.Pose)
 	m.lastView, m.robot.Covariance = m.driven(), matching.Matrix{}

@@ -2,6 +2,7 @@ package slam
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
 	"modnav/pkg/localization/matching"
@@ -14,7 +15,7 @@ const (
 	touching, flush, adjacent = 0.18, 0.05, 0.04
 	// A small thing is a landmark once it has been found this often, this long apart, and has moved no more than this.
 	sightings, sightingPeriod, fidget = 2, 0.4, 0.02
-	// In a crowd some always seem to stay put. So small things count only while this many, and most of them, do.
+	// In a crowd some always seem to stay put. So small things count only while this many do, and more than have moved.
 	fewestLandmarks = 5
 )
 
@@ -23,18 +24,20 @@ const (
 type smallThings struct {
 	seen    matching.Surface
 	notedAt float64
-	// Running means of how many there are in a scan, and of how many have stayed put.
-	count, stayed float64
+	// Running means of how many in a scan have stayed put, and of how many stand where there was nothing. One that has
+	// only just come into view is neither, as most are among furniture.
+	stayed, moved float64
 }
 
 // keepStill leaves in an outline, which it overwrites, anything large and the small things that have stayed put.
-func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time float64) []matching.Point {
+// The views are the earlier ones of the submap.
+func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time float64, views []*view) []matching.Point {
 	noting := math.Abs(time-t.notedAt) >= sightingPeriod
 	if noting {
 		t.notedAt = time
 	}
-	kept, count, stayed := outline[:0], 0.0, 0.0
-	settled := t.stayed > max(fewestLandmarks, t.count/2)
+	kept, stayed, moved := outline[:0], 0.0, 0.0
+	settled := t.stayed > max(fewestLandmarks, t.moved)
 	for first := 0; first < len(outline); {
 		width, end := 0.0, first+1
 		for ; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
@@ -47,7 +50,10 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 			continue
 		}
 		still := t.stayedPut(thing, robot)
-		if count++; still {
+		middle := robot.Apply(thing[len(thing)/2].At)
+		if slices.ContainsFunc(views, func(v *view) bool { return v.seesThrough(middle) }) {
+			moved++
+		} else if still {
 			stayed++
 		}
 		if noting {
@@ -57,7 +63,7 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 			kept = append(kept, thing...)
 		}
 	}
-	t.count, t.stayed = t.count+0.2*(count-t.count), t.stayed+0.2*(stayed-t.stayed)
+	t.stayed, t.moved = t.stayed+0.2*(stayed-t.stayed), t.moved+0.2*(moved-t.moved)
 	return kept
 }
 
