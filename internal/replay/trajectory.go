@@ -9,6 +9,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bag"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/tf"
@@ -48,7 +49,13 @@ func (j *trajectory) add(stamp float64) {
 	if j.correction != nil {
 		correction, located = *j.correction, true
 	}
-	odometry, known := j.suite.At(stamp - j.suite.ClockOffset())
+	offset := j.suite.ClockOffset()
+	for _, s := range j.suite.Sensors {
+		if s.Kind == scan.Lidar && s.Stamp() == stamp {
+			offset = s.ClockOffset // the scan was not made when its stamp says
+		}
+	}
+	odometry, known := j.suite.At(stamp - offset)
 	if located && known && !j.lost {
 		_ = tum.Pose{Stamp: j.bag.OwnStamp(stamp), Pose: correction.Compose(odometry)}.Write(j.out) // Flush reports it
 		j.poses++
