@@ -6,5 +6,6 @@ bool exact
 bool blocked
 float64 time_to_go
 float64 reversed
+float64 turned
 float64 averted
 modnav/Sample[16] samples

@@ -17,6 +17,8 @@ import (
 const (
 	// The least wait, in seconds. Then, in units of slowness, what each metre adds and the most that a lot does, to settle a tie.
 	leastStandoff, standoffByDistance, standoffLot = 0.8, 0.4, 2.5
+	// personStandoff is the longest that someone on legs is first kept waiting.
+	personStandoff = 2.5
 	// meetingRange is how far along its way someone can hold the robot up, and headway the distance that ends a standoff.
 	meetingRange, headway = 3.5, 0.3
 	// A robot backs out this often for one hold-up. Whoever is still there is not waiting for it.
@@ -99,7 +101,11 @@ func (p *node) beginsToYield(position geom.Vec) bool {
 	}
 	layby, distance, found := routing.Layby(p.world.diagram, r, position, other.Position, other.Radius)
 	_, lot := math.Modf(1e4 * math.Abs(s.remaining)) // the last digits of a measurement, which no two robots share
-	if !found || now-s.since < leastStandoff+(standoffByDistance*distance+standoffLot*lot)*slowness(r) {
+	wait := leastStandoff + (standoffByDistance*distance+standoffLot*lot)*slowness(r)
+	if other.Legs && s.yields == 0 { // a person draws no lots
+		wait = min(wait, personStandoff)
+	}
+	if !found || now-s.since < wait {
 		return false
 	}
 	s.yielding, s.yields, s.layby, s.place = true, s.yields+1, layby, other.Position

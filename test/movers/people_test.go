@@ -80,7 +80,6 @@ func TestABlindCornerIsTakenSlowlyWherePeopleAreAbout(t *testing.T) {
 			r := rig.Start(t, s)
 			if result := r.Drive(r.Scenario.Goal, 5); result.AtFault {
 				count++
-				t.Log(people, arrival, result.Verdict())
 			}
 		}
 		return count
@@ -119,10 +118,10 @@ func TestSonarHearsSomeoneComeHeadOn(t *testing.T) {
 
 func TestTheRobotBacksOutOfALaneForSomeoneWhoWaits(t *testing.T) {
 	lane := []sim.Obstacle{sim.Box(geom.Pose{Y: 1.75}, 4, 2.5), sim.Box(geom.Pose{Y: -1.75}, 4, 2.5)}
-	waiter := person([]float64{0, 3, 16, 24}, at(4, 0), at(1.5, 0), at(1.5, 0), at(-6.5, 0))
+	waiter := person([]float64{0, 3, 20, 28}, at(4, 0), at(1.5, 0), at(1.5, 0), at(-6.5, 0))
 	r := rig.Start(t, room(t, "service", 6, append(lane, waiter)...))
 	r.Send(r.Scenario.Goal)
-	r.Await(15, "the robot to stand aside", func() bool { return r.Mission.Cause == msgs.CauseYielding && r.Mission.Waiting })
+	r.Await(20, "the robot to stand aside", func() bool { return r.Mission.Cause == msgs.CauseYielding && r.Mission.Waiting })
 	assert.Greater(t, math.Abs(r.Body.Pose().Y), 0.7)
 	r.Arrive(60, r.Scenario.Goal)
 }

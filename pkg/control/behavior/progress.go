@@ -6,6 +6,7 @@ import "modnav/pkg/geom"
 const (
 	avertedPrice = 6.0 // for each radian second of facing away
 	reversePrice = 0.5 // for each metre: backing away is slow and often blind
+	turnPrice    = 0.1 // for each radian more than the route turns, which looks like dithering and costs odometry its heading
 	detourPrice  = 0.02
 )
 
@@ -34,7 +35,7 @@ func (Progress) Price(s *Scene, o *Opinion) {
 		}
 		o.Prices[i] = impatience*delay + avertedPrice*t.Averted + reversePrice*t.Reversed
 		if t.Manoeuvre.Until != 0 {
-			o.Prices[i] += detourPrice
+			o.Prices[i] += detourPrice + turnPrice*max(0, t.Turned-route.Turned)
 		}
 	}
 }

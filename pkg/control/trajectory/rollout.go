@@ -41,7 +41,8 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 		if room < least && (held || !m.Planned) {
 			next.X, next.Y, next.Speed, room, t.Blocked = state.X, state.Y, 0, least, true
 		}
-		turned += geom.Wrap(next.Yaw - state.Yaw)
+		turn := geom.Wrap(next.Yaw - state.Yaw)
+		turned, t.Turned = turned+turn, t.Turned+math.Abs(turn)
 		if held {
 			t.Averted += step * max(0, math.Abs(m.Start.Yaw+turned-m.onward)-aboutFace)
 		}

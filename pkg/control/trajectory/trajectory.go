@@ -45,6 +45,7 @@ type Trajectory struct {
 
 	TimeToGo float64 // from the start to the goal by this way, in seconds
 	Reversed float64 // metres that the manoeuvre backs
+	Turned   float64 // radians, either way
 	Averted  float64 // radian seconds for which it faces away from the route
 	Samples  [Steps]Sample
 }

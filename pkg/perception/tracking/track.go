@@ -56,7 +56,7 @@ func newTrack(now *view, s *segment) track {
 	t := track{width: min(s.width, 2*largestRadius), looks: 1, steady: true, face: samples(s.points), time: now.time, seen: now.time, stirred: now.time, proved: now.time}
 	t.position = middle.Add(outwards.Scale(t.width / 2 / outwards.Len()))
 	t.covariance.velocity = topSpeed * topSpeed / 4
-	t.position, t.covariance.position = t.measure(s.points, now.Origin, gaitTime)
+	t.position, t.covariance.position = t.measure(s.points, now, gaitTime)
 	t.origin = t.position
 	return t
 }
@@ -98,8 +98,8 @@ func (t *track) gauge(s *segment) {
 }
 
 // follow takes in the track's points of a scan, in the order of their beams.
-func (t *track) follow(points []geom.Vec, from geom.Vec) {
-	centre, noise := t.measure(points, from, t.time-t.seen)
+func (t *track) follow(points []geom.Vec, now *view) {
+	centre, noise := t.measure(points, now, t.time-t.seen)
 	if t.surprise(centre, noise) > surprising {
 		veer := discVeer
 		if t.legged() {
@@ -116,16 +116,19 @@ func (t *track) follow(points []geom.Vec, from geom.Vec) {
 }
 
 // measure returns the centre that points suggest, and its variance, some time after the last measurement.
-func (t *track) measure(points []geom.Vec, from geom.Vec, elapsed float64) (centre geom.Vec, variance float64) {
+func (t *track) measure(points []geom.Vec, now *view, elapsed float64) (centre geom.Vec, variance float64) {
 	if !t.legged() {
 		return fitCircle(points, t.position, t.width/2)
 	}
 	first, last := points[0], points[len(points)-1]
 	centre = first.Lerp(last, 0.5)
-	outwards := centre.Sub(from)
-	centre = centre.Add(outwards.Scale(thinnestLeg / 2 / outwards.Len())) // only the near sides are seen
+	outwards := geom.Unit(centre.Sub(now.Origin).Angle())
+	centre = centre.Add(outwards.Scale(thinnestLeg / 2)) // only the near sides are seen
 	if first.Dist(last) > widestLeg {
 		return centre, legsNoise * legsNoise
+	}
+	if now.showsOnly(centre, widestLeg/2, 2*widestSwing) { // the other leg can be nowhere but behind this one
+		return centre.Add(outwards.Scale(widestSwing / 2)), 4 * legsNoise * legsNoise
 	}
 	if offset := t.position.Sub(centre); !within(t.position, centre, widestSwing) { // the body cannot have left its leg
 		return centre.Add(offset.Scale(0.7 * widestSwing / offset.Len())), legsNoise * legsNoise

@@ -136,7 +136,7 @@ func (t *Tracker) follow(k *track, prove bool) {
 	}
 	k.steady = k.steady && c.alone && c.widest.whole && t.now.aim*k.position.Dist(t.now.Origin) < thinnestLeg
 	k.gauge(c.widest)
-	k.follow(c.points, t.now.Origin)
+	k.follow(c.points, &t.now)
 	if !prove {
 		return
 	}

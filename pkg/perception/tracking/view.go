@@ -105,6 +105,19 @@ func (v *view) showsEmpty(centre geom.Vec, radius float64) bool {
 	return len(beams) > 0 && distance < sureRange*v.maxRange && !slices.ContainsFunc(beams, hides)
 }
 
+// showsOnly reports whether the view sees all round a thing, up to a radius, and has no other echo there.
+func (v *view) showsOnly(centre geom.Vec, size, radius float64) bool {
+	distance := centre.Dist(v.Origin)
+	beams, _ := v.about(centre, math.Asin(min(1, 0.7*radius/distance)))
+	step := math.Abs(v.Step) * distance
+	for i, free := range beams {
+		if aside := math.Abs(float64(i-len(beams)/2)) * step; aside > size && free < distance+radius/2 {
+			return false
+		}
+	}
+	return len(beams) > 0
+}
+
 // showsSolid reports whether some beam near a place ended there.
 func (v *view) showsSolid(place geom.Vec, aim float64) bool {
 	beams, distance := v.about(place, aim)
