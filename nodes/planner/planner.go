@@ -253,6 +253,9 @@ func (p *node) routeAhead(position geom.Vec) (ahead []geom.Vec, strayed bool) {
 
 func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 	p.missMap()
+	if p.seesOff() {
+		return
+	}
 	request := voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead}
 	route, err := p.fitter.plan(p.Now(), request, &p.goal)
 	if misfit, ok := errors.AsType[*lattice.Misfit](err); ok {

@@ -31,6 +31,7 @@ type watch struct {
 	held      bool // the robot has been held up, and has not moved on since
 	heldSince float64
 	heldAt    geom.Vec
+	seenOff   bool
 }
 
 // ahead returns what is left of the way from the robot's place on it.
@@ -71,7 +72,18 @@ func (p *node) personAt(place geom.Vec) bool {
 
 // expectsPerson reports whether it is too soon to leave someone who is in the way, for a way that was shut before.
 func (p *node) expectsPerson() bool {
-	return p.route.Cause == msgs.CausePerson && p.Now()-p.watch.heldSince < p.settings.Patience*forPerson
+	return p.route.Cause == msgs.CausePerson && !p.watch.seenOff && p.Now()-p.watch.heldSince < p.settings.Patience*forPerson
+}
+
+// seesOff reports, once, that someone who was waited for has gone. What is left of them on the grid may be out of
+// sight, so it is doubted before the robot settles for another way.
+func (p *node) seesOff() bool {
+	gone := p.route.Cause == msgs.CausePerson && !p.personAt(p.route.Place)
+	first := gone && !p.watch.seenOff
+	if p.watch.seenOff = gone; first {
+		p.rechecks.Publish(&msgs.Recheck{Doubt: true})
+	}
+	return first
 }
 
 // waitsForPerson declines a detour round someone who has stopped in the way, who will probably move on. Waiting for as

@@ -21,8 +21,8 @@ const (
 	personStandoff = 2.5
 	// meetingRange is how far along its way someone can hold the robot up, and headway the distance that ends a standoff.
 	meetingRange, headway = 3.5, 0.3
-	// A robot backs out this often for one hold-up. Whoever is still there is not waiting for it.
-	mostYields = 3
+	// A robot backs out this often for one hold-up, and not again for someone who has not stirred since.
+	mostYields = 4
 	// Someone who draws away at this speed is making way already.
 	leaving = 0.1
 	// laybyReach is how near to a lay-by counts as in it.
@@ -96,7 +96,7 @@ func (p *node) beginsToYield(position geom.Vec) bool {
 	if s.place.Dist(other.Position) > meetingRange {
 		s.yields = 0
 	}
-	if now-s.since < leastStandoff || s.yields >= mostYields {
+	if now-s.since < leastStandoff || s.yields >= mostYields || s.yields > 0 && s.place.Dist(other.Position) < headway/2 {
 		return false
 	}
 	layby, distance, found := routing.Layby(p.world.diagram, r, position, other.Position, other.Radius)
@@ -140,7 +140,7 @@ func (p *node) meeting(position geom.Vec) (other tracking.Mover, met bool) {
 	}
 	// A robot that was already waiting when it came into sight has never been seen to move.
 	other = tracking.Mover{Position: p.route.Place, Radius: reach}
-	return other, p.route.Cause == msgs.CauseShut && p.standoff.yields < mostYields-1 && p.world.standsFree(other.Position) && inWay(&other)
+	return other, p.route.Cause == msgs.CauseShut && p.world.standsFree(other.Position) && inWay(&other)
 }
 
 // narrows reports whether the walls to the left and the right of a way are anywhere less than a width apart.

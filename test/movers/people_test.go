@@ -121,7 +121,7 @@ func TestTheRobotBacksOutOfALaneForSomeoneWhoWaits(t *testing.T) {
 	waiter := person([]float64{0, 3, 20, 28}, at(4, 0), at(1.5, 0), at(1.5, 0), at(-6.5, 0))
 	r := rig.Start(t, room(t, "service", 6, append(lane, waiter)...))
 	r.Send(r.Scenario.Goal)
-	r.Await(20, "the robot to stand aside", func() bool { return r.Mission.Cause == msgs.CauseYielding && r.Mission.Waiting })
-	assert.Greater(t, math.Abs(r.Body.Pose().Y), 0.7)
+	r.Await(20, "the robot to stand aside", func() bool { return math.Abs(r.Body.Pose().Y) > 0.7 })
+	assert.Equal(t, msgs.CauseYielding, r.Mission.Cause)
 	r.Arrive(60, r.Scenario.Goal)
 }

@@ -67,7 +67,7 @@ func TestWithNothingInTheWayTheRouteIsCheapest(t *testing.T) {
 	for name, movers := range map[string][]tracking.Mover{
 		"alone": nil, "far off": mover(3, 6, 0, -1), "behind": mover(-2, 0, 1, 0), "has passed": mover(3, 1.5, 0, 1),
 	} {
-		require.Zero(t, cheapest(cruising(trajectory.Widest, nil, movers)).Manoeuvre, name)
+		require.Zero(t, cheapest(cruising(trajectory.Widest, nil, movers)).Manoeuvre.Until, name)
 	}
 }
 

@@ -83,6 +83,7 @@ func (g *GiveWay) foresee(s *Scene) (found bool) {
 			if m.Standing {
 				continue
 			}
+			add(rightOfWay(&m, lead))
 			if k == trajectory.Steps-1 {
 				add(lane(&m, lead, s.Set.Fade(k)))
 			}
@@ -107,11 +108,17 @@ func contact(m *tracking.Mover, lead float64) threat {
 	return threat{from: at, to: at, margin: 0.08 + 0.05*lead, price: 200 * math.Exp(-lead), depth: 0.1}
 }
 
-// berth grows with the doubt in the forecast. It reaches ahead of the mover, so that the robot passes behind.
+// berth grows with the doubt in the forecast.
 func berth(m *tracking.Mover, lead float64) threat {
-	const least, growth, rightOfWay = 0.18, 0.3, 1.1
+	const least, growth = 0.18, 0.3
 	margin := least + growth*lead*min(1, 0.05+m.Velocity.Len()) + m.Deviation/2
-	return threat{from: after(m, lead), to: after(m, rightOfWay*lead), margin: margin, price: 18 * least / margin, depth: margin}
+	at := after(m, lead)
+	return threat{from: at, to: at, margin: margin, price: 18 * least / margin, depth: margin}
+}
+
+// rightOfWay is where a mover is about to go, so that the robot passes behind.
+func rightOfWay(m *tracking.Mover, lead float64) threat {
+	return threat{from: after(m, lead+0.3), to: after(m, lead+1.3), price: 1.3, depth: 0.4}
 }
 
 // herding is how many seconds of a mover's way beyond the horizon the robot should not end up in.

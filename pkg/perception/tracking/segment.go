@@ -99,7 +99,7 @@ func (s *segment) appendCorners(corners []geom.Vec, now *view) []geom.Vec {
 	for _, end := range [...]struct{ index, onwards int }{{0, -1}, {len(s.beams) - 1, 1}} {
 		beam := s.beams[end.index]
 		beyond := beam + end.onwards
-		for beyond >= 0 && beyond < len(now.free) && now.free[beyond] == 0 {
+		for beyond >= 0 && beyond < len(now.free) && now.free[beyond] <= 0 {
 			beyond += end.onwards
 		}
 		if beyond >= 0 && beyond < len(now.free) && now.free[beyond] > now.free[beam]+hidingDepth {

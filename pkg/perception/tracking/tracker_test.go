@@ -232,3 +232,22 @@ func BenchmarkTwoSecondsAmongTwelveWalkers(b *testing.B) {
 		replay(tracker, scans)
 	}
 }
+
+func TestWherePeopleAreAboutAPairOfLegsNeedNotMove(t *testing.T) {
+	for _, distance := range []float64{0.8, 1.4, 2.5, 4} {
+		for _, facing := range []float64{0, 0.4, 0.8} {
+			for _, crowded := range []bool{true, false} {
+				s, centre := fastLidar(), geom.Vec{X: distance}
+				s.Crowded, s.walls = crowded, [][2]geom.Vec{{{Y: 0.5}, {X: 6, Y: 0.5}}, {{Y: -0.5}, {X: 6, Y: -0.5}}, {{X: 6, Y: -1}, {X: 6, Y: 1}}}
+				side := geom.Vec{Y: 0.09}.Rotate(geom.Unit(facing))
+				s.posts = []disc{{centre.Add(side), 0.06}, {centre.Sub(side), 0.06}}
+				s.play(5, func(time float64, movers []Mover, _ []bool) {
+					found := len(movers) == 1 && movers[0].Standing && movers[0].Legs && movers[0].Position.Dist(centre) < 0.08
+					if time > 1.5 && found != crowded {
+						t.Fatalf("%g m off, facing %g, at %.2f s: got %+v", distance, facing, time, movers)
+					}
+				})
+			}
+		}
+	}
+}

@@ -26,7 +26,7 @@ type view struct {
 	aim      float64 // how far out its heading may be
 	maxRange float64
 	noise    float64
-	free     []float64 // along each beam: +Inf with no echo, and zero where it told nothing
+	free     []float64 // along each beam: +Inf with no echo, negative where that is only inferred, and zero where it told nothing
 }
 
 func (v *view) set(s *scan.Scan) {
@@ -38,6 +38,8 @@ func (v *view) set(s *scan.Scan) {
 			v.free[i] = ray.Range
 		case scan.Silence:
 			v.free[i] = math.Inf(1)
+		case scan.Inferred:
+			v.free[i] = -ray.Range
 		default:
 			v.free[i] = 0
 		}
@@ -79,12 +81,13 @@ const (
 // a corner is not enough.
 func (v *view) showsFree(place geom.Vec, aim float64) proof {
 	beams, distance := v.about(place, aim)
-	past, silent := distance+v.margin(distance), 0
+	// The gap between two legs is only inferred to be open, which will do if neither scan was skewed by a turn.
+	past, silent, steady := distance+v.margin(distance), 0, max(v.aim, aim) < 3*aimError
 	for _, free := range beams {
-		if free < past {
+		if free < past && !(steady && -free > past) {
 			return noProof
 		}
-		if math.IsInf(free, 1) {
+		if math.IsInf(free, 1) || free < 0 {
 			silent++
 		}
 	}
