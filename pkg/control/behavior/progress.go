@@ -4,9 +4,9 @@ import "modnav/pkg/geom"
 
 // In seconds.
 const (
-	avertedPrice = 6.0 // for each radian second of facing away
-	reversePrice = 0.5 // for each metre: backing away is slow and often blind
-	turnPrice    = 0.1 // for each radian more than the route turns, which looks like dithering and costs odometry its heading
+	avertedPrice = 6.0  // for each radian second of facing away
+	reversePrice = 0.5  // for each metre: backing away is slow and often blind
+	turnPrice    = 0.25 // for each radian more than the route turns, which looks like dithering and costs odometry its heading
 	detourPrice  = 0.02
 )
 

@@ -118,7 +118,7 @@ func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float6
 	const moment = 0.01
 	for i := range c.Movers {
 		m := &c.Movers[i]
-		place, within := m.Position.Add(m.Velocity.Scale(seconds)), m.Radius+touchMargin
+		place, within := m.Position.Add(m.Velocity.Scale(seconds)), m.Radius+touchMargin+min(m.Deviation, touchMargin)
 		if !m.OffGrid() || place.Dist(s.Position()) > within+body.Reach() {
 			continue
 		}

@@ -35,7 +35,7 @@ type Grid struct {
 	changed            []cell
 	cleared, forgotten []uint32
 
-	widestArc float64 // of a ranger's echo that is still marked
+	widestArc float64 // of a ranger's echo that is still marked in a doubted tile
 	scratch   []geom.Vec
 	edge      []cell
 }

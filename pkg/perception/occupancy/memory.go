@@ -79,7 +79,7 @@ func (g *Grid) Reset() {
 
 // Trust undoes ClearUncertain's caution with rangers.
 func (g *Grid) Trust() {
-	g.widestArc = 1.8 * g.body.HalfWidth()
+	g.widestArc = g.trustedArc()
 	for _, t := range &g.tiles {
 		if t != nil {
 			t.doubted = false
@@ -164,4 +164,14 @@ func (g *Grid) Changes(out *Changes) {
 	}
 	out.Forgotten = append(out.Forgotten[:0], g.forgotten...)
 	g.changed, g.cleared, g.forgotten = g.changed[:0], g.cleared[:0], g.forgotten[:0]
+}
+
+func (g *Grid) trustedArc() float64 { return 1.8 * g.body.HalfWidth() }
+
+// widestArcAt is that of an echo which is marked at a place. A doubt holds only where there was something to doubt.
+func (g *Grid) widestArcAt(place geom.Vec) float64 {
+	if t := g.find(cellOf(place)); t != nil && t.doubted {
+		return g.widestArc
+	}
+	return g.trustedArc()
 }

@@ -107,7 +107,7 @@ func (g *Grid) carve(s *scan.Scan, r float64, echoed bool) {
 			switch inset := view.inset(offset); {
 			case m.ranger <= 0 || inset < -coneGap || offset.Len() >= empty:
 			case inset > 0.005:
-				m.contradict(s, &view, offset.Len(), s.Cone*r <= g.widestArc)
+				m.contradict(s, &view, offset.Len(), s.Cone*r <= g.widestArcAt(m.point))
 			case offset.Len() < min(sure, silenceReach)-justBehind:
 				m.doubtful = true // it lies between two cones, where a robot that stands and waits never hears it go
 			}
@@ -161,7 +161,7 @@ func (g *Grid) markArc(s *scan.Scan) {
 		possible, first, last = len(arc), 0, len(arc)-1 // something has come, or the odometry has drifted
 	}
 	spread := s.Cone * r * float64(last-first+1) / float64(max(len(arc), 1))
-	if spread > g.widestArc {
+	if spread > g.widestArcAt(s.Rays[0].End()) {
 		return
 	}
 	for _, point := range arc[:possible] {

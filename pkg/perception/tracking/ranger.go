@@ -6,47 +6,59 @@ import (
 	"modnav/pkg/perception/scan"
 )
 
+const (
+	// A cone that turns, or slides along a slanted wall, seems to hear it approach. So an echo must come nearer at this
+	// speed at each reading and by this much in all, while the cone turns and slides by less than this angle.
+	leastApproach, approachNeeded, mostSwing = 0.5, 0.45, 0.03
+)
+
 // An approach is what one sonar has heard coming straight at it. That is all the motion that a cone can tell.
 type approach struct {
-	time  float64
-	heard scan.Ray
-	speed float64 // at which the echo came nearer, in the world, since the reading before
+	first, last echo // of a run that has come steadily nearer
+	readings    int  // since the first
 
-	found   Mover // when it last did so twice alike
+	found   Mover
 	foundAt float64
+	passed  float64 // when it will have, since the robot turns its cone away to dodge
+}
+
+type echo struct {
+	scan.Ray
+	time float64
+}
+
+// speedSince is how fast the echo has come nearer, beyond all that the robot's own motion could explain.
+func (e *echo) speedSince(before *echo) float64 {
+	return (before.Range - e.Range - e.Origin.Dist(before.Origin)) / (e.time - before.time)
 }
 
 // AddRange takes in a sonar's reading. Ranger is a small number that tells the robot's sensors apart.
 func (t *Tracker) AddRange(ranger int, s *scan.Scan) {
-	// A cone that turns, or slides along a slanted wall, seems to hear it approach at up to this speed.
-	const leastSpeed, mostTurn = 0.5, 0.04
 	for len(t.approaches) <= ranger {
 		t.approaches = append(t.approaches, approach{})
 	}
-	a, ray := &t.approaches[ranger], s.Rays[0]
-	if ray.Evidence != scan.Echo || s.Time <= a.time {
+	a, now := &t.approaches[ranger], echo{s.Rays[0], s.Time}
+	if now.Evidence != scan.Echo {
 		return
 	}
-	elapsed, travel := s.Time-a.time, ray.Origin.Sub(a.heard.Origin)
-	speed := (a.heard.Range - ray.Range - travel.Len()) / elapsed
-	aimed := ray.Direction.Dist(a.heard.Direction) < mostTurn && math.Abs(travel.Cross(ray.Direction)) <= max(0.01, travel.Dot(ray.Direction))
-	if !aimed || speed < leastSpeed || speed > topSpeed {
-		speed = 0
+	step, slide := now.speedSince(&a.last), now.Origin.Sub(a.first.Origin).Cross(now.Direction)
+	aimed := now.Direction.Dist(a.first.Direction) < mostSwing && math.Abs(slide) < 2*mostSwing*now.Range
+	if a.last, a.readings = now, a.readings+1; !(aimed && step > leastApproach && step < topSpeed) {
+		a.first, a.readings = now, 0
+		return
 	}
-	if speed > 0 && math.Abs(speed-a.speed) < 0.4*speed {
-		a.found, a.foundAt = Mover{
-			Position: ray.End().Add(ray.Direction.Scale(personRadius)), Velocity: ray.Direction.Scale(-speed),
-			Radius: personRadius, Deviation: ray.Range * math.Sin(s.Cone/2) / 2,
-		}, s.Time
+	if speed, elapsed := now.speedSince(&a.first), now.time-a.first.time; a.readings > 1 && elapsed > settledView && speed*elapsed > approachNeeded {
+		a.passed = now.time + (now.Range+2*personRadius)/speed
+		a.foundAt, a.found = now.time, Mover{
+			Position: now.End().Add(now.Direction.Scale(personRadius)), Velocity: now.Direction.Scale(-speed),
+			Radius: personRadius, Deviation: now.Range * math.Sin(s.Cone/2) / 2,
+		}
 	}
-	a.time, a.heard, a.speed = s.Time, ray, speed
 }
 
-// mover returns what is coming, for as long as the robot may have turned its cone away to dodge it.
 func (a *approach) mover(time float64) (m Mover, coming bool) {
-	const memory = 1.2
 	m = a.found
 	m.Unseen = time - a.foundAt
 	m.Position = m.Position.Add(m.Velocity.Scale(m.Unseen))
-	return m, m.Radius > 0 && m.Unseen < memory
+	return m, time < a.passed
 }

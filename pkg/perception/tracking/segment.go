@@ -91,7 +91,14 @@ func (s *segment) length() float64 {
 	return s.points[0].Dist(middle) + middle.Dist(s.points[len(s.points)-1])
 }
 
-// appendCorners appends the ends of a segment behind which someone could be hidden.
+// appendCorners appends the ends of static segments behind which someone could be hidden.
+func (g *segmenter) appendCorners(corners []geom.Vec, now *view) []geom.Vec {
+	for i := range g.segments {
+		corners = g.segments[i].appendCorners(corners, now)
+	}
+	return corners
+}
+
 func (s *segment) appendCorners(corners []geom.Vec, now *view) []geom.Vec {
 	if s.owned || s.length() < 2*personRadius {
 		return corners

@@ -94,6 +94,7 @@ func (t *Tracker) Add(lidar int, s *scan.Scan) []bool {
 	if due {
 		t.noteCompany()
 		t.discover()
+		t.past.corners = t.appendCorners(t.past.corners[:0], &t.now)
 		t.past.add(&t.now)
 	}
 	t.prune()
@@ -167,30 +168,6 @@ func (t *Tracker) noteCompany() {
 	}
 	if walkers >= crowd {
 		t.crowdTo = t.now.time + crowdTime
-	}
-}
-
-// discover starts a track on each small segment that has none, and has moved or may be a leg.
-func (t *Tracker) discover() {
-	t.past.corners = t.past.corners[:0]
-	born := len(t.tracks)
-	for i := range t.segments {
-		s := &t.segments[i]
-		t.past.corners = s.appendCorners(t.past.corners, &t.now)
-		if s.owned || len(s.points) < fewestHits || len(t.tracks) == mostTracks || s.length() > 3*largestRadius {
-			continue
-		}
-		leg := t.PeopleAbout() && (s.whole || t.now.time < t.crowdTo) && s.width > thinnestLeg && s.width < widestLegs
-		if !leg && (t.past.moved(&t.now, s.points) == noProof || t.past.stood(&t.now, s.points)) {
-			continue
-		}
-		k := newTrack(&t.now, s)
-		if last := len(t.tracks) - 1; last >= born && k.legged() && t.tracks[last].legged() && within(k.position, t.tracks[last].position, 2*personRadius) {
-			t.tracks[last].position, born = t.tracks[last].position.Lerp(k.position, 0.5), last+1 // the other leg
-			t.tracks[last].origin = t.tracks[last].position
-			continue
-		}
-		t.tracks = append(t.tracks, k)
 	}
 }
 
