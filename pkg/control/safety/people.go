@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// Within PersonalSpace of someone, the robot closes on them at no more than PoliteSpeed.
-	PersonalSpace, PoliteSpeed = 0.5, 0.5
+	// PersonalSpace is the distance from someone within which PoliteSpeed holds.
+	PersonalSpace = 0.5
+	// PoliteSpeed is the fastest that the robot closes on someone near.
+	PoliteSpeed = 0.5
 	// nudging is the speed towards someone below which the robot as good as stands.
 	nudging = 0.07
 	// Tracks are wrong by some centimetres, and people veer, so the robot aims inside each limit.
