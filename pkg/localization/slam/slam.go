@@ -94,7 +94,8 @@ func (m *Mapper) driven() matching.Estimate {
 func (m *Mapper) Add(s *scan.Scan) {
 	m.echoes = s.Echoes(m.echoes[:0])
 	m.outline = matching.Outline(m.outline[:0], m.echoes, s.Mount)
-	m.points = matching.Sample(m.points[:0], m.outline, mostPoints)
+	m.points = m.small.steerable(m.points[:0], m.outline)
+	m.points = matching.Sample(m.points[:0], m.points, mostPoints)
 	step := m.odometry.Inverse().Compose(s.Base)
 	m.odometry = s.Base
 	if m.Started() {

@@ -1,6 +1,7 @@
 package slam
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -38,14 +39,8 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 	}
 	kept, stayed, moved := outline[:0], 0.0, 0.0
 	settled := t.stayed > max(fewestLandmarks, t.moved)
-	for first := 0; first < len(outline); {
-		width, end := 0.0, first+1
-		for ; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
-			width = max(width, outline[end].At.Dist(outline[first].At))
-		}
-		thing := outline[first:end]
-		first = end
-		if width > widestMover {
+	for thing, large := range things(outline) {
+		if large {
 			kept = append(kept, thing...)
 			continue
 		}
@@ -65,6 +60,33 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 	}
 	t.stayed, t.moved = t.stayed+0.2*(stayed-t.stayed), t.moved+0.2*(moved-t.moved)
 	return kept
+}
+
+// steerable appends the points of an outline that may be matched. Where small things mostly move none of them may, or
+// each passer-by would be taken for whatever had once been where they are.
+func (t *smallThings) steerable(points, outline []matching.Point) []matching.Point {
+	for thing, large := range things(outline) {
+		if large || t.moved <= t.stayed {
+			points = append(points, thing...)
+		}
+	}
+	return points
+}
+
+// things yields each thing in an outline, and whether it is too large to be a person.
+func things(outline []matching.Point) iter.Seq2[[]matching.Point, bool] {
+	return func(yield func([]matching.Point, bool) bool) {
+		for first := 0; first < len(outline); {
+			width, end := 0.0, first+1
+			for ; end < len(outline) && joined(outline[end-1], outline[end]); end++ {
+				width = max(width, outline[end].At.Dist(outline[first].At))
+			}
+			if !yield(outline[first:end], width > widestMover) {
+				return
+			}
+			first = end
+		}
+	}
 }
 
 func (t *smallThings) stayedPut(thing []matching.Point, robot geom.Pose) bool {

@@ -33,3 +33,16 @@ func TestSmallThingsAreSteeredByAmongFurnitureButNotInACrowd(t *testing.T) {
 		assert.Len(t, kept, want)
 	}
 }
+
+func TestPassersByAreNotMatchedInACrowd(t *testing.T) {
+	var outline []matching.Point
+	for i := range 20 {
+		outline = append(outline, matching.Point{At: geom.Vec{X: 3, Y: matching.Spacing * float64(i)}, Normal: geom.Vec{X: -1}})
+	}
+	wall := outline
+	outline = append(outline, matching.Point{At: geom.Vec{X: -2}, Normal: geom.Vec{X: 1}})
+
+	crowd, furniture := smallThings{moved: 9, stayed: 2}, smallThings{moved: 2, stayed: 9}
+	assert.Equal(t, wall, crowd.steerable(nil, outline))
+	assert.Equal(t, outline, furniture.steerable(nil, outline))
+}
