@@ -116,7 +116,11 @@ def test_views_and_layers_change_and_come_back(page, run):
         layer.click()
         assert pictures(page, "#map") == [whole], name
 
-    for selector, restore in (("#map", lambda: page.click("#fit")), ("#plots canvas", lambda: page.dblclick("#plots canvas"))):
+    def whole_plots():
+        page.dblclick("#plots canvas")
+        page.keyboard.press("Home")  # the click has moved the cursor too
+
+    for selector, restore in (("#map", lambda: page.click("#fit")), ("#plots canvas", whole_plots)):
         restore()
         before = pictures(page, selector)
         page.hover(selector)
