@@ -19,6 +19,11 @@ ExitHandler = Callable[[ProcessExited, LaunchContext], list[Action]]
 PARAMETERS = {
     "robot": "A robot file, or a built-in robot: jackal, nomad200, pioneer3, turtlebot3",
     "map": "A saved map's YAML file. With none, a robot with a lidar makes its own",
+    "site": "A file of places, zones and routes. With none, the one beside the map: lab.site.yaml for lab.yaml",
+    "keepout_mask": "A mask's YAML file, whose black cells the robot keeps out of",
+    "speed_mask": "A mask's YAML file, on whose grey cells the robot goes slower",
+    "use_keepout_zones": "false leaves out Nav2's keep-out masks, and true refuses to start without one",
+    "use_speed_zones": "The same for speed masks",
     "save_map": "A YAML file to save the map that the robot makes in, at shutdown",
     "explore": "A YAML file to save a map in: the robot sets off by itself, maps the floor, and comes back",
     "explore_radius": "How many metres from its start an exploring robot may go",
@@ -71,7 +76,7 @@ def given_parameters(context: LaunchContext) -> dict[str, object]:
     for name in PARAMETERS:
         if not (value := text(context, name)):
             continue
-        if name == "use_sim_time":
+        if name.startswith("use_"):
             given[name] = flag(context, name)
         elif name.endswith("_topics"):
             given[name] = [topic.strip(" '\"") for topic in value.strip("[]").split(",")]

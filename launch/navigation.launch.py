@@ -61,16 +61,7 @@ def processes(context: LaunchContext) -> list[Action]:
     return actions
 
 
-def refuse_zones(context: LaunchContext) -> None:
-    """Launch takes any argument without a word, and the robot would drive through the zones."""
-    given = context.launch_configurations
-    for switch, mask in [("use_keepout_zones", "keepout_mask"), ("use_speed_zones", "speed_mask")]:
-        if flag(context, switch) if switch in given else given.get(mask):
-            raise RuntimeError(f"modnav does not support the zones of {mask}; to drive without them, pass {switch}:=false")
-
-
 def in_namespace(context: LaunchContext) -> list[Action]:
-    refuse_zones(context)
     scope: list[Action] = []
     if namespace := text(context, "namespace"):
         scope = [PushRosNamespace(namespace), *(SetRemap(*names) for names in tf_remappings(context))]

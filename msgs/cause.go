@@ -24,16 +24,23 @@ const (
 	CauseStuck     // there is a route, but no progress
 	CauseCramped   // as CauseNoFit, by something that was sensed
 	CauseYielding  // the robot stands aside, or backs out, for someone who cannot pass it
+
+	CauseZonesUnknown // zones are switched on, and have not all arrived
+	CauseGoalInZone
+	CauseZonesInWay
+	CauseInZone     // the robot is leaving a keep-out zone, for the place
+	CauseShutInZone // and no way leads out
 )
 
 // MayClear reports whether a cause is something sensed, and so worth waiting for.
 func MayClear(cause uint8) bool {
-	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch || cause == CauseCramped || cause == CauseYielding
+	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch || cause == CauseCramped || cause == CauseYielding ||
+		cause == CauseShutInZone
 }
 
 // MapRulesOut reports whether a cause holds whatever the sensors see.
 func MapRulesOut(cause uint8) bool {
-	return cause == CauseGoalOnWall || cause == CauseTooFar || cause == CauseNoPassage
+	return cause == CauseGoalOnWall || cause == CauseTooFar || cause == CauseNoPassage || cause == CauseGoalInZone || cause == CauseZonesInWay
 }
 
 // Whole reports whether the route reaches the goal.

@@ -6,6 +6,7 @@ import (
 	"modnav/pkg/control/behavior"
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
+	"modnav/pkg/planning/zone"
 	"modnav/pkg/robot"
 )
 
@@ -90,12 +91,14 @@ type Directions struct {
 	// Under the method full: the trajectories to choose among, and their prices for progress.
 	Set     trajectory.Set
 	Opinion behavior.Opinion
+
+	Zones zone.Constraints
 }
 
 // Scene returns what a behaviour is shown at this tick.
 func (d *Directions) Scene(r *robot.Robot, s *Surroundings) behavior.Scene {
 	return behavior.Scene{
-		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived,
+		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived, Zones: d.Zones,
 		Validity: (s.Validity[SectorCount-1] + s.Validity[0] + s.Validity[1]) / 3,
 	}
 }

@@ -53,6 +53,7 @@ func (r *Route) Usable() bool {
 // Usable reports whether the numbers are sound.
 func (d *Directions) Usable() bool {
 	return geom.Finite(d.Follow.Heading, d.Follow.Distance, d.Target.Heading, d.Target.Distance, d.Goal.Heading, d.Goal.Distance, d.Remaining, d.Pace) &&
+		geom.Finite(d.Zones.SpeedLimit) && finitePoints(d.Zones.Fence...) &&
 		finitePose(d.Set.Start.Pose) && d.Set.Start.Finite() && usableOpinion(&d.Opinion) &&
 		!slices.ContainsFunc(d.Set.Trajectories, func(t trajectory.Trajectory) bool { return !t.Command.Finite() })
 }

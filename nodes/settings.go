@@ -10,6 +10,7 @@ import (
 	"modnav/pkg/mnn"
 	"modnav/pkg/robot"
 	"modnav/pkg/ros/sensors"
+	"modnav/pkg/site"
 )
 
 // Method is a way of navigating.
@@ -57,6 +58,11 @@ type Settings struct {
 	// People says that there are some about, so that the robot need not see one to take care at blind corners.
 	People bool `json:",omitempty"`
 
+	// Site has the names that a goal may be given by.
+	Site site.Site `json:"-"`
+	// Zoned says that zones are switched on, so that the robot stands until it has them.
+	Zoned bool `json:",omitempty"`
+
 	// Weights is a file from `modnav train`, or empty for the embedded networks.
 	Weights string
 	Papers  Papers
@@ -89,6 +95,9 @@ func (s *Settings) Validate() error {
 	}
 	if s.ExploreRadius > 0 && (s.Method != Full || !s.Plans()) {
 		return fmt.Errorf("exploring needs the method %s, with its planner", Full)
+	}
+	if s.Zoned && (s.Method != Full || !s.Plans()) {
+		return fmt.Errorf("zones are obeyed only by the method %s, with its planner; choose that, or give no zones", Full)
 	}
 	return s.Papers.Validate()
 }

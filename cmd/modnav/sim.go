@@ -8,6 +8,7 @@ import (
 
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
+	"modnav/internal/zoning"
 )
 
 const demoPicture = "modnav-demo.png"
@@ -28,6 +29,9 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 		Args:              arguments(0, 1),
 		ValidArgsFunction: offer(scenarios.ExampleNames()...),
 	}
+	var files zoning.Files
+	addZoneFlags(cmd, &files)
+	addSpeedMaskFlag(cmd, &files)
 	makeFinder := addRunFlags(cmd, &job)
 	cmd.Flags().StringVar(&job.Trace, "trace", "", "write the true path to this CSV `file`")
 	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the run in this PNG `file`")
@@ -49,6 +53,9 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 		}
 		scenario, err := finder.Scenario(args[0])
 		if err != nil {
+			return err
+		}
+		if _, job.Zones, err = files.Load("", scenario.Map); err != nil {
 			return err
 		}
 		if *verbose {

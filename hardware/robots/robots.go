@@ -60,3 +60,6 @@ type RangerGroup struct {
 	Multipath          float64 // the share of the echoes lost to MaxIncidence that come back too long
 	Speckle            float64 // the share of readings that are false
 }
+
+// RangeOnly reports whether the robot has sensors, none of which is a lidar.
+func (s *Spec) RangeOnly() bool { return len(s.Lidars) == 0 && len(s.Rangers) > 0 }

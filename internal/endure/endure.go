@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
 	"modnav/internal/runner"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/zone"
+	"modnav/pkg/site"
 )
 
 const (
@@ -30,6 +33,7 @@ type Options struct {
 	Map        *grid.Map
 	Robot      robots.Spec
 	Kilometres float64
+	Patrol     []site.Stop           // to go round, in place of random goals
 	Progress   func(done, total int) // in metres; may be nil
 }
 
@@ -38,16 +42,28 @@ func Run(o Options) (*Report, error) {
 	if !(o.Kilometres > 0 && o.Kilometres <= mostKilometres) {
 		return nil, fmt.Errorf("the distance must be above 0 and at most %d km, not %g", mostKilometres, o.Kilometres)
 	}
-	f := newFloor(o.Map, o.Robot.Footprint.Reach())
+	zones, err := o.Zones.Draw(o.Map, o.Robot.MaxSpeed)
+	if err != nil {
+		return nil, err
+	}
+	f := newFloor(zones.Bar(o.Map, zone.Margin(o.Robot.RangeOnly())), o.Robot.Footprint.Reach())
 	if float64(len(f.places))*f.Resolution*f.Resolution < 4 {
 		return nil, errors.New("the map has less than 4 square metres of free floor on which this robot has room to turn")
 	}
-	random, timeLimit := rand.New(rand.NewPCG(o.Seed, 0)), 60+2*f.span/o.Robot.MaxSpeed
+	moves := func(s site.Stop) bool { return s.Pose.Position().Dist(o.Patrol[0].Pose.Position()) > 4*tolerance }
+	if len(o.Patrol) > 0 && !slices.ContainsFunc(o.Patrol, moves) {
+		return nil, fmt.Errorf("a patrol needs a stop that is over %g m from its first", 4*tolerance)
+	}
+	random, timeLimit := rand.New(rand.NewPCG(o.Seed, 0)), 60+2*f.span/zones.Slowest(o.Robot.MaxSpeed)
 	report := &Report{Failures: []Failure{}}
+	var judge *zoneJudge
+	if o.Zones.Any() {
+		judge = newZoneJudge(o.Zones, zones, &o.Robot.Robot)
+		report.Zones = &judge.ZoneReport
+	}
 	var session *runner.Session
 	for misses := 0; report.Kilometres < o.Kilometres && misses < hopeless; {
 		if session == nil {
-			var err error
 			scenario := &sim.Scenario{Robot: o.Robot, Map: o.Map, Start: f.pose(random), Goal: sim.Goal{Tolerance: tolerance}}
 			if session, err = runner.Start(scenario, o.Options); err != nil {
 				return nil, err
@@ -55,8 +71,15 @@ func Run(o Options) (*Report, error) {
 			report.Starts++
 		}
 		goal := sim.Goal{Pose: f.pose(random), HasYaw: true, Tolerance: tolerance}
+		if len(o.Patrol) > 0 {
+			stop := o.Patrol[report.Goals%len(o.Patrol)]
+			goal.Pose, goal.HasYaw = stop.Pose, stop.HasYaw
+		}
 		result := session.Drive(goal, timeLimit)
 		report.add(goal, result)
+		if judge != nil {
+			report.fail(goal, result, judge.add(result.Trace))
+		}
 		if misses++; result.Outcome == runner.Reached {
 			misses = 0
 		}
@@ -72,7 +95,8 @@ func Run(o Options) (*Report, error) {
 			o.Progress(int(1000*min(report.Kilometres, o.Kilometres)), max(1, int(1000*o.Kilometres)))
 		}
 	}
-	report.Passed = report.Kilometres >= o.Kilometres && report.Contacts == 0 && report.ReachedShare >= leastShare
+	report.Passed = report.Kilometres >= o.Kilometres && report.Contacts == 0 && report.ReachedShare >= leastShare &&
+		(judge == nil || judge.Entries+judge.Speedings == 0)
 	return report, nil
 }
 

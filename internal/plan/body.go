@@ -26,10 +26,9 @@ type bodyPlanner struct {
 }
 
 func newBodyPlanner(spec *robots.Spec, walls *grid.Map, diagram *voronoi.Diagram) *bodyPlanner {
-	rangeOnly := len(spec.Lidars) == 0 && len(spec.Rangers) > 0
 	return &bodyPlanner{
 		settings: nodes.Defaults(spec.Robot), walls: walls, diagram: diagram,
-		cost: routing.CostModel(&spec.Robot, rangeOnly), lattice: lattice.New(&spec.Robot, diagram),
+		cost: routing.CostModel(&spec.Robot, spec.RangeOnly()), lattice: lattice.New(&spec.Robot, diagram),
 	}
 }
 

@@ -11,11 +11,13 @@ import (
 	"modnav/hardware/robots"
 	"modnav/internal/mapfile"
 	"modnav/internal/plot"
+	"modnav/internal/zoning"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
 	"modnav/pkg/planning/lattice"
 	"modnav/pkg/planning/routing"
 	"modnav/pkg/planning/voronoi"
+	"modnav/pkg/planning/zone"
 )
 
 const (
@@ -28,6 +30,7 @@ const (
 type Job struct {
 	Map      string // a map_server YAML file
 	From, To Place
+	Files    zoning.Files
 	Robot    *robots.Spec
 	Radius   float64
 	Plot     string // a PNG file to draw in, if any
@@ -37,15 +40,16 @@ type Job struct {
 type Place struct {
 	geom.Pose
 	HasYaw bool
+	Name   string // of one of the site's places, in place of the rest
 }
 
 // Run does a job. An error means bad input; having no route is a result.
 func Run(job Job) (*Result, error) {
-	m, err := job.load()
+	m, zones, err := job.load()
 	if err != nil {
 		return nil, err
 	}
-	scene := plot.Scene{Map: m, Start: job.From.Position(), Goal: job.To.Position(), Tolerance: job.Radius}
+	scene := plot.Scene{Map: m, Zones: zones, Start: job.From.Position(), Goal: job.To.Position(), Tolerance: job.Radius}
 	radius := job.Radius
 	if job.Robot != nil {
 		radius, scene.Robot = routing.LeastClearance(&job.Robot.Robot), job.Robot.Footprint
@@ -55,45 +59,58 @@ func Run(job Job) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", job.Map, err)
 	}
-	result := &Result{Path: [][2]float64{}, BuildMS: millisecondsSince(began), radius: job.Radius}
-	if job.Robot == nil {
-		job.planDisc(diagram, result, &scene)
-	} else {
-		err = job.planBody(diagram, result, &scene)
+	fence := zones.Fence(job.margin())
+	for _, post := range fence {
+		diagram.Add(post)
 	}
-	if err != nil {
+	result := &Result{Path: [][2]float64{}, BuildMS: millisecondsSince(began), radius: job.Radius}
+	conclude := func(failure error) {
+		if job.Plot != "" {
+			scene.Roadmap = diagram.Roadmap(nil, math.Inf(1))
+		}
+		for _, post := range fence { // clearances are from the map alone
+			diagram.Remove(post)
+		}
+		job.conclude(result, diagram, &scene, failure)
+	}
+	if job.Robot == nil {
+		conclude(job.planDisc(diagram, result, &scene))
+	} else if err := job.planBody(diagram, result, &scene, conclude); err != nil {
 		return nil, err
 	}
 	if job.Plot == "" {
 		return result, nil
 	}
-	scene.Title, scene.Roadmap = filepath.Base(job.Map)+": "+result.verdict(), diagram.Roadmap(nil, math.Inf(1))
+	scene.Title = filepath.Base(job.Map) + ": " + result.verdict()
 	return result, scene.Save(job.Plot)
 }
 
-// load checks the job, and reads its map.
-func (job *Job) load() (*grid.Map, error) {
+// load checks the job, and reads its map and its zones.
+func (job *Job) load() (m *grid.Map, zones zone.Zones, err error) {
 	if job.Robot == nil && !(job.Radius > 0 && job.Radius <= mostRadius) {
-		return nil, fmt.Errorf("--radius is %g: give the robot's radius in metres, above 0 and at most %g", job.Radius, mostRadius)
+		return nil, zones, fmt.Errorf("--radius is %g: give the robot's radius in metres, above 0 and at most %g", job.Radius, mostRadius)
 	}
 	if job.Robot == nil && (job.From.HasYaw || job.To.HasYaw) {
-		return nil, errors.New("a disc has no heading: give --robot in place of --radius, or leave the heading out")
+		return nil, zones, errors.New("a disc has no heading: give --robot in place of --radius, or leave the heading out")
 	}
 	if err := plot.CheckName(job.Plot); err != nil {
-		return nil, err
+		return nil, zones, err
 	}
-	m, err := mapfile.Load(job.Map)
+	m, err = mapfile.Load(job.Map)
+	if err == nil {
+		zones, err = job.loadSite(m)
+	}
 	if err != nil {
-		return nil, err
+		return nil, zones, err
 	}
 	if from := job.From.Position(); m.At(m.Cell(from)).Solid() {
-		return nil, fmt.Errorf("%s: --from=%g,%g is %s: choose a free place, in metres in the map's frame",
+		return nil, zones, fmt.Errorf("%s: --from=%g,%g is %s: choose a free place, in metres in the map's frame",
 			job.Map, from.X, from.Y, whereIs(m, from))
 	}
-	return m, nil
+	return m, zones, nil
 }
 
-func (job *Job) planDisc(diagram *voronoi.Diagram, result *Result, scene *plot.Scene) {
+func (job *Job) planDisc(diagram *voronoi.Diagram, result *Result, scene *plot.Scene) error {
 	began := time.Now()
 	planner := voronoi.NewPlanner(diagram, voronoi.CostModel{Clearance: job.Radius + berth})
 	route, err := planner.Plan(voronoi.Request{From: job.From.Pose, To: job.To.Position()})
@@ -101,10 +118,10 @@ func (job *Job) planDisc(diagram *voronoi.Diagram, result *Result, scene *plot.S
 	if err == nil {
 		scene.Route = route.Points
 	}
-	result.conclude(diagram, scene, err)
+	return err
 }
 
-func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.Scene) error {
+func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.Scene, conclude func(error)) error {
 	planner, start := newBodyPlanner(job.Robot, scene.Map, diagram), job.From.Pose
 	advice := "another place or heading"
 	if !job.From.HasYaw {
@@ -124,7 +141,7 @@ func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.S
 		outline(scene, route)
 	}
 	scene.Tolerance = planner.settings.GoalTolerance
-	result.conclude(diagram, scene, err)
+	conclude(err)
 	if result.Found {
 		result.Body = planner.describe(route, result.LeastClearance)
 	}
@@ -132,8 +149,12 @@ func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.S
 }
 
 // conclude takes the scene's route, or the failure to find one.
-func (r *Result) conclude(diagram *voronoi.Diagram, scene *plot.Scene, failure error) {
-	switch {
+func (job *Job) conclude(r *Result, diagram *voronoi.Diagram, scene *plot.Scene, failure error) {
+	switch zoned := scene.Zones.KeepOut != nil; {
+	case failure != nil && scene.Zones.Gap(job.To.Pose, geom.Disc(max(job.Radius, scene.Robot.HalfWidth())), job.margin()) < job.margin():
+		r.Reason = "the goal is in a keep-out zone, or too near one"
+	case errors.Is(failure, voronoi.ErrNoWay) && zoned:
+		r.Reason = failure.Error() + ", outside the keep-out zones"
 	case errors.Is(failure, voronoi.ErrGoalBlocked):
 		r.Reason = "the goal is " + whereIs(scene.Map, scene.Goal)
 	case failure != nil:

@@ -98,6 +98,22 @@ func (c *canvas) paintMap(m *grid.Map) {
 	c.enter("unknown", unknown, patch)
 }
 
+// tint colours the paper that is still bare, wherever a grid's cell is above zero.
+func (c *canvas) tint(name string, colour color.RGBA, m *grid.Map) {
+	if m == nil {
+		return
+	}
+	for y := c.window.Min.Y; y < c.window.Max.Y; y++ {
+		for x := c.window.Min.X; x < c.window.Max.X; x++ {
+			at := geom.Vec{X: c.view.low.X + (float64(x-left)+0.5)/c.scale, Y: c.view.high.Y - (float64(y-top)+0.5)/c.scale}
+			if c.pixels.RGBAAt(x, y) == paper && m.At(m.Cell(at)) > 0 {
+				c.pixels.SetRGBA(x, y, colour)
+			}
+		}
+	}
+	c.enter(name, colour, patch)
+}
+
 func (c *canvas) trace(points []geom.Vec) {
 	c.NewSubPath()
 	for _, p := range points {

@@ -13,6 +13,7 @@ import (
 
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/zone"
 )
 
 // Scene is what a picture shows. All of it is in one frame, in metres.
@@ -20,6 +21,7 @@ type Scene struct {
 	Title string
 	// Map is shown whole, unless the robot is Driven or Standing: then the picture closes in on that and on the routes.
 	Map              *grid.Map
+	Zones            zone.Zones
 	Obstacles, Glass [][]geom.Vec // outlines
 	Movers           []Mover
 
@@ -57,6 +59,8 @@ var (
 	faint      = color.RGBA{232, 234, 237, 255}
 	unknown    = color.RGBA{214, 216, 220, 255}
 	solid      = color.RGBA{140, 146, 156, 255}
+	keepOut    = color.RGBA{250, 190, 195, 255}
+	slow       = color.RGBA{252, 242, 190, 255}
 	glass      = color.RGBA{150, 215, 235, 255}
 	moving     = color.RGBA{200, 110, 190, 255}
 	moversWay  = color.RGBA{238, 208, 235, 255}
@@ -87,6 +91,8 @@ func CheckName(path string) error {
 func (s *Scene) Draw() image.Image {
 	c := newCanvas(s.bounds())
 	c.paintMap(s.Map)
+	c.tint("keep-out zone", keepOut, s.Zones.KeepOut)
+	c.tint("speed zone", slow, s.Zones.Slow)
 	c.ruleGrid()
 	s.drawWorld(c)
 	s.drawBeliefs(c)

@@ -52,6 +52,7 @@ func Streams(sources sensors.Sources) (all []Stream) {
 		add("", topics.Ranges.Named(name).Channel())
 	}
 	add("", topics.InitialPose.Channel(), topics.GoalPose.Channel(), topics.CancelGoal.Channel())
+	add("", topics.Zones.Channel(), topics.SpeedLimit.Channel(), topics.MaxSpeed.Channel())
 	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel(), topics.LocalizerStatus.Channel())
 	add("mapper", topics.MapShifts.Channel())
 	add("mission", topics.Goal.Channel(), topics.MissionStatus.Channel(), topics.Recheck.Channel())

@@ -51,6 +51,7 @@ type inheritance struct {
 	sidles bool
 	// plannedRadius names a planner's turning radius, which differential robots are given too, for smooth paths.
 	plannedRadius string
+	filters       []filter
 	warnings      []string
 }
 

@@ -102,9 +102,9 @@ const (
 
 func TestWhatCannotBeHonouredStopsTheStartByName(t *testing.T) {
 	for file, want := range map[string]string{
-		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: True")):            "global_costmap.zones.plugin asks for a keep-out filter",
-		nav2(localCostmap, "plugins: [zones], "+fmt.Sprintf(keepOut, "")):                          "local_costmap.zones.plugin asks for a keep-out filter",
-		nav2(globalCostmap, "filters: [slow], slow: {plugin: 'nav2_costmap_2d::SpeedFilter'}"):     "slow.plugin asks for a speed filter",
+		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: True")):            "global_costmap.zones has no filter_info_topic",
+		nav2(localCostmap, "plugins: [zones], "+fmt.Sprintf(keepOut, "")):                          "local_costmap.zones has no filter_info_topic",
+		nav2(globalCostmap, "filters: [slow], slow: {plugin: 'nav2_costmap_2d::BinaryFilter'}"):    "slow.plugin asks for a filter that is neither",
 		nav2(localCostmap, "plugins: [voxels], "+fmt.Sprintf(cloud, "")):                           "voxels.depth.data_type asks for a point cloud",
 		nav2(localCostmap, "plugins: [box], box: {plugins: [voxels], "+fmt.Sprintf(cloud, "")+"}"): "box.voxels.depth.data_type",
 		nav2(monitor, "observation_sources: [depth], depth: {type: pointcloud}"):                   "collision_monitor.depth.type asks for a point cloud",
@@ -118,7 +118,7 @@ func TestWhatCannotBeHonouredStopsTheStartByName(t *testing.T) {
 
 func TestWhatIsSwitchedOffStarts(t *testing.T) {
 	for file, want := range map[string]string{
-		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: KEEPOUT_ZONE_ENABLED")): "zones is taken to be off",
+		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: KEEPOUT_ZONE_ENABLED")): "",
 		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: false")):                "",
 		nav2(globalCostmap, fmt.Sprintf(keepOut, "enabled: true")):                                      "",
 		nav2(localCostmap, "plugins: [voxels], "+fmt.Sprintf(cloud, "enabled: false")):                  "",

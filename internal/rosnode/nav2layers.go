@@ -2,7 +2,6 @@ package rosnode
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -14,11 +13,11 @@ const monitor = "collision_monitor"
 // and refuses what modnav would otherwise drive through.
 type survey struct {
 	*inheritance
-	namespace string
+	file nav2File
 }
 
 func (in *inheritance) takeSensors(file nav2File) error {
-	s := survey{in, file.namespace()}
+	s := survey{in, file}
 	for _, costmap := range []string{localCostmap, globalCostmap} {
 		if err := s.layers(file.node(costmap), ""); err != nil {
 			return err
@@ -78,23 +77,6 @@ func (s survey) layer(n nav2Node, name string) error {
 
 const cloudCure = "make a scan of it with pointcloud_to_laserscan, or take it out of observation_sources"
 
-func (s survey) filter(n nav2Node, name, plugin string) error {
-	// The stock files leave the switch to Nav2's launch files, which write over these words.
-	if word := n.text(name + ".enabled"); word == "KEEPOUT_ZONE_ENABLED" || word == "SPEED_ZONE_ENABLED" {
-		const form = "Nav2's %s is taken to be off, since its switch is left as %s; modnav has no zones"
-		s.warn(fmt.Sprintf(form, name, word))
-		return nil
-	}
-	what := "a costmap filter"
-	switch {
-	case strings.HasSuffix(plugin, "KeepoutFilter"):
-		what = "a keep-out filter"
-	case strings.HasSuffix(plugin, "SpeedFilter"):
-		what = "a speed filter"
-	}
-	return n.refuse(name+".plugin", what, "to drive without its zones, set "+name+".enabled to false")
-}
-
 func (s survey) monitor(n nav2Node) error {
 	s.monitored = len(n.overrides) > 0
 	for _, source := range n.words("observation_sources") {
@@ -112,8 +94,8 @@ func (s survey) monitor(n nav2Node) error {
 
 // listen adds a topic to one of our lists, unless it is there under another spelling.
 func (s survey) listen(ours, topic, source string) {
-	topic = strings.TrimPrefix(topic, "<robot_namespace>/") // which Nav2's launch files replace
-	if topic == "/scan" {                                   // the stock name would be wrong in a namespace
+	topic = inNamespace(topic)
+	if topic == "/scan" { // the stock name would be wrong in a namespace
 		topic = "scan"
 	}
 	found := s.values[ours]
@@ -128,5 +110,5 @@ func (s survey) resolve(topic string) string {
 	if path.IsAbs(topic) {
 		return topic
 	}
-	return path.Join(s.namespace, topic)
+	return path.Join(s.file.namespace(), topic)
 }

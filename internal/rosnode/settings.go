@@ -13,6 +13,7 @@ import (
 	"modnav/internal/robotfile"
 	"modnav/internal/scenarios"
 	"modnav/internal/stack"
+	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
@@ -44,6 +45,7 @@ type binder struct {
 	initialPose           []float64
 	commandTopic          string
 	exploreFile           string
+	lowered               bus.Publisher[msgs.MaxSpeed] // of the mission alone
 }
 
 func (b *binder) bind(p bus.Parameter) {
@@ -153,6 +155,7 @@ func (b *binder) settings() *stack.Config {
 	b.topic("cmd_vel_topic", "Where the base takes its commands.", &b.commandTopic)
 	b.whereabouts(c)
 	b.exploring(c)
+	b.zones(c)
 	return c
 }
 
@@ -193,7 +196,7 @@ func (b *binder) body(r *robot.Robot) {
 	fileRadius, fileCorners := radius, corners
 	b.bind(bus.Parameter{Name: "radius", Doc: "The radius of a round robot, in m.", Value: &radius})
 	b.bind(bus.Parameter{Name: "footprint", Doc: "The corners of a convex robot, as x1, y1, x2, y2... in m.", Value: &corners})
-	b.bind(bus.Parameter{Name: "max_speed", Doc: "In m/s.", Value: &r.MaxSpeed})
+	b.maxSpeed(r)
 	b.bind(bus.Parameter{Name: "max_reverse_speed", Doc: "In m/s; zero forbids reversing.", Value: &r.MaxReverseSpeed})
 	b.bind(bus.Parameter{Name: "max_turn_rate", Doc: "In rad/s.", Value: &r.MaxTurnRate})
 	b.bind(bus.Parameter{Name: "max_side_speed", Doc: "In m/s; above zero for a mecanum base.", Value: &r.MaxSideSpeed})

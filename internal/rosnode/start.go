@@ -43,6 +43,7 @@ func (b *binder) startNode(c *stack.Config) error {
 		b.err = stack.Start(name, b.node, c)
 	}
 	if b.err == nil && name == "mission" {
+		b.tellMaxSpeed()
 		b.inherited.report(b.node, b.robot != nil, c.Robot.MinTurnRadius > 0)
 		b.node.Log().Info(b.summary(c))
 	}
@@ -139,6 +140,9 @@ func (b *binder) summary(c *stack.Config) string {
 		mapping:  "with no saved map, in " + c.MapFrame,
 		none:     "with no map, in " + c.OdomFrame,
 	}[b.localization]
+	if c.Zoned {
+		where += ", with zones"
+	}
 	task := "ready for a goal"
 	if c.ExploreRadius > 0 {
 		task = "about to explore"

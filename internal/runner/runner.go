@@ -13,6 +13,7 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/internal/stack"
+	"modnav/internal/zoning"
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
@@ -32,6 +33,7 @@ type Options struct {
 	Constants   []string // of the published methods, as NAME=VALUE
 	// Unguarded switches the guard off, and lets the robot slide along what it touches while the run goes on.
 	Unguarded bool
+	Zones     zoning.Sources
 	Seed      uint64
 	Log       slog.Handler // nil discards what the nodes say
 	// Prepare, if set, is called before any node starts. It may add filters and nodes to the session's bus, to record,
@@ -141,6 +143,7 @@ func configure(scenario *sim.Scenario, o Options) stack.Config {
 	if o.Coordinator != "" {
 		c.Coordinator = o.Coordinator
 	}
+	c.SetZones(o.Zones)
 	c.MapFrame, c.Mapping = mapFrame, c.Map == nil
 	return c
 }

@@ -24,6 +24,7 @@ func (k *sketch) listen(s *Session) error {
 	k.session, k.cells = s, map[uint32]msgs.SensedCell{}
 	n := s.Bus.Node("picture")
 	bus.Subscribe(n, topics.SensedCells, k.onCells)
+	bus.Subscribe(n, topics.Zones, func(m *msgs.Zones) { k.scene.Zones, _ = m.Zones() })
 	bus.Subscribe(n, topics.Roadmap, func(m *msgs.Roadmap) { k.scene.Roadmap = k.place(k.scene.Roadmap[:0], m.Header, m.Ends...) })
 	bus.Subscribe(n, topics.Route, func(m *msgs.Route) {
 		k.scene.Route = k.place(k.scene.Route[:0], m.Header, m.Points...)

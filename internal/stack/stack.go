@@ -9,6 +9,7 @@ import (
 	"modnav/hardware/cmdvel"
 	"modnav/internal/display"
 	"modnav/internal/mapfile"
+	"modnav/internal/zoning"
 	"modnav/nodes"
 	"modnav/nodes/coordinator"
 	"modnav/nodes/driver"
@@ -31,6 +32,8 @@ type Config struct {
 	Map *grid.Map
 	// InitialPose is where on that map the robot is first taken to be. With none, a pose is awaited.
 	InitialPose *geom.Pose
+	// Zones are served beside the planner. SetZones sets them.
+	Zones zoning.Sources
 	// KeepMap, if set, is given the mapper's map at shutdown, and returns where it has put it.
 	KeepMap func(*grid.Map) (string, error)
 	// KeepExplored, if set, is given the map of a robot that explores.
@@ -38,6 +41,9 @@ type Config struct {
 	// Base is what the driver moves. With none, it publishes cmd_vel.
 	Base driver.Base
 }
+
+// SetZones has the nodes obey zones, if there are any.
+func (c *Config) SetZones(sources zoning.Sources) { c.Zones, c.Zoned = sources, sources.Any() }
 
 // Names lists the nodes in the order in which they are started.
 var Names = []string{"fusion", "localizer", "mapper", "planner", "objective", "obstacle", "coordinator", "driver", "mission"}
@@ -64,6 +70,9 @@ func Start(name string, n bus.Node, c *Config) error {
 
 	case "planner":
 		planner.Start(n, &c.Settings)
+		if c.Zones.Any() {
+			return zoning.Serve(n, &c.Settings, c.Zones)
+		}
 
 	case "objective":
 		return objective.Start(n, &c.Settings)

@@ -100,7 +100,7 @@ func Suggest(word string, choices []string) string {
 	word = strings.ToLower(strings.TrimSpace(word))
 	best, least := "", max(1, (len(word)+2)/3)+1
 	for _, choice := range choices {
-		if edits := levenshtein.ComputeDistance(word, choice); edits < least {
+		if edits := levenshtein.ComputeDistance(word, strings.ToLower(choice)); edits < least {
 			best, least = choice, edits
 		}
 	}

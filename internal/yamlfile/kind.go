@@ -13,6 +13,7 @@ var (
 	Robot    = Kind{"a robot file", []string{"max_speed", "radius", "footprint"}}
 	Scenario = Kind{"a scenario", []string{"start", "goal"}}
 	Map      = Kind{"a map", []string{"image", "resolution"}}
+	Site     = Kind{"a site file", []string{"places", "keep_out", "speed_zones", "routes"}}
 )
 
 // Expect returns the root of a file, having failed if the file is plainly of another kind.
@@ -20,7 +21,7 @@ func (v Value) Expect(want Kind) Value {
 	if !v.IsMapping() || v.marked(want) {
 		return v
 	}
-	for _, other := range []Kind{Robot, Scenario, Map} {
+	for _, other := range []Kind{Robot, Scenario, Map, Site} {
 		if v.marked(other) {
 			Value{doc: v.doc}.Fail("is %s, not %s", other.name, want.name)
 		}

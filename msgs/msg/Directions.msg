@@ -12,3 +12,4 @@ float64 remaining
 float64 pace
 modnav/Set set
 modnav/Opinion opinion
+modnav/Constraints zones

@@ -37,6 +37,14 @@ var (
 	Plan        = Topic[msgs.Path]{Name: "plan", QoS: newest}
 )
 
+// Zones and speed limits.
+var (
+	SpeedLimit = Topic[msgs.SpeedLimit]{Name: "speed_limit", QoS: every}
+	FilterInfo = Topic[msgs.CostmapFilterInfo]{Name: "costmap_filter_info", QoS: latched}
+	MaxSpeed   = Topic[msgs.MaxSpeed]{Name: "max_speed", QoS: latched}
+	Zones      = Topic[msgs.Zones]{Name: "zones", QoS: latched}
+)
+
 // For people and their tools.
 var (
 	CancelGoal     = Topic[msgs.Empty]{Name: "cancel_goal", QoS: every}

@@ -15,10 +15,14 @@ import (
 )
 
 // ownBehaviours are those that have no node, in rising priority. A new one is a file in package behavior, and a line here.
-func ownBehaviours() []behavior.Behaviour {
-	return []behavior.Behaviour{
+func ownBehaviours(s *nodes.Settings) []behavior.Behaviour {
+	own := []behavior.Behaviour{
 		&behavior.GiveWay{},
 	}
+	if s.Zoned {
+		own = append(own, behavior.KeepOut{})
+	}
+	return own
 }
 
 const (
@@ -37,6 +41,7 @@ type full struct {
 	proposals []fdes.Proposal
 	scene     behavior.Scene
 	checker   *safety.Checker
+	fenced    []geom.Vec
 	prices    []float64 // weighed, of each trajectory
 
 	last      trajectory.Manoeuvre
@@ -46,7 +51,7 @@ type full struct {
 }
 
 func newFull(s *nodes.Settings) (*full, error) {
-	f := &full{settings: s, own: ownBehaviours(), checker: safety.NewChecker(&s.Robot)}
+	f := &full{settings: s, own: ownBehaviours(s), checker: safety.NewChecker(&s.Robot)}
 	var automata []fdes.Behaviour
 	for _, b := range append([]behavior.Behaviour{behavior.Progress{}, behavior.Clearance{}}, f.own...) {
 		automata = append(automata, fdes.Behaviour{Name: b.Name(), Inputs: []fdes.Input{fdes.Rising("urgency", 0, 1)}})
@@ -73,7 +78,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 		return
 	}
 	f.checker.Load(&safety.Scene{
-		Start: set.Start, Solid: s.Points, Unseen: s.Unseen, TimeMargin: s.TimeMargin, RangeOnly: s.RangeOnly(),
+		Start: set.Start, Solid: in.directions.Zones.Fenced(s.Points, &f.fenced), Unseen: s.Unseen, TimeMargin: s.TimeMargin, RangeOnly: s.RangeOnly(),
 		Company: s.Company(), Lead: f.settings.Robot.CommandDelay,
 	})
 	f.consult(in)

@@ -202,14 +202,15 @@ func (m *mission) warn(silent, waiting bool) {
 		m.node.Log().Info(fmt.Sprintf("waiting for up to %g s, since %s", l.search.patience, l.search.reason))
 	}
 	l.silent, l.waitTold = silent, s.Waiting || l.waitTold && l.search.waited > 0
-	if l.search.cause == msgs.CauseYielding && s.Cause != msgs.CauseYielding {
+	sidetracked := l.search.cause == msgs.CauseYielding || l.search.cause == msgs.CauseInZone
+	if sidetracked && s.Cause != l.search.cause {
 		m.node.Log().Info(l.search.reason)
 	}
 	s.Warning, s.Cause, s.Place = "", msgs.CauseNone, geom.Vec{}
 	switch {
 	case silent:
 		s.Warning = silence
-	case s.Waiting, l.search.cause == msgs.CauseYielding:
+	case s.Waiting, sidetracked:
 		s.Warning, s.Cause, s.Place = l.search.reason, l.search.cause, l.search.place
 	}
 }

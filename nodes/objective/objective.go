@@ -7,6 +7,7 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
+	"modnav/pkg/planning/zone"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/tf"
 )
@@ -28,6 +29,8 @@ type objective struct {
 	route   msgs.Route
 	heardAt float64 // when the goal or its latest route came
 
+	restrictions restrictions
+
 	directions msgs.Directions
 	out        bus.Publisher[msgs.Directions]
 }
@@ -40,6 +43,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	} else {
 		o.method = &bearings{objective: o}
 	}
+	o.listenForRestrictions()
 	bus.Subscribe(n, topics.Goal, o.onGoal)
 	bus.Subscribe(n, topics.Route, o.onRoute)
 	bus.Subscribe(n, topics.Surroundings, o.onSurroundings)
@@ -67,11 +71,12 @@ func (o *objective) onSurroundings(s *msgs.Surroundings) {
 	d := &o.directions
 	d.Set.Trajectories = d.Set.Trajectories[:0]
 	d.Opinion.Abstain()
-	*d = msgs.Directions{Header: s.Header, Tick: s.Tick, GoalID: o.goal.ID, Set: d.Set, Opinion: d.Opinion}
+	*d = msgs.Directions{Header: s.Header, Tick: s.Tick, GoalID: o.goal.ID, Set: d.Set, Opinion: d.Opinion, Zones: zone.Constraints{Fence: d.Zones.Fence[:0]}}
 	odom, placed := o.frames.Pose(o.goal.Header.FrameID, o.settings.OdomFrame, tf.Latest)
 	d.Active = o.goal.Active && placed
 	if d.Active {
 		d.Goal = aimAt(odom.Local(o.goal.Pose.Position()), s.Pose)
+		o.restrict(s, odom, &d.Zones)
 		o.method.direct(s, odom, d)
 	}
 	o.out.Publish(d)

@@ -26,8 +26,8 @@ func (b *bearings) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directio
 	case b.planning(): // the planner is thinking, or knows that there is no way
 		d.Pace, d.Follow.Heading, d.Target.Heading = 0, pose.Yaw, pose.Yaw
 	}
-	if b.goal.SpeedLimit > 0 {
-		d.Pace = min(d.Pace, b.goal.SpeedLimit)
+	if limit := lowest(b.goal.SpeedLimit, d.Zones.SpeedLimit); limit > 0 {
+		d.Pace = min(d.Pace, limit)
 	}
 	if !b.goal.Passing {
 		d.Pace = min(d.Pace, max(1.5*motion.Creep, motion.ArrivalSpeed(r, d.Remaining)))

@@ -46,7 +46,7 @@ type node struct {
 	frames          *tf.Buffer
 	world           *world
 	fitter          *fitter
-	bare            bare
+	bare, fenced    bare
 	watch           watch
 	standoff        standoff
 	sighted, movers []tracking.Mover // in odom, and in the map frame
@@ -93,6 +93,10 @@ func Start(n bus.Node, settings *nodes.Settings) {
 	if settings.Method == nodes.Full {
 		bus.Subscribe(n, topics.SensedCells, p.onSensedCells)
 		bus.Subscribe(n, topics.Recheck, p.onRecheck)
+	}
+	if settings.Zoned {
+		p.world.fence.lacking = zonesAwaited
+		bus.Subscribe(n, topics.Zones, p.onZones)
 	}
 	bus.Subscribe(n, topics.Goal, p.onGoal)
 	n.Every(period, p.tick)
@@ -205,7 +209,7 @@ func (p *node) tick() {
 			return
 		}
 		p.fitter.locate(odomInMap, pose)
-		if !p.yields(pose) && (!p.route.Whole() || !p.fitter.keeps(p.Now())) {
+		if !p.heedsZones(pose) && !p.yields(pose) && (!p.route.Whole() || !p.fitter.keeps(p.Now())) {
 			p.plan(pose, ahead)
 		}
 	}

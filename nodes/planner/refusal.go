@@ -26,6 +26,10 @@ var sentences = map[uint8]string{
 	msgs.CauseShut:       "no passage is open: a shut door, or something else that no map shows, is in the way at %s",
 	msgs.CausePerson:     "no passage is open: someone stands in the way at %s",
 	msgs.CauseYielding:   "making way for someone at %s, where two cannot pass",
+	msgs.CauseGoalInZone: "the goal at %s is in a keep-out zone, or too near one",
+	msgs.CauseZonesInWay: "keep-out zones shut every way to the goal: the robot can come no nearer than %s",
+	msgs.CauseInZone:     "the robot is in a keep-out zone, and leaves it by the shortest way, to %s",
+	msgs.CauseShutInZone: "the robot is in a keep-out zone at %s, and no way out is open",
 	msgs.CauseMismatch: "no passage is open at %s, and little of what the robot senses fits the map: " +
 		"check its localisation",
 }
@@ -60,7 +64,13 @@ func (p *node) refuseMisfit(place geom.Vec) {
 func (p *node) explain(request voronoi.Request, failure error) {
 	from, w := request.From.Position(), p.world
 	request.Present = nil
-	onMap, err := p.bare.plan(w, request)
+	onMap, err := p.bare.plan(w, nil, request)
+	if err == nil && len(w.fence.sites) > 0 {
+		if onMap, err = p.fenced.plan(w, w.fence.sites, request); err != nil {
+			p.refuseForZones(request)
+			return
+		}
+	}
 	switch {
 	case err == nil:
 		p.await(request, failure, onMap.Points)
@@ -75,40 +85,58 @@ func (p *node) explain(request voronoi.Request, failure error) {
 	case w.overlapsWall(from):
 		p.refuse(msgs.CauseWrongPose, from)
 	default:
-		request.Tolerance = from.Dist(request.To)
-		nearest, err := p.bare.plan(w, request)
-		if err == nil {
-			from = nearest.Points[len(nearest.Points)-1]
-		}
-		p.refuse(msgs.CauseNoPassage, from)
+		p.refuse(msgs.CauseNoPassage, p.bare.nearest(w, nil, request))
 	}
 }
 
 // bare plans as if nothing had been sensed. Its roadmap is built only once a plan has failed.
 type bare struct {
 	walls   *grid.Map
+	fence   int // the version
 	planner *voronoi.Planner
 	open    voronoi.Route
 }
 
-func (b *bare) plan(w *world, request voronoi.Request) (*voronoi.Route, error) {
-	if w.walls == nil {
+// plan is always given the world's fence, or never.
+func (b *bare) plan(w *world, fence []geom.Vec, request voronoi.Request) (*voronoi.Route, error) {
+	if w.walls == nil && len(fence) == 0 {
 		if request.From.Position().Dist(request.To) > voronoi.FarthestGoal {
 			return nil, voronoi.ErrTooFar
 		}
 		return &b.open, nil
 	}
-	if !slices.ContainsFunc(w.cells, func(c cell) bool { return c.isSite }) {
+	if len(w.fence.sites) == 0 && !slices.ContainsFunc(w.cells, func(c cell) bool { return c.isSite }) {
 		return w.planner.Plan(request)
 	}
-	if b.walls != w.walls {
-		diagram, err := voronoi.OfMap(w.walls, routing.LeastClearance(w.robot))
+	if b.planner == nil || b.walls != w.walls || b.fence != w.fence.version {
+		diagram, err := emptyDiagram(w, request.From.Position())
 		if err != nil {
 			return nil, err
 		}
-		b.walls, b.planner = w.walls, voronoi.NewPlanner(diagram, routing.CostModel(w.robot, w.rangeOnly))
+		for _, site := range fence {
+			diagram.Add(site)
+		}
+		b.walls, b.fence, b.planner = w.walls, w.fence.version, voronoi.NewPlanner(diagram, routing.CostModel(w.robot, w.rangeOnly))
 	}
 	return b.planner.Plan(request)
+}
+
+// emptyDiagram has only the world's map or, with none, is of an open plane about a place.
+func emptyDiagram(w *world, about geom.Vec) (*voronoi.Diagram, error) {
+	if w.walls == nil {
+		return voronoi.New(about, routing.LeastClearance(w.robot)), nil
+	}
+	return voronoi.OfMap(w.walls, routing.LeastClearance(w.robot))
+}
+
+// nearest returns how near to a goal the robot can come.
+func (b *bare) nearest(w *world, fence []geom.Vec, request voronoi.Request) geom.Vec {
+	request.Tolerance = request.From.Position().Dist(request.To)
+	route, err := b.plan(w, fence, request)
+	if err != nil {
+		return request.From.Position()
+	}
+	return route.Points[len(route.Points)-1]
 }
 
 // atOdds reports whether most of what has been sensed round the robot matches no wall of its map.

@@ -40,6 +40,7 @@ type world struct {
 	setAside []uint32       // cells that count again once the robot is near them
 	pending  []uint32       // cells that may need placing
 
+	fence    fence
 	remnants remnants
 	bodies   []body
 	sites    []geom.Vec // scratch
@@ -73,7 +74,8 @@ func newWorld(r *robot.Robot) *world {
 // use moves the sensed cells to a new diagram.
 func (w *world) use(d *voronoi.Diagram) {
 	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, routing.CostModel(w.robot, w.rangeOnly)), true
-	w.bodies = w.bodies[:0]
+	w.bodies, w.fence.lifted = w.bodies[:0], true
+	w.liftFence(false)
 	for i := range w.cells {
 		c := &w.cells[i]
 		if c.isSite = false; c.placed {
@@ -87,6 +89,7 @@ func (w *world) setRangeOnly(rangeOnly bool) {
 	if rangeOnly != w.rangeOnly {
 		w.rangeOnly = rangeOnly
 		w.planner, w.changed = voronoi.NewPlanner(w.diagram, routing.CostModel(w.robot, rangeOnly)), true
+		w.rebuildFence()
 	}
 }
 

@@ -116,8 +116,8 @@ def test_the_base_may_take_its_commands_on_another_topic(ros, world):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ({"keepout_mask": "stairs.yaml"}, "use_keepout_zones:=false"),
-        ({"use_speed_zones": True}, "use_speed_zones:=false"),
+        ({"keepout_mask": "stairs.yaml"}, "stairs.yaml: no such file"),
+        ({"use_speed_zones": True}, "give speed_mask"),
         ({"trace": "run", "record": "./run"}, "would both write"),
     ],
 )

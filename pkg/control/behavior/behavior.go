@@ -7,6 +7,7 @@ import (
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/tracking"
+	"modnav/pkg/planning/zone"
 	"modnav/pkg/robot"
 )
 
@@ -16,6 +17,7 @@ type Scene struct {
 	Set     *trajectory.Set
 	Points  []geom.Vec
 	Movers  []tracking.Mover
+	Zones   zone.Constraints
 	Arrived bool
 	// Held is for how many seconds the robot has made no headway.
 	Held float64

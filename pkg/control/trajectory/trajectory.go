@@ -93,6 +93,7 @@ const (
 	AtGoal
 	Modulated
 	People
+	Restricted
 )
 
 func (l Limit) String() string {
@@ -109,6 +110,7 @@ func (l Limit) String() string {
 		AtGoal:      "at the goal",
 		Modulated:   "the heading error and the confidence",
 		People:      "people are near, or could step out",
+		Restricted:  "a zone or a speed limit",
 	}
 	if int(l) >= len(names) {
 		return ""

@@ -1,0 +1,159 @@
+// Package sitefile reads the file in which people name the places, zones and routes of a map.
+package sitefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modnav/internal/yamlfile"
+	"modnav/pkg/planning/grid"
+	"modnav/pkg/site"
+)
+
+// Limits far above real use.
+const (
+	mostNames = 1000 // in each part of the file
+	mostStops = 1000
+	mostLaps  = 1_000_000
+	mostWait  = 24 * 3600
+)
+
+// Beside returns the site file that belongs to a map's YAML file, lab.site.yaml for lab.yaml, or "" if there is none.
+func Beside(mapPath string) string {
+	for _, ending := range []string{".site.yaml", ".site.yml"} {
+		path := strings.TrimSuffix(mapPath, filepath.Ext(mapPath)) + ending
+		// A file that is there but cannot be read must stop the start, or the robot would drive through its zones.
+		if _, err := os.Lstat(path); mapPath != "" && !errors.Is(err, fs.ErrNotExist) {
+			return path
+		}
+	}
+	return ""
+}
+
+// A reader keeps what later parts of a file are checked against.
+type reader struct {
+	site.Site
+	floor     *grid.Map
+	names     map[string]yamlfile.Value // of places and routes
+	zoneNames []string
+}
+
+// Load reads a site file, and checks it against its map unless that is nil. An empty path gives an empty site.
+func Load(path string, floor *grid.Map) (site.Site, error) {
+	if path == "" {
+		return site.Site{}, nil
+	}
+	f := yamlfile.Read(path).Expect(yamlfile.Site).Document("places", "keep_out", "speed_zones", "routes")
+	r := reader{floor: floor, names: map[string]yamlfile.Value{}}
+	each(f.Get("keep_out"), r.readKeepOut)
+	each(f.Get("speed_zones"), r.readSpeedZone)
+	each(f.Get("places"), r.readPlace)
+	each(f.Get("routes"), r.readRoute)
+	return r.Site, f.Err()
+}
+
+// each goes through an optional part of the file, whose keys are names.
+func each(part yamlfile.Value, read func(name string, v yamlfile.Value)) {
+	if !part.Present() {
+		return
+	}
+	if !part.IsMapping() {
+		part.Fail("must be lines of the form `name: value`, with no dashes, and a space after each colon")
+	}
+	count := 0
+	for name, v := range part.Entries() {
+		if count++; count > mostNames {
+			part.Fail("has over %d names, which is the limit", mostNames)
+		}
+		if strings.TrimSpace(name) == "" {
+			part.Fail("has an entry with no name; begin each with a word and a colon")
+		}
+		if part.Err() != nil {
+			return
+		}
+		read(name, v)
+	}
+}
+
+// claim refuses a name that could not be told from another in a goal.
+func (r *reader) claim(name string, v yamlfile.Value) {
+	if first, taken := r.names[name]; taken {
+		v.Fail("has a name that is taken at %s; rename one of them", first.Place())
+	}
+	r.names[name] = v
+}
+
+func (r *reader) readPlace(name string, v yamlfile.Value) {
+	r.claim(name, v)
+	numbers := v.Tuple("[x, y] or [x, y, yaw]", 2, 3)
+	p := site.Place{Name: name, HasYaw: len(numbers) == 3}
+	p.Pose.X, p.Pose.Y = numbers[0].Coordinate(), numbers[1].Coordinate()
+	if p.HasYaw {
+		p.Pose.Yaw = numbers[2].Yaw()
+	}
+	r.checkStanding(v, p.Pose.Position())
+	r.Places = append(r.Places, p)
+}
+
+func (r *reader) readRoute(name string, v yamlfile.Value) {
+	r.claim(name, v)
+	route, stops := site.Route{Name: name, Laps: 1}, v
+	if v.IsMapping() {
+		f := v.Fields("stops", "laps")
+		stops, route.Laps = f.Get("stops"), readLaps(f.Get("laps"))
+	}
+	for _, stop := range stops.List(mostStops) {
+		route.Stops = append(route.Stops, r.readStop(stop))
+	}
+	if len(route.Stops) == 0 {
+		stops.Fail("is missing: give a list of places, such as [kitchen, {place: lobby, wait: 5}]")
+	}
+	r.Routes = append(r.Routes, route)
+}
+
+func readLaps(v yamlfile.Value) uint32 {
+	switch {
+	case !v.Present():
+		return 1
+	case strings.IndexAny(v.Text(), "-0123456789") == 0:
+		return uint32(v.Int(1, mostLaps))
+	case !strings.EqualFold(v.Text(), "forever"):
+		v.Fail("must be a whole number or forever, not %.40q", v.Text())
+	}
+	return site.Forever
+}
+
+func (r *reader) readStop(v yamlfile.Value) (stop site.Stop) {
+	if v.IsMapping() {
+		f := v.Fields("place", "wait")
+		v, stop.Wait = f.Get("place"), f.Get("wait").FloatOr(0, 0, mostWait)
+	}
+	if v.IsList() {
+		v.Fail("must be the name of a place, not a list; put its numbers under places")
+	}
+	var found bool
+	if stop.Place, found = r.Place(v.Text()); !found {
+		places := site.Site{Places: r.Places}
+		v.Fail("is %.40q, which is not under places; %s", v.Text(), Advice(v.Text(), places.Names()))
+	}
+	return stop
+}
+
+// Advice says what to write in place of a name that is not one of those that are known.
+func Advice(name string, known []string) string {
+	const mostListed = 12
+	switch guess := yamlfile.Suggest(name, known); {
+	case guess != "":
+		return fmt.Sprintf("did you mean %s?", guess)
+	case len(known) == 0:
+		return "name it under places in the site file"
+	case len(known) > mostListed:
+		return fmt.Sprintf("choose from %s and %d more", strings.Join(known[:mostListed], ", "), len(known)-mostListed)
+	default:
+		return "choose from " + strings.Join(known, ", ")
+	}
+}

@@ -1,0 +1,2 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+float64 speed

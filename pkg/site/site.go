@@ -1,0 +1,71 @@
+// Package site is what people say about a map: its named places, zones and routes.
+package site
+
+import (
+	"math"
+
+	"modnav/pkg/geom"
+	"modnav/pkg/planning/zone"
+)
+
+// Forever is the number of laps of a route that ends only when it is cancelled.
+const Forever = math.MaxUint32
+
+// Site is in the map's frame. No two of its places and routes have one name. The zero value is a site with nothing in it.
+type Site struct {
+	Places []Place
+	Routes []Route
+	Zones  []zone.Area
+}
+
+// A Place is somewhere to go.
+type Place struct {
+	Name   string
+	Pose   geom.Pose
+	HasYaw bool
+}
+
+// A Route is places to stop at, in order.
+type Route struct {
+	Name  string
+	Stops []Stop
+	Laps  uint32 // at least 1
+}
+
+// A Stop is a place, and for how many seconds the robot waits there.
+type Stop struct {
+	Place
+	Wait float64
+}
+
+// Names lists all that a robot can be sent to.
+func (s *Site) Names() (names []string) {
+	for _, p := range s.Places {
+		names = append(names, p.Name)
+	}
+	for _, r := range s.Routes {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// Place finds a place by its name.
+func (s *Site) Place(name string) (Place, bool) {
+	for _, p := range s.Places {
+		if p.Name == name {
+			return p, true
+		}
+	}
+	return Place{}, false
+}
+
+// Route finds a route by its name. A place counts as a route with one stop.
+func (s *Site) Route(name string) (Route, bool) {
+	for _, r := range s.Routes {
+		if r.Name == name {
+			return r, true
+		}
+	}
+	p, found := s.Place(name)
+	return Route{Name: name, Stops: []Stop{{Place: p}}, Laps: 1}, found
+}
