@@ -52,7 +52,6 @@ type inheritance struct {
 	// plannedRadius names a planner's turning radius, which differential robots are given too, for smooth paths.
 	plannedRadius string
 	filters       []filter
-	warnings      []string
 }
 
 type inherited struct {
@@ -96,12 +95,6 @@ func (in *inheritance) takeInitialPose(overrides ros2.Overrides, amcl string) {
 		}
 	}
 	in.values["initial_pose"] = inherited{pose, "amcl.initial_pose"}
-}
-
-func (in *inheritance) warn(text string) {
-	if !slices.Contains(in.warnings, text) {
-		in.warnings = append(in.warnings, text)
-	}
 }
 
 // store puts an inherited value, if there is one, in a parameter's variable.
@@ -161,9 +154,6 @@ func (in *inheritance) report(n *live.Node, described, steers bool) {
 	if in.plannedRadius != "" && !steers {
 		n.Log().Warn(in.plannedRadius + " does not make the robot a car, so it will turn on the spot; " +
 			"if it cannot, set min_turn_radius")
-	}
-	for _, warning := range in.warnings {
-		n.Log().Warn(warning)
 	}
 }
 
