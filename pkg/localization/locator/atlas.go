@@ -40,7 +40,11 @@ func (a *atlas) refine(start geom.Pose, points []matching.Point, prior matching.
 	for _, p := range points {
 		a.moved = append(a.moved, matching.Point{At: p.At.Add(p.Normal.Scale(a.depth)), Normal: p.Normal})
 	}
-	return a.surface().RefineFrom(start, a.moved, prior).Estimate
+	m := a.surface().RefineFrom(start, a.moved, prior)
+	// On rough walls a few points find a partner wherever the pose is, and the same few do so in scan after scan.
+	// Counted in full, they would make a pose that has slid along a corridor ever surer.
+	information := prior.Covariance.Inverse().Add(m.Proven(fewestPoints))
+	return matching.Estimate{Pose: m.Pose, Covariance: information.Inverse()}
 }
 
 // learnDepth goes by what the latest fit left over, which between opposite walls no pose can take up.

@@ -1,6 +1,7 @@
 package locator
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,7 +12,7 @@ import (
 	"modnav/pkg/planning/grid"
 )
 
-// Tests on a moving robot are in test/localization.
+// Tests with the node and the simulator are in test/localization.
 
 func scanAt(f *scantest.Floor, pose geom.Pose) *Scan {
 	s := &Scan{}
@@ -57,6 +58,45 @@ func TestAMapWithNothingToMatchNeverLocates(t *testing.T) {
 		l.Add(scan, geom.Pose{})
 		require.Equal(t, Unmatched, l.State())
 	}
+}
+
+// roughCorridor has a doorway every 21 m, and bumps of one cell on its walls, which differ with the seed.
+func roughCorridor(seed uint64) *scantest.Floor {
+	f := scantest.Corridor(80, 2.5)
+	f.Range = 6
+	random := rand.New(rand.NewPCG(seed, 0))
+	for range 200 {
+		f.Fill(80*random.Float64(), 0.5, 0.1, 0.05, grid.Occupied)
+		f.Fill(80*random.Float64(), 2.95, 0.1, 0.05, grid.Occupied)
+	}
+	for x := 22.0; x < 80; x += 21 {
+		f.Fill(x, 3, 1, 0.25, grid.Free)
+	}
+	return f
+}
+
+func TestRoughWallsDoNotMakeASlidingPoseSure(t *testing.T) {
+	const seeds, steps, step, wheelScale = 5, 680, 0.1, 0.94
+	var sum, covered float64
+	for seed := range uint64(seeds) {
+		world := roughCorridor(1 + seed)
+		l := New(roughCorridor(1 + seeds + seed).Map)
+		truth := geom.Pose{X: 2, Y: 1.7}
+		l.Suggest(matching.Estimate{Pose: truth}, geom.Pose{})
+		for i := range steps {
+			l.Add(scanAt(world, truth), geom.Pose{X: wheelScale * step * float64(i)})
+			require.Equal(t, Located, l.State())
+			estimate := l.Estimate()
+			miss := estimate.Pose.Position().Dist(truth.Position())
+			sum += miss
+			if miss < 2*estimate.Covariance.Spread() {
+				covered++
+			}
+			truth.X += step
+		}
+	}
+	require.Greater(t, covered/(seeds*steps), 0.85, "the share of errors that are within the stated one")
+	require.Less(t, sum/(seeds*steps), 0.1, "the mean error")
 }
 
 // BenchmarkFirstSearch is on 100 x 100 m of like rooms, and includes making the map ready.

@@ -31,6 +31,18 @@ type Match struct {
 	Residual float64
 }
 
+// worth is the information in one point, along its normal.
+func (m *Match) worth() float64 {
+	return independence / (m.Residual*m.Residual + leastResidual*leastResidual)
+}
+
+// Proven is Information, less most of it in any direction that fewer than the given number of points face.
+func (m *Match) Proven(points float64) Matrix {
+	ridge := Deviations(1, 1, 1).Scale(points * m.worth())
+	share := m.Information.Mul(m.Information.Add(ridge).Inverse())
+	return m.Information.Through(share)
+}
+
 // equations are the normal equations of one round.
 type equations struct {
 	hessian  Matrix // by the surface's normals
@@ -58,7 +70,7 @@ func (s *Surface) RefineFrom(start geom.Pose, points []Point, prior Estimate) Ma
 		e := s.linearise(points, m.Pose, scale)
 		m.Fit = e.weight / float64(max(1, len(points)))
 		m.Residual = math.Sqrt(e.squares / max(1, e.weight))
-		information, gradient := e.trusted(independence / (m.Residual*m.Residual + leastResidual*leastResidual))
+		information, gradient := e.trusted(m.worth())
 		m.Information, m.Covariance = information, information.Add(belief).Inverse()
 		step := m.Covariance.Apply(belief.Apply(Difference(prior.Pose, m.Pose)).Sub(gradient))
 		m.Pose = step.Added(m.Pose)
