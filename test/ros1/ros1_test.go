@@ -13,6 +13,7 @@ import (
 
 	"modnav/hardware/pioneer/emulator"
 	"modnav/hardware/sim"
+	"modnav/internal/mapfile"
 	"modnav/internal/scenariofile"
 	"modnav/pkg/geom"
 )
@@ -39,6 +40,7 @@ func TestOnROS1(t *testing.T) {
 		test func(*graph)
 	}{
 		{"roslaunch drives round a post", launchDrives},
+		{"roslaunch explores and saves its map", launchExplores},
 		{"one process drives the Pioneer emulator", pioneerDrives},
 		{"cancel and SIGTERM end in zero", lastCommandIsZero},
 		{"mistakes are named", mistakesAreNamed},
@@ -78,6 +80,21 @@ func launchDrives(g *graph) {
 	left := g.start("rosnode", "list")
 	if left.expectStatus(0); strings.Contains(left.output(), "modnav") {
 		g.Errorf("the graph still holds %s", left.output())
+	}
+}
+
+func launchExplores(g *graph) {
+	scenario := g.write("posts.yaml", fmt.Sprintf(room, "jackal", 1.5))
+	explored, last := g.path("explored.yaml"), g.path("last.yaml")
+	g.environment = append(slices.Clone(g.environment), "ROS_NAMESPACE=exploring")
+	launch := g.start("roslaunch", "modnav", "ros1.launch", "scenario:="+scenario,
+		"explore:="+explored, "explore_radius:=2", "save_map:="+last)
+	launch.await("explored the floor, and came back")
+	g.must(launch.command.Process.Signal(syscall.SIGINT))
+	launch.expectStatus(0)
+	for _, path := range []string{explored, last} {
+		_, err := mapfile.Load(path)
+		g.must(err)
 	}
 }
 
