@@ -1,13 +1,36 @@
 package driver
 
+import "regexp"
+
 // startUp is how long the other nodes and the sensors get to appear before their absence is worth a line.
 const startUp = 2.0
+
+// offsetInWarning is the part of a clockWarning that changes as the offset is measured.
+var offsetInWarning = regexp.MustCompile(`is stamped [0-9.]+ s (ahead|behind)`)
 
 // complaints remembers what the log has been told, so that each trouble is written once.
 type complaints struct {
 	started        float64
 	fault, warning string
 	faultAt        float64
+	clocks         map[string]bool // their warnings, less the offset
+}
+
+// isNews reports whether a warning is worth a line. A clock that is out is one cause, however its estimate wanders.
+func (c *complaints) isNews(warning string) bool {
+	if warning == "" || warning == c.warning {
+		return false
+	}
+	cause := offsetInWarning.ReplaceAllString(warning, "$1")
+	if cause == warning {
+		return true
+	}
+	if c.clocks == nil {
+		c.clocks = map[string]bool{}
+	}
+	known := c.clocks[cause]
+	c.clocks[cause] = true
+	return !known
 }
 
 func (d *driver) logChanges() {
@@ -24,7 +47,7 @@ func (d *driver) logChanges() {
 		log.Warn("the robot cannot move: " + fault)
 		told.fault, told.faultAt = fault, now
 	}
-	if d.status.Warning != told.warning && d.status.Warning != "" {
+	if told.isNews(d.status.Warning) {
 		log.Warn("driving on, though " + d.status.Warning)
 	}
 	told.warning = d.status.Warning
