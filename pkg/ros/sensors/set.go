@@ -160,6 +160,10 @@ func (s *Set) condition(sensor *Sensor) {
 	r.Time = sensor.firstBeamAt(sweep, s.Odometry)
 	if !s.covers(r.Time + sweep) {
 		sensor.refusal = "cannot be placed without odometry"
+		// A timing that puts a scan after its own arrival is wrong, and would refuse the very scans that could mend it.
+		if r.Time+sweep > s.node.Now()+Jitter {
+			sensor.timing = scan.Timing{}
+		}
 		return
 	}
 	if sweep == 0 {

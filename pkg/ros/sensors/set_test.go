@@ -173,3 +173,16 @@ func TestAnArcOutlastsTwoLostEchoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrongTimingDoesNotShutALidarOutForGood(t *testing.T) {
+	b := newBase(upright)
+	post := scanOfPost(-180, 1, 90)
+	sensor := b.scan(post)
+	sensor.timing.Correction = 0.7 // as a jump of the odometry may leave it
+	b.scan(post)
+	sent := b.Now()
+	b.scan(post)
+	if math.Abs(sensor.Time-sent) > 0.01 {
+		t.Errorf("the scan of %.2f s was not used; the latest is of %.2f s", sent, sensor.Time)
+	}
+}
