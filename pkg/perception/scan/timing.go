@@ -100,14 +100,26 @@ func (t *Timing) correct(result comparison) bool {
 	}
 	t.results = append(t.results, result)
 	var memory [keptComparisons]comparison
-	median, spread := medianAndSpread(append(memory[:0], t.results...))
+	results := append(memory[:0], t.results...)
+	limitWeights(results)
+	median, spread := medianAndSpread(results)
 	// Weak comparisons can agree by chance, so their scatter alone is no measure of the doubt.
-	doubt := max(4*spread/math.Sqrt(float64(len(t.results))), 3*placementError/math.Sqrt(totalWeight(t.results)))
+	doubt := max(4*spread/math.Sqrt(float64(len(t.results))), 3*placementError/math.Sqrt(totalWeight(results)))
 	if len(t.results) < enoughComparisons || math.Abs(median-t.Correction) < max(leastCorrection, doubt) {
 		return false
 	}
 	t.Correction = geom.Clamp(median, -mostCorrection, mostCorrection)
 	return true
+}
+
+// limitWeights sorts comparisons, and lets none outweigh the third heaviest. A jump of the odometry seems a burst of
+// speed, and makes two that would outvote all the rest.
+func limitWeights(all []comparison) {
+	slices.SortFunc(all, func(a, b comparison) int { return cmp.Compare(b.weight, a.weight) })
+	limit := all[min(enoughComparisons, len(all))-1].weight
+	for i := range all {
+		all[i].weight = min(all[i].weight, limit)
+	}
 }
 
 func totalWeight(all []comparison) (total float64) {
