@@ -48,6 +48,8 @@ var foreign = map[reflect.Type]string{
 	reflect.TypeFor[GoalStatusArray]():           "action_msgs/msg/GoalStatusArray",
 	reflect.TypeFor[MissedWaypoint]():            "nav2_msgs/msg/MissedWaypoint",
 	reflect.TypeFor[WaypointStatus]():            "nav2_msgs/msg/WaypointStatus",
+	reflect.TypeFor[TrackingFeedback]():          "nav2_msgs/msg/TrackingFeedback",
+	reflect.TypeFor[BatteryState]():              "sensor_msgs/msg/BatteryState",
 	reflect.TypeFor[LifecycleState]():            "lifecycle_msgs/msg/State",
 }
 

@@ -16,6 +16,12 @@ func TestNav2Layouts(t *testing.T) {
 		tracking = ",float32 position_tracking_error,float32 heading_tracking_error"
 		failure  = "uint16 error_code,string error_msg"
 		statuses = ",WaypointStatus[] waypoint_statuses"
+		start    = "PoseStamped start,string planner_id,bool use_start"
+		follow   = "Path path,string controller_id,string goal_checker_id"
+		spin     = "float32 target_yaw,Duration time_allowance"
+		drive    = "Point target,float32 speed,Duration time_allowance"
+		risky    = ",bool disable_collision_checks"
+		planned  = "Duration planning_time"
 		left     = ",int16 number_of_poses_remaining"
 	)
 	// Humble, Jazzy, Kilted and Lyrical. An empty entry repeats the one before.
@@ -36,6 +42,23 @@ func TestNav2Layouts(t *testing.T) {
 			"string map_topic,string map_url,string image_format,string map_mode,float32 free_thresh,float32 occupied_thresh",
 		},
 		reflect.TypeFor[msgs.SaveMapResponse](): {"bool result"},
+
+		reflect.TypeFor[msgs.ComputePathToPoseGoal](): {
+			"PoseStamped goal," + start, "", "", "PoseStamped goal,PoseStamped start,PoseStamped[] viapoints,string planner_id,bool use_start",
+		},
+		reflect.TypeFor[msgs.ComputePathToPoseResult]():     {"Path path," + planned, "Path path," + planned + "," + failure},
+		reflect.TypeFor[msgs.ComputePathThroughPosesGoal](): {"PoseStamped[] goals," + start, "", "Goals goals," + start},
+		reflect.TypeFor[msgs.ComputePathThroughPosesResult](): {
+			"Path path," + planned, "Path path," + planned + "," + failure, "", "Path path,int16 last_reached_index," + planned + "," + failure,
+		},
+		reflect.TypeFor[msgs.FollowPathGoal](): {
+			follow, follow + ",string progress_checker_id", "", follow + ",string progress_checker_id,string path_handler_id",
+		},
+		reflect.TypeFor[msgs.FollowPathResult]():   {"Empty result", "Empty result," + failure},
+		reflect.TypeFor[msgs.FollowPathFeedback](): {"float32 distance_to_goal,float32 speed", "", "", "TrackingFeedback tracking_feedback"},
+		reflect.TypeFor[msgs.SpinGoal]():           {spin, "", spin + risky},
+		reflect.TypeFor[msgs.BackUpGoal]():         {drive, "", drive + risky},
+		reflect.TypeFor[msgs.BackUpResult]():       {"Duration total_elapsed_time", "Duration total_elapsed_time," + failure},
 	} {
 		want := ""
 		for i, distro := range []wire.Distro{wire.Humble, wire.Jazzy, wire.Kilted, wire.Lyrical} {

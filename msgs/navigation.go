@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"modnav/pkg/control/behavior"
+	"modnav/pkg/control/safety"
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/zone"
@@ -20,7 +21,19 @@ type Goal struct {
 	Passing    bool // a waypoint that needs no stop
 	Tolerance  float64
 	SpeedLimit float64 // 0 for none but the robot's
+
+	Way    uint8
+	Teleop geom.Velocity // on WayTeleop
+	Berth  safety.Berth  // in the odometry frame
 }
+
+// The values of Goal.Way, which says who chooses how the robot gets there.
+const (
+	WayPlanned uint8 = iota
+	WayPath          // the mission's course, which may be left to pass an obstacle
+	WayExact         // the mission's course, and nothing else. It is in the odometry frame
+	WayTeleop        // a person
+)
 
 // Route is the planner's answer to a goal, in the goal's frame. It is repeated as a sign of life.
 type Route struct {
@@ -93,6 +106,7 @@ type Directions struct {
 	Opinion behavior.Opinion
 
 	Zones zone.Constraints
+	Berth safety.Berth // the goal's
 }
 
 // Scene returns what a behaviour is shown at this tick.

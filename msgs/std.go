@@ -45,5 +45,8 @@ type Duration Time
 // DurationOf returns a length of time, cut to what the message can hold.
 func DurationOf(seconds float64) Duration { return Duration(TimeAt(min(seconds, math.MaxInt32))) }
 
+// Seconds is the duration as a number.
+func (d Duration) Seconds() float64 { return Time(d).Seconds() }
+
 // Empty is std_msgs/Empty.
 type Empty struct{}

@@ -42,7 +42,9 @@ func (s *SensedCells) Usable() bool {
 }
 
 // Usable reports whether the numbers are sound.
-func (g *Goal) Usable() bool { return finitePose(g.Pose) && geom.Finite(g.Tolerance) }
+func (g *Goal) Usable() bool {
+	return finitePose(g.Pose) && geom.Finite(g.Tolerance) && g.Teleop.Finite() && finitePose(g.Berth.Pose)
+}
 
 // Usable reports whether the numbers are sound.
 func (r *Route) Usable() bool {

@@ -55,6 +55,13 @@ type Settings struct {
 	GoalTolerance, YawTolerance float64
 	// Patience is for how many seconds a way that is shut only by something sensed is waited for.
 	Patience float64
+	// WaypointPause is for how many seconds the robot stands at each pose of follow_waypoints.
+	WaypointPause float64 `json:",omitempty"`
+	Docking       Docking `json:",omitzero"`
+	// StampedTeleop says that assisted_teleop takes TwistStamped.
+	StampedTeleop bool `json:"-"`
+	// ROS1 says that the clients are those of move_base, not Nav2's.
+	ROS1 bool `json:"-"`
 	// People says that there are some about, so that the robot need not see one to take care at blind corners.
 	People bool `json:",omitempty"`
 
@@ -80,6 +87,9 @@ const (
 	// MaxExploreRadius keeps the map under grid.MaxCells.
 	MaxExploreRadius = 200.0
 )
+
+// TeleopLife is for how long a person's command is obeyed.
+const TeleopLife = 0.5
 
 // MovedOn is how far a robot must drive from where it waited, for the next wait to be a new one.
 const MovedOn = 1.0

@@ -55,7 +55,7 @@ func Streams(sources sensors.Sources) (all []Stream) {
 	add("", topics.Zones.Channel(), topics.SpeedLimit.Channel(), topics.MaxSpeed.Channel())
 	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel(), topics.LocalizerStatus.Channel())
 	add("mapper", topics.MapShifts.Channel())
-	add("mission", topics.Goal.Channel(), topics.MissionStatus.Channel(), topics.Recheck.Channel())
+	add("mission", topics.Course.Channel(), topics.Goal.Channel(), topics.MissionStatus.Channel(), topics.Recheck.Channel())
 	add("fusion", topics.Surroundings.Channel(), topics.SensedCells.Channel())
 	add("planner", topics.Route.Channel())
 	add("objective", topics.Directions.Channel())

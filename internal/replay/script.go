@@ -115,9 +115,9 @@ func (s *script) deriveOdometry(t *msgs.TransformStamped) {
 }
 
 // repeatGoal asks again for a goal that the recorded mission pursued, which may have come by an action. One with a speed
-// limit was only a lost robot's lookout.
+// limit was only a lost robot's lookout, and one that was not planned for cannot be asked for by its pose.
 func (s *script) repeatGoal(p *player, g *msgs.Goal) {
-	if g.Active && g.SpeedLimit == 0 && g.ID != s.recordedGoal {
+	if g.Active && g.SpeedLimit == 0 && g.Way == msgs.WayPlanned && g.ID != s.recordedGoal {
 		s.recordedGoal = g.ID
 		request(p, g.Pose, g.HasYaw)
 	}

@@ -40,6 +40,8 @@ var sources = []struct{ ours, node, name string }{
 	{"odom_topic", "bt_navigator", "odom_topic"},
 	{"cmd_vel_topic", monitor, "cmd_vel_out_topic"},
 	{"map", "map_server", "yaml_filename"},
+	{"dock_database", dockingServer, "dock_database"},
+	{"stamped_teleop", "behavior_server", "enable_stamped_cmd_vel"},
 }
 
 // inheritance is what a Nav2 parameter file says, by our names. The zero value says nothing.
@@ -52,6 +54,7 @@ type inheritance struct {
 	// plannedRadius names a planner's turning radius, which differential robots are given too, for smooth paths.
 	plannedRadius string
 	filters       []filter
+	docking       nav2Node
 }
 
 type inherited struct {
@@ -66,7 +69,7 @@ var unset = []string{"", "[]", "/odom"}
 // switch on what modnav cannot honour.
 func inherit(overrides ros2.Overrides, sibling string) (inheritance, error) {
 	file := nav2File{overrides, sibling}
-	in := inheritance{values: map[string]inherited{}}
+	in := inheritance{values: map[string]inherited{}, docking: file.node(dockingServer)}
 	in.present = slices.ContainsFunc(nav2Nodes, func(name string) bool { return len(file.node(name).overrides) > 0 })
 	for _, s := range sources {
 		n := file.node(s.node)
@@ -79,7 +82,7 @@ func inherit(overrides ros2.Overrides, sibling string) (inheritance, error) {
 	}
 	in.takeInitialPose(overrides, path.Join(file.namespace(), "amcl"))
 	err := errors.Join(in.takeLimits(file, limits), in.takeDeadBand(file.node(smoother)), in.takeSensors(file),
-		in.takeDrive(file))
+		in.takeDrive(file), in.takePause(file.node("waypoint_follower")))
 	return in, err
 }
 

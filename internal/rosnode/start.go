@@ -33,6 +33,9 @@ func (b *binder) startNode(c *stack.Config) error {
 		// This one may change, since the mission sends it to the others with each goal.
 		b.positive(bus.Parameter{Name: "goal_tolerance", Doc: "How near to the goal is near enough, in m.", Live: true}, &c.GoalTolerance)
 	}
+	if name == "mission" {
+		b.actions(&c.Settings)
+	}
 	if name == "mission" && c.ExploreRadius > 0 {
 		b.keepExplored(c)
 	}

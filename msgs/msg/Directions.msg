@@ -13,3 +13,4 @@ float64 pace
 modnav/Set set
 modnav/Opinion opinion
 modnav/Constraints zones
+modnav/Berth berth

@@ -7,3 +7,6 @@ bool has_yaw
 bool passing
 float64 tolerance
 float64 speed_limit
+uint8 way
+modnav/Velocity teleop
+modnav/Berth berth

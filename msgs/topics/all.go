@@ -32,6 +32,7 @@ var All = []Channel{
 	Recheck.Channel(),
 	Goal.Channel(),
 	Route.Channel(),
+	Course.Channel(),
 	Roadmap.Channel(),
 	Directions.Channel(),
 	Avoidance.Channel(),

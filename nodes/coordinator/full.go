@@ -79,7 +79,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	}
 	f.checker.Load(&safety.Scene{
 		Start: set.Start, Solid: in.directions.Zones.Fenced(s.Points, &f.fenced), Unseen: s.Unseen, TimeMargin: s.TimeMargin, RangeOnly: s.RangeOnly(),
-		Company: s.Company(), Lead: f.settings.Robot.CommandDelay,
+		Company: s.Company(), Lead: f.settings.Robot.CommandDelay, Berth: in.directions.Berth,
 	})
 	f.consult(in)
 	blend := f.automata.Step(s.Pose.Yaw, f.proposals)

@@ -160,6 +160,7 @@ func (d *driver) survey(unseen []geom.Vec) {
 		Start: start, Solid: solid, Unseen: unseen, TimeMargin: margin, RangeOnly: !d.suite.HasLidar(),
 		Company: d.surroundings.Company(), Lead: now - d.watchdog.stages.surroundingsAt + r.CommandDelay,
 	}
+	d.scene.Berth = d.watchdog.berth
 	d.checker.Load(&d.scene)
 }
 

@@ -4,22 +4,19 @@ import (
 	"math"
 
 	"modnav/msgs"
+	"modnav/nodes"
 	"modnav/pkg/geom"
 )
 
-const (
-	// teleopLife is how long a person's command is obeyed.
-	teleopLife = 0.5
-	// A person may drive where no sensor has looked, as off a bumper, at up to this speed and turn rate.
-	creepSpeed, creepTurnRate = 0.1, 0.3
-)
+// A person may drive where no sensor has looked, as off a bumper, at up to this speed and turn rate.
+const creepSpeed, creepTurnRate = 0.1, 0.3
 
 // onTeleop takes a person's command, for a base that can be reached only through the driver. A goal outranks it.
 func (d *driver) onTeleop(m *msgs.Twist) {
 	if d.watchdog.active {
 		return
 	}
-	d.teleop, d.teleopUntil = m.Planar(), d.node.Steady()+teleopLife
+	d.teleop, d.teleopUntil = m.Planar(), d.node.Steady()+nodes.TeleopLife
 	if !d.teleop.Finite() {
 		d.teleop = geom.Velocity{}
 	}

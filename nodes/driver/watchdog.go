@@ -6,6 +6,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
+	"modnav/pkg/control/safety"
 	"modnav/pkg/perception/scan"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
@@ -43,6 +44,7 @@ type watchdog struct {
 	orphaned bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
 	goalID   uint32
 	goalAt   float64
+	berth    safety.Berth
 	stages   stages
 
 	clock     float64 // the latest Now
@@ -73,6 +75,7 @@ func (w *watchdog) onGoal(m *msgs.Goal) {
 		w.stages.commandAt = w.node.Now()
 	}
 	w.active, w.goalID, w.goalAt, w.missionAt = m.Active, m.ID, w.node.Now(), w.node.Steady()
+	w.berth = m.Berth
 }
 
 func (w *watchdog) forget() {

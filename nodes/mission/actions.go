@@ -2,7 +2,6 @@ package mission
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -10,9 +9,19 @@ import (
 	"modnav/pkg/ros/action"
 )
 
-// Nav2's error codes. Its navigate actions pass on those of its planner and controller.
-var errorCodes = map[cause]uint16{
-	interrupted: 100, // controller: unknown
+// codes are Nav2's error codes for one action.
+type codes map[cause]uint16
+
+func (c codes) of(o outcome) uint16 {
+	if o.cause == reached || o.cause == cancelled {
+		return 0
+	}
+	return cmp.Or(c[o.cause], c[anyOther])
+}
+
+// The navigate actions pass on the codes of Nav2's planner and controller.
+var navigationCodes = codes{
+	anyOther:    100, // controller: unknown
 	fault:       106, // controller: no valid control
 	noProgress:  105, // controller: failed to make progress
 	invalid:     200, // planner: unknown
@@ -60,7 +69,7 @@ func serve[G, R, F any](m *mission, name string, how translation[G, R, F]) {
 	})
 }
 
-func (m *mission) serveActions() {
+func (m *mission) serveNavigation() {
 	serve(m, "navigate_to_pose", translation[msgs.NavigateToPoseGoal, msgs.NavigateToPoseResult, msgs.NavigateToPoseFeedback]{
 		task: func(g *msgs.NavigateToPoseGoal) *task {
 			m.ignoreTree(g.BehaviorTree)
@@ -68,19 +77,20 @@ func (m *mission) serveActions() {
 		},
 		feedback: m.feedback,
 		result: func(_ *task, o outcome) msgs.NavigateToPoseResult {
-			return msgs.NavigateToPoseResult{ErrorCode: errorCodes[o.cause], ErrorMsg: o.reason}
+			return msgs.NavigateToPoseResult{ErrorCode: navigationCodes.of(o), ErrorMsg: o.reason}
 		},
 	})
 	serve(m, "navigate_through_poses", translation[msgs.NavigateThroughPosesGoal, msgs.NavigateThroughPosesResult, msgs.NavigateThroughPosesFeedback]{
 		task:     m.throughPoses,
 		feedback: m.throughPosesFeedback,
 		result: func(t *task, o outcome) msgs.NavigateThroughPosesResult {
-			return msgs.NavigateThroughPosesResult{ErrorCode: errorCodes[o.cause], ErrorMsg: o.reason, WaypointStatuses: t.statuses()}
+			return msgs.NavigateThroughPosesResult{ErrorCode: navigationCodes.of(o), ErrorMsg: o.reason, WaypointStatuses: t.statuses()}
 		},
 	})
 	serve(m, "follow_waypoints", translation[msgs.FollowWaypointsGoal, msgs.FollowWaypointsResult, msgs.FollowWaypointsFeedback]{
 		task: func(g *msgs.FollowWaypointsGoal) *task {
-			return &task{poses: slices.Clone(g.Poses), lenient: true, laps: g.NumberOfLoops, index: int(g.GoalIndex)}
+			waits := slices.Repeat([]float64{m.settings.WaypointPause}, len(g.Poses))
+			return &task{poses: slices.Clone(g.Poses), waits: waits, lenient: true, laps: g.NumberOfLoops, index: int(g.GoalIndex)}
 		},
 		feedback: func(t *task) msgs.FollowWaypointsFeedback {
 			return msgs.FollowWaypointsFeedback{CurrentWaypoint: uint32(t.index)}
@@ -97,13 +107,11 @@ func (m *mission) ignoreTree(tree string) {
 
 func (m *mission) throughPoses(g *msgs.NavigateThroughPosesGoal) *task {
 	m.ignoreTree(g.BehaviorTree)
-	t := &task{poses: slices.Clone(g.Poses), through: true}
-	for _, p := range g.Goals.Goals {
-		p.Header.FrameID = cmp.Or(p.Header.FrameID, g.Goals.Header.FrameID)
-		p.Header.Stamp = cmp.Or(p.Header.Stamp, g.Goals.Header.Stamp)
-		t.poses = append(t.poses, p)
-	}
-	return t
+	return &task{poses: slices.Concat(g.Poses, g.Goals.Stamped()), through: true}
+}
+
+func (m *mission) stampedPose() msgs.PoseStamped {
+	return msgs.PoseStamped{Header: msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), Pose: msgs.PoseOf(m.pose)}
 }
 
 func (m *mission) feedback(t *task) msgs.NavigateToPoseFeedback {
@@ -113,8 +121,8 @@ func (m *mission) feedback(t *task) msgs.NavigateToPoseFeedback {
 		remaining += t.places[i].Position().Dist(t.places[i-1].Position())
 	}
 	return msgs.NavigateToPoseFeedback{
-		CurrentPose:            msgs.PoseStamped{Header: msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), Pose: msgs.PoseOf(m.pose)},
-		NavigationTime:         msgs.DurationOf(m.elapsed() - t.began),
+		CurrentPose:            m.stampedPose(),
+		NavigationTime:         m.timeTaken(t),
 		EstimatedTimeRemaining: msgs.DurationOf(remaining / (usualPace * m.settings.Robot.MaxSpeed)),
 		NumberOfRecoveries:     int16(min(t.recoveries, math.MaxInt16)),
 		DistanceRemaining:      float32(remaining),
@@ -133,12 +141,12 @@ func (m *mission) throughPosesFeedback(t *task) msgs.NavigateThroughPosesFeedbac
 func followWaypointsResult(t *task, o outcome) msgs.FollowWaypointsResult {
 	const unknown = 600 // this action has codes of its own, and only this one fits
 	r := msgs.FollowWaypointsResult{ErrorMsg: o.reason}
-	if errorCodes[o.cause] != 0 {
+	if navigationCodes.of(o) != 0 {
 		r.ErrorCode = unknown
 	}
-	for _, i := range slices.Sorted(maps.Keys(t.missed)) {
-		s := t.status(i)
-		r.MissedIndices = append(r.MissedIndices, int32(i))
+	for _, miss := range t.misses {
+		s := t.failed(miss.index, miss.outcome)
+		r.MissedIndices = append(r.MissedIndices, int32(miss.index))
 		r.MissedWaypoints = append(r.MissedWaypoints, msgs.MissedWaypoint{Index: s.WaypointIndex, Goal: s.WaypointPose, ErrorCode: s.ErrorCode})
 		r.MissedStatuses = append(r.MissedStatuses, s)
 	}
@@ -156,11 +164,19 @@ func (t *task) statuses() []msgs.WaypointStatus {
 	return all
 }
 
+func (t *task) failed(index int, o outcome) msgs.WaypointStatus {
+	return msgs.WaypointStatus{
+		WaypointStatus: msgs.WaypointFailed, WaypointIndex: uint32(index), WaypointPose: t.poses[index],
+		ErrorCode: navigationCodes.of(o), ErrorMsg: o.reason,
+	}
+}
+
 func (t *task) status(index int) msgs.WaypointStatus {
-	s := msgs.WaypointStatus{WaypointStatus: msgs.WaypointPending, WaypointIndex: uint32(index), WaypointPose: t.poses[index]}
 	if o, missed := t.missed[index]; missed {
-		s.WaypointStatus, s.ErrorCode, s.ErrorMsg = msgs.WaypointFailed, errorCodes[o.cause], o.reason
-	} else if index < t.index {
+		return t.failed(index, o)
+	}
+	s := msgs.WaypointStatus{WaypointStatus: msgs.WaypointPending, WaypointIndex: uint32(index), WaypointPose: t.poses[index]}
+	if index < t.index {
 		s.WaypointStatus = msgs.WaypointCompleted
 	}
 	return s

@@ -77,10 +77,36 @@ func TestFollowWaypointsLoopsAndPassesOver(t *testing.T) {
 	if order = slices.Compact(order); !slices.Equal(order, []uint32{1, 2, 0, 1, 2}) {
 		t.Errorf("visited %v", order)
 	}
-	if got := result.Result; !slices.Equal(got.MissedIndices, []int32{1}) || got.MissedWaypoints[0].ErrorCode != 208 ||
+	if got := result.Result; !slices.Equal(got.MissedIndices, []int32{1, 1}) || got.MissedWaypoints[0].ErrorCode != 208 ||
 		got.MissedStatuses[0].ErrorMsg != "the goal is walled in" {
 		t.Errorf("the result is %+v", got)
 	}
+}
+
+func TestAMissOutlastsALaterLapThatReachesTheWaypoint(t *testing.T) {
+	r := newRig(t)
+	r.walled = func(p geom.Pose) bool { return p.Y > 6.5 && r.bus.Now() < 5.5 }
+	result := start[msgs.FollowWaypointsResult](r, "follow_waypoints", 1, msgs.FollowWaypointsGoal{
+		NumberOfLoops: 3, Poses: []msgs.PoseStamped{poseIn("odom", 1, 0), poseIn("odom", 2, 0), poseIn("odom", 0, 0)},
+	})
+	r.expect(30, msgs.MissionReached, "")
+	if got := result.Result.MissedIndices; !slices.Equal(got, []int32{1}) {
+		t.Errorf("the misses are %v", got)
+	}
+}
+
+func TestTheRobotStandsAtEachWaypointForThePause(t *testing.T) {
+	r := newRig(t)
+	r.settings.WaypointPause = 3
+	start[msgs.FollowWaypointsResult](r, "follow_waypoints", 1, msgs.FollowWaypointsGoal{
+		Poses: []msgs.PoseStamped{poseIn("odom", 1, 0), poseIn("odom", 2, 0)},
+	})
+	for _, want := range []struct{ after, x float64 }{{1.5, 1}, {2.5, 1}, {1.5, 2}, {2.5, 2}} {
+		if r.expect(want.after, msgs.MissionActive, ""); math.Abs(r.pose.X-want.x) > 0.01 || r.goal.Active {
+			t.Fatalf("at %.1f s the robot is at %v, want it standing at %g", r.bus.Now(), r.pose, want.x)
+		}
+	}
+	r.expect(1, msgs.MissionReached, "")
 }
 
 func TestWaypointRequestsThatFail(t *testing.T) {

@@ -3,6 +3,7 @@ package mission
 import (
 	"math"
 
+	"modnav/msgs"
 	"modnav/pkg/geom"
 )
 
@@ -19,9 +20,13 @@ const (
 type offset struct{ distance, turn float64 }
 
 func (m *mission) offset() offset {
-	o := offset{distance: m.pose.Position().Dist(m.goal.Pose.Position())}
+	pose := m.pose
+	if m.goal.Way == msgs.WayExact {
+		pose = m.odometry()
+	}
+	o := offset{distance: pose.Position().Dist(m.goal.Pose.Position())}
 	if m.goal.HasYaw {
-		o.turn = math.Abs(geom.Wrap(m.goal.Pose.Yaw - m.pose.Yaw))
+		o.turn = math.Abs(geom.Wrap(m.goal.Pose.Yaw - pose.Yaw))
 	}
 	return o
 }

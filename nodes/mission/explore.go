@@ -122,8 +122,7 @@ func (m *mission) chooseTrip() {
 		m.end(outcome{})
 	case !stood:
 		x.standing, x.until = true, m.elapsed()+mapWait+mapWaitPerCell*float64(len(x.chart.Cells))
-		m.goal.Active, m.status.Waiting = false, false
-		m.publishGoal()
+		m.stand()
 	default:
 		x.notes = x.unmapped(limits, m.settings.ExploreRadius)
 		m.node.Log().Info("the floor is mapped; driving back to " + msgs.PlaceName(x.home.Position()))

@@ -27,7 +27,7 @@ func (m *mission) onLocalizerStatus(s *msgs.LocalizerStatus) {
 		m.rechecks.Publish(&msgs.Recheck{Forget: true})
 	}
 	switch {
-	case m.task == nil || m.task.places == nil:
+	case m.task == nil || m.task.places == nil || m.task.local:
 	case s.Lost && !s.Searching:
 		m.end(outcome{cause: noTransform, reason: s.Reason})
 	case relocated || s.Lost != before.Lost:
@@ -58,7 +58,7 @@ func (m *mission) watchDetour() {
 	case !m.whereabouts.Lost:
 		m.detour, m.status.Warning = nil, ""
 		m.goal.ID++
-		m.startLeg()
+		m.resume()
 	case now-m.leg.healthy > longestFault:
 		m.end(outcome{cause: fault, reason: m.driverTrouble()})
 	case stuck.giveUp != "":

@@ -30,6 +30,7 @@ type mission struct {
 	goals    bus.Publisher[msgs.Goal]
 	statuses bus.Publisher[msgs.MissionStatus]
 	rechecks bus.Publisher[msgs.Recheck]
+	courses  bus.Publisher[msgs.Route]
 
 	// Time is counted in ticks, so that neither a pause nor a jump of the clock uses up anyone's patience.
 	ticks int
@@ -46,6 +47,9 @@ type mission struct {
 	detour      *detour              // nil unless the task waits for the robot to be found
 	localised   bool                 // someone has spoken on amcl_pose
 	poseError   float64
+	course      msgs.Route
+	battery     battery
+	lastDock    *nodes.Dock // with the robot's own pose on it
 }
 
 // A leg is what is known of the drive to the present waypoint.
@@ -53,6 +57,7 @@ type leg struct {
 	arrival  arrival
 	progress progress
 	search   search
+	run      run
 	held     bool    // the robot was there already, and nobody has been asked to move it
 	healthy  float64 // when the driver last had no fault
 	heard    float64 // when it last reported at all
@@ -69,6 +74,7 @@ func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
 		goals:    bus.Advertise(n, topics.Goal),
 		statuses: bus.Advertise(n, topics.MissionStatus),
 		rechecks: bus.Advertise(n, topics.Recheck),
+		courses:  bus.Advertise(n, topics.Course),
 	}
 	bus.Subscribe(n, topics.GoalPose, m.onGoalPose)
 	bus.Subscribe(n, topics.CancelGoal, func(*msgs.Empty) { m.cancel() })
@@ -78,8 +84,11 @@ func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
 	bus.Subscribe(n, topics.DriverStatus, m.onDriverStatus)
 	bus.Subscribe(n, topics.LocalizerStatus, m.onLocalizerStatus)
 	bus.Subscribe(n, topics.AMCLPose, m.onPose)
-	m.serveActions()
-	m.serveNav2()
+	if s.ROS1 {
+		m.serveMoveBase()
+	} else {
+		m.serveNav2()
+	}
 	n.Every(period, m.tick)
 	n.OnShutdown(func() { m.end(outcome{cause: interrupted, reason: "navigation is shutting down"}) })
 	if s.ExploreRadius > 0 {
@@ -130,22 +139,41 @@ func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
 
 func (m *mission) tick() {
 	m.ticks++
-	switch {
-	case m.detour != nil:
-		m.watchDetour()
-	case m.goal.Active:
-		m.watch()
-	case m.task != nil && m.task.expedition != nil:
-		m.watchExpedition()
-	case m.task != nil:
-		m.setOut()
+	if m.task != nil {
+		m.watchTask(m.task)
 	}
 	if m.ticks%reportTicks == 0 {
 		m.publishStatus()
 		if m.goal.Active {
 			m.publishGoal() // the driver stops the robot if these cease
+		}
+		if m.task != nil && m.task.places != nil {
 			m.task.client.report(m.task)
 		}
+	}
+}
+
+func (m *mission) watchTask(t *task) {
+	switch {
+	case t.allowance > 0 && m.elapsed()-t.began > t.allowance:
+		m.end(outcome{cause: timedOut, reason: fmt.Sprintf("the time allowance of %g s has run out%s", t.allowance, m.hindrance())})
+	case m.detour != nil:
+		m.watchDetour()
+	case m.goal.Active && m.goal.Way != msgs.WayPlanned:
+		m.watchCourse()
+	case m.goal.Active:
+		m.watch()
+	case t.expedition != nil:
+		m.watchExpedition()
+	case t.places == nil:
+		m.setOut()
+	default:
+		if m.locate(); t.routine == nil && m.elapsed() >= t.restUntil {
+			m.nextLeg()
+		}
+	}
+	if m.task == t && t.routine != nil && t.places != nil && m.detour == nil {
+		t.routine.step()
 	}
 }
 
@@ -229,7 +257,7 @@ func (m *mission) hindrance() string {
 		return ": " + m.driver.Fault
 	case m.leg.search.failing:
 		return ": " + m.leg.search.reason
-	case m.leg.arrival.announced && m.offset().distance <= m.goal.Tolerance:
+	case m.goal.HasYaw && m.leg.arrival.announced && m.offset().distance <= m.goal.Tolerance:
 		return ": it is at the goal but cannot settle on the final heading"
 	case m.driver.Blocked || m.leg.cramped:
 		return ": it has no room to move or turn safely"
@@ -250,9 +278,17 @@ func (m *mission) locate() bool {
 	return moving && placed
 }
 
+func (m *mission) goalHeader() msgs.Header {
+	if m.goal.Way == msgs.WayExact {
+		return msgs.HeaderAt(m.node.Now(), m.settings.OdomFrame)
+	}
+	return msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)
+}
+
 func (m *mission) publishGoal() {
 	m.told = m.goal
-	m.told.Header, m.told.Active = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), m.goal.Active && !m.leg.held
+	m.told.Header, m.told.Active = m.goalHeader(), m.goal.Active && !m.leg.held
+	m.told.Berth.Active = m.told.Berth.Active && m.told.Active
 	m.goals.Publish(&m.told)
 }
 

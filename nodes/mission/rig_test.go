@@ -24,6 +24,7 @@ type rig struct {
 	goal     msgs.Goal
 	status   msgs.MissionStatus
 	rechecks int
+	settings *nodes.Settings
 
 	move     func() geom.Vec      // replaces the slide, giving the next position
 	walled   func(geom.Pose) bool // goals with no route; nil for a silent planner
@@ -39,7 +40,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{T: t, bus: inproc.New(1, nil), driver: &msgs.DriverStatus{}, odometry: true}
 	r.frames = []msgs.TransformStamped{{Header: msgs.Header{FrameID: "map"}, ChildFrameID: "odom", Transform: msgs.TransformOf(odomInMap)}}
 	settings := nodes.Defaults(robot.Robot{MaxSpeed: 1})
-	settings.MapFrame = "map"
+	settings.MapFrame, r.settings = "map", &settings
 	if err := mission.Start(r.bus.Node("mission"), &settings, nil); err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,12 @@ import (
 
 // serveNav2 answers what nav2_simple_commander and Nav2's rviz panel wait for, under the names of Nav2's nodes.
 func (m *mission) serveNav2() {
+	m.serveNavigation()
+	m.serveFollowPath()
+	m.serveMoves()
+	m.serveTeleop()
+	m.serveDocking()
+	m.refuseTheRest()
 	bus.Serve(m.node, "bt_navigator/get_state", func(_ *msgs.GetStateRequest, reply func(*msgs.GetStateResponse)) {
 		state := msgs.LifecycleActive
 		if m.paused {

@@ -3,9 +3,11 @@ package mission
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"modnav/msgs"
+	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/ros/tf"
 )
@@ -16,14 +18,21 @@ const (
 	MaxDistance  = 10_000.0 // metres from the robot to a waypoint
 )
 
-// A task is one request: a goal, or waypoints to visit in order.
+// A task is one request: a goal, waypoints to visit in order, or a routine.
 type task struct {
 	poses   []msgs.PoseStamped // as they were sent
 	through bool               // only the last pose needs a stop and a heading
 	lenient bool               // a pose that cannot be reached is passed over
+	waits   []float64          // how long to stand at each pose; nil for no waits
 	laps    uint32             // still to go after this one
 	index   int
 	client  client
+
+	refusal   error   // why the request makes no sense, if whoever made the task found that it does not
+	allowance float64 // the longest that it may take, if above 0
+	routine   routine // nil if the poses are visited in turn
+	local     bool    // it goes by the odometry alone, so it does not matter whether the robot is lost
+	success   string  // what to log in place of an arrival
 
 	expedition *expedition // nil unless the task picks its own goals, and has no poses
 
@@ -32,6 +41,13 @@ type task struct {
 	recoveries int
 	reckoning  reckoning
 	missed     map[int]outcome // by index, at the latest attempt
+	misses     []miss          // of every lap, in order
+	restUntil  float64
+}
+
+type miss struct {
+	index int
+	outcome
 }
 
 // A client is whoever waits for a task.
@@ -65,6 +81,8 @@ const (
 	noRoute
 	noProgress
 	fault
+	timedOut
+	anyOther // stands for the rest, in a table of codes
 )
 
 func (o outcome) state() uint8 {
@@ -78,8 +96,14 @@ func (o outcome) state() uint8 {
 	}
 }
 
-func (t *task) check() error {
+func (t *task) check(method nodes.Method) error {
 	switch {
+	case t.refusal != nil:
+		return t.refusal
+	case t.routine != nil && method != nodes.Full:
+		return fmt.Errorf("the method %s only drives to goals; use the method %s", method, nodes.Full)
+	case t.local:
+		return nil
 	case len(t.poses) == 0:
 		return errors.New("the request has no poses")
 	case len(t.poses) > MaxWaypoints:
@@ -104,7 +128,8 @@ func (t *task) name(index int) string {
 
 // begin replaces the present task, unless the new one makes no sense.
 func (m *mission) begin(t *task) {
-	if err := t.check(); err != nil {
+	t.began = m.elapsed()
+	if err := t.check(m.settings.Method); err != nil {
 		refusal := outcome{cause: invalid, reason: err.Error()}
 		if m.task == nil {
 			m.goal.ID++
@@ -119,7 +144,7 @@ func (m *mission) begin(t *task) {
 		replaced := outcome{cause: interrupted, reason: "a new goal replaced this one"}
 		old.client.finish(old, m.closeExpedition(old.expedition, replaced))
 	}
-	m.task, t.began, t.missed = t, m.elapsed(), map[int]outcome{}
+	m.task, t.missed, m.leg = t, map[int]outcome{}, leg{}
 	m.goal, m.detour = msgs.Goal{ID: m.goal.ID + 1}, nil
 	m.status = msgs.MissionStatus{State: msgs.MissionActive}
 	m.setOut()
@@ -133,10 +158,10 @@ func (m *mission) begin(t *task) {
 func (m *mission) setOut() {
 	failure := m.place(m.task)
 	switch {
-	case failure.cause == reached && m.whereabouts.Lost:
+	case failure.cause == reached && m.whereabouts.Lost && !m.task.local:
 		m.beginDetour()
 	case failure.cause == reached:
-		m.startLeg()
+		m.resume()
 	case failure.cause == invalid || m.elapsed()-m.task.began > framesWait:
 		m.end(failure)
 	}
@@ -145,7 +170,7 @@ func (m *mission) setOut() {
 // place transforms a task's poses, once, so that it does not matter how long tf remembers their stamps.
 func (m *mission) place(t *task) outcome {
 	s := m.settings
-	if w := &m.whereabouts; w.Lost && !w.Searching {
+	if w := &m.whereabouts; w.Lost && !w.Searching && !t.local {
 		return outcome{cause: noTransform, reason: w.Reason}
 	}
 	if !m.locate() {
@@ -213,20 +238,24 @@ func (m *mission) startLeg() {
 // driveTo starts a leg, on which a shut way is waited for with the given patience.
 func (m *mission) driveTo(goal msgs.Goal, patience float64) {
 	m.goal, m.goal.Active = goal, true
-	now, away := m.elapsed(), m.offset()
-	m.status.Remaining = away.distance
-	m.leg = leg{
-		arrival:  arrival{passing: goal.Passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
-		progress: newProgress(now, m.pose, m.settings),
-		search:   search{patience: patience, nearest: away.distance, answered: now},
-		healthy:  now, heard: now,
-	}
-	if m.leg.arrival.alreadyThere(away, m.base.Velocity) {
+	m.beginLeg(patience)
+	if m.leg.arrival.alreadyThere(m.offset(), m.base.Velocity) {
 		// Leaving the end of the leg to the ticks bounds the work on endless laps of such poses.
 		m.leg.held, m.leg.arrival.announced = true, true
 	}
 	m.publishGoal()
 	m.publishStatus()
+}
+
+func (m *mission) beginLeg(patience float64) {
+	now, away := m.elapsed(), m.offset()
+	m.status.Remaining = away.distance
+	m.leg = leg{
+		arrival:  arrival{passing: m.goal.Passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
+		progress: newProgress(now, m.pose, m.settings),
+		search:   search{patience: patience, nearest: away.distance, answered: now},
+		healthy:  now, heard: now,
+	}
 }
 
 // endLeg goes on to the next waypoint, if there is one and the task allows it.
@@ -236,9 +265,13 @@ func (m *mission) endLeg(o outcome) {
 		m.endExploringLeg(o)
 		return
 	}
+	if t.routine != nil {
+		t.routine.legEnded(o)
+		return
+	}
 	delete(t.missed, t.index)
 	if o.cause != reached {
-		t.missed[t.index] = o
+		t.noteMiss(o)
 		if len(t.poses) > 1 {
 			o.reason = t.name(t.index) + ": " + o.reason
 		}
@@ -247,7 +280,25 @@ func (m *mission) endLeg(o outcome) {
 			return
 		}
 		m.node.Log().Warn("passing over " + o.reason)
+	} else if t.waits != nil && t.waits[t.index] > 0 {
+		m.node.Log().Info(fmt.Sprintf("standing at %s for %g s", t.name(t.index), t.waits[t.index]))
+		t.restUntil = m.elapsed() + t.waits[t.index]
+		m.stand()
+		return
 	}
+	m.nextLeg()
+}
+
+// noteMiss bounds the misses of endless laps: once there are many, it keeps only those of waypoints not yet listed.
+func (t *task) noteMiss(o outcome) {
+	t.missed[t.index] = o
+	if len(t.misses) < MaxWaypoints || !slices.ContainsFunc(t.misses, func(m miss) bool { return m.index == t.index }) {
+		t.misses = append(t.misses, miss{t.index, o})
+	}
+}
+
+func (m *mission) nextLeg() {
+	t := m.task
 	if t.index++; t.index == len(t.poses) {
 		if t.laps == 0 {
 			m.end(outcome{})
@@ -275,6 +326,9 @@ func (m *mission) conclude(t *task, o outcome) {
 	case o.cause == reached && t.expedition != nil:
 		m.status.Remaining, m.status.Warning = 0, t.expedition.notes
 		m.node.Log().Info(strings.TrimSuffix("explored the floor, and came back; "+m.status.Warning, "; "))
+	case o.cause == reached && t.success != "":
+		m.status.Remaining = 0
+		m.node.Log().Info(t.success)
 	case o.cause == reached:
 		m.status.Remaining, m.status.Warning = 0, m.caveat()
 		o.reason = m.announceArrival()

@@ -47,7 +47,7 @@ func newFull(o *objective) *full {
 
 func (f *full) reset() {
 	f.situation, f.settled = trajectory.Situation{}, false
-	f.nearest = math.Inf(1)
+	f.nearest, f.waypoints = math.Inf(1), f.waypoints[:0]
 	f.delay.Reset()
 }
 
@@ -69,7 +69,11 @@ func (f *full) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) 
 	} else {
 		f.settled = false
 	}
-	f.sampler.Sample(t, &d.Set)
+	if f.goal.Way == msgs.WayExact || f.goal.Way == msgs.WayTeleop {
+		f.sampleOnly(&d.Set)
+	} else {
+		f.sampler.Sample(t, &d.Set)
+	}
 	scene := d.Scene(f.robot, s)
 	scene.Held = f.held(now, d.Remaining)
 	behavior.Progress{}.Price(&scene, &d.Opinion)
@@ -88,6 +92,8 @@ func (f *full) held(now, remaining float64) float64 {
 func (f *full) setPath(here geom.Pose) bool {
 	t := &f.situation
 	switch {
+	case f.goal.Way != msgs.WayPlanned:
+		return f.setCourse()
 	case f.routed() && t.Planned && f.route.Serial == f.serial:
 		return true
 	case f.routed():
@@ -98,16 +104,26 @@ func (f *full) setPath(here geom.Pose) bool {
 		f.waypoints = append(f.waypoints[:0], robot.Waypoint{Pose: here, Clearance: math.Inf(1)}, robot.Waypoint{Pose: f.goal.Pose, Clearance: math.Inf(1)})
 	}
 	t.Planned, t.Progress = f.routed() && len(f.waypoints) > 0, trajectory.Progress{}
+	f.takeWaypoints()
+	return len(f.waypoints) > 0
+}
+
+func (f *full) takeWaypoints() {
 	if len(f.waypoints) == 0 {
-		return false
+		return
 	}
-	f.path.Passing, f.path.Crawl = f.goal.Passing, min(1.5*motion.Creep, f.goal.Tolerance)
+	f.path.Passing, f.path.Crawl, f.path.TopSpeed = f.goal.Passing, min(1.5*motion.Creep, f.goal.Tolerance), math.Inf(1)
+	if f.goal.Way == msgs.WayExact && f.goal.SpeedLimit > 0 {
+		f.path.TopSpeed = f.goal.SpeedLimit
+	}
 	f.path.Set(f.waypoints)
-	return true
 }
 
 // hasArrived reports whether all that is left is to face the goal's heading, where there is room to.
 func (f *full) hasArrived(here *motion.State) bool {
+	if f.goal.Way != msgs.WayPlanned {
+		return f.endsCourse(here)
+	}
 	t := &f.situation
 	rest := here.Advance(here.Velocity, f.robot.MotorLag)
 	toGoal := rest.Position().Dist(f.goal.Pose.Position())

@@ -27,6 +27,7 @@ type objective struct {
 
 	goal    msgs.Goal
 	route   msgs.Route
+	course  msgs.Route
 	heardAt float64 // when the goal or its latest route came
 
 	restrictions restrictions
@@ -46,6 +47,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	o.listenForRestrictions()
 	bus.Subscribe(n, topics.Goal, o.onGoal)
 	bus.Subscribe(n, topics.Route, o.onRoute)
+	bus.Subscribe(n, topics.Course, func(m *msgs.Route) { bus.Copy(&o.course, m) })
 	bus.Subscribe(n, topics.Surroundings, o.onSurroundings)
 	n.OnTimeJump(func() {
 		o.heardAt, o.route.Found = n.Now(), false
@@ -73,10 +75,11 @@ func (o *objective) onSurroundings(s *msgs.Surroundings) {
 	d.Opinion.Abstain()
 	*d = msgs.Directions{Header: s.Header, Tick: s.Tick, GoalID: o.goal.ID, Set: d.Set, Opinion: d.Opinion, Zones: zone.Constraints{Fence: d.Zones.Fence[:0]}}
 	odom, placed := o.frames.Pose(o.goal.Header.FrameID, o.settings.OdomFrame, tf.Latest)
-	d.Active = o.goal.Active && placed
+	onMap, located := o.frames.Pose(o.settings.MapFrame, o.settings.OdomFrame, tf.Latest) // for the zones
+	d.Active, d.Berth = o.goal.Active && placed && located, o.goal.Berth
 	if d.Active {
 		d.Goal = aimAt(odom.Local(o.goal.Pose.Position()), s.Pose)
-		o.restrict(s, odom, &d.Zones)
+		o.restrict(s, onMap, &d.Zones)
 		o.method.direct(s, odom, d)
 	}
 	o.out.Publish(d)

@@ -73,6 +73,7 @@ type node struct {
 // Start runs the planner on n.
 func Start(n bus.Node, settings *nodes.Settings) {
 	if !settings.Plans() {
+		refuseQueries(n)
 		return
 	}
 	p := &node{
@@ -99,6 +100,7 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		bus.Subscribe(n, topics.Zones, p.onZones)
 	}
 	bus.Subscribe(n, topics.Goal, p.onGoal)
+	p.serveQueries()
 	n.Every(period, p.tick)
 	n.Every(roadmapPeriod, p.publishRoadmap)
 	n.OnTimeJump(func() {
@@ -160,8 +162,9 @@ func (p *node) onRecheck(m *msgs.Recheck) {
 }
 
 func (p *node) onGoal(goal *msgs.Goal) {
-	fresh := goal.ID != p.goal.ID || goal.Active != p.goal.Active || goal.Pose != p.goal.Pose
-	p.goal = *goal
+	active := goal.Active && goal.Way == msgs.WayPlanned
+	fresh := goal.ID != p.goal.ID || active != p.goal.Active || active && goal.Pose != p.goal.Pose
+	p.goal, p.goal.Active = *goal, active
 	if fresh {
 		p.goalSince = p.Now()
 		p.world.doubtRemnants(false)

@@ -1,6 +1,10 @@
 package robot
 
-import "modnav/pkg/geom"
+import (
+	"math"
+
+	"modnav/pkg/geom"
+)
 
 // Gear is how the body gets to a waypoint from the one before.
 type Gear uint8
@@ -22,6 +26,14 @@ type Waypoint struct {
 	// Clearance is from the nearest obstacle to the turning centre. Where the heading matters, it is that of a disc
 	// as wide as the body with as much room to spare.
 	Clearance float64
+}
+
+// Stride is the length of the step from a pose to a waypoint. A turn on the spot counts as the way of the farthest point.
+func (r *Robot) Stride(from geom.Pose, to Waypoint) float64 {
+	if to.Gear == Spin {
+		return r.Footprint.Reach() * math.Abs(geom.Wrap(to.Yaw-from.Yaw))
+	}
+	return to.Position().Sub(from.Position()).Len()
 }
 
 // Spins reports whether the robot can turn on the spot.

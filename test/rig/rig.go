@@ -68,8 +68,14 @@ func Robot(t T, name string) robots.Spec {
 // Start returns a rig with no goal yet. Each prepare is called before any node starts.
 func Start(t T, scenario *sim.Scenario, prepare ...func(*Rig)) *Rig {
 	t.Helper()
+	return StartSeeded(t, scenario, 1, prepare...)
+}
+
+// StartSeeded is Start with other random numbers.
+func StartSeeded(t T, scenario *sim.Scenario, seed uint64, prepare ...func(*Rig)) *Rig {
+	t.Helper()
 	r := &Rig{t: t}
-	_, err := runner.Start(scenario, runner.Options{Seed: 1, Log: slog.NewTextHandler(&r.Log, nil), Prepare: func(s *runner.Session) error {
+	_, err := runner.Start(scenario, runner.Options{Seed: seed, Log: slog.NewTextHandler(&r.Log, nil), Prepare: func(s *runner.Session) error {
 		r.Session = s
 		r.Bus.Jump(epoch)
 		r.listen()

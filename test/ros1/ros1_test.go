@@ -43,6 +43,7 @@ func TestOnROS1(t *testing.T) {
 		{"roslaunch explores and saves its map", launchExplores},
 		{"one process drives the Pioneer emulator", pioneerDrives},
 		{"cancel and SIGTERM end in zero", lastCommandIsZero},
+		{"actionlib's client drives by move_base", moveBaseAnswers},
 		{"mistakes are named", mistakesAreNamed},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(g.under(t)) })
@@ -144,6 +145,14 @@ func lastCommandIsZero(g *graph) {
 	g.must(stack.command.Process.Signal(syscall.SIGTERM))
 	stack.expectStatus(0)
 	g.eventually("a last command of zero", stopped)
+}
+
+func moveBaseAnswers(g *graph) {
+	scenario := "_scenario:=" + g.write("clear.yaml", fmt.Sprintf(room, "jackal", 1.5))
+	g.modnav("sim", "__ns:=action", scenario)
+	g.modnav("all", "__ns:=action", scenario).await("ready for a goal")
+	client := g.start("/usr/bin/python3", "move_base_client.py", "__ns:=action") // Debian's, which has ROS 1
+	client.await("cancelled: 2 the goal was cancelled").await("near: 3").await("nonsense: 4 the goal holds NaN").expectStatus(0)
 }
 
 func mistakesAreNamed(g *graph) {

@@ -24,7 +24,7 @@ wheels_install() {
 		patchelf --print-needed "$library" | sed -n '/_py.so$/s/^/--remove-needed /p' | xargs patchelf "$library"
 	done
 	wheels_activate
-	for package in tf2_msgs nav2_msgs; do
+	for package in tf2_msgs geographic_msgs nav2_msgs; do
 		cmake -G Ninja -S "$wheels_tests/interfaces/$package" -B "$wheels/build/$package" --log-level=ERROR -Wno-dev \
 			-DCMAKE_INSTALL_PREFIX="$wheels" -DCMAKE_INSTALL_MESSAGE=NEVER -DBUILD_TESTING=OFF
 		cmake --build "$wheels/build/$package" --target install -- --quiet

@@ -51,6 +51,7 @@ type Scene struct {
 	TimeMargin float64
 	// RangeOnly says that the points come from rangers alone.
 	RangeOnly bool
+	Berth     Berth
 }
 
 // Checker answers for one robot in its latest scene.
@@ -84,8 +85,8 @@ func (c *Checker) Load(s *Scene) {
 	if over := motion.Travel(c.start); over > r.MaxSpeed {
 		c.radius += r.StoppingDistance(over)
 	}
-	c.solid, c.clearance = c.gather(c.solid[:0], s.Solid, s.Start.Pose)
-	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s.Start.Pose)
+	c.solid, c.clearance = c.gather(c.solid[:0], s.Solid, s)
+	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s)
 	c.company.Set(r, s.Company, s.Start.Position(), 0, s.Lead)
 	c.company.localise(s.Start.Pose)
 	c.roomiest = max(c.roomiest, c.clearance)
@@ -105,10 +106,14 @@ func MarginShare(body geom.Footprint, rangeOnly bool, roomiest float64) float64 
 	}
 }
 
-func (c *Checker) gather(near []nearPoint, points []geom.Vec, start geom.Pose) (_ []nearPoint, least float64) {
+func (c *Checker) gather(near []nearPoint, points []geom.Vec, s *Scene) (_ []nearPoint, least float64) {
+	start := s.Start.Pose
 	heading := geom.Unit(start.Yaw)
 	least = math.Inf(1)
 	for _, point := range points {
+		if s.Berth.Active {
+			point = s.Berth.yield(&c.robot.Footprint, point)
+		}
 		local := point.Sub(start.Position()).Unrotate(heading)
 		distance := local.Len()
 		if distance >= c.radius {

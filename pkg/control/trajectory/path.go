@@ -22,6 +22,8 @@ type Path struct {
 	// Passing says that the robot need not stop at the end. Otherwise it comes to it at Crawl.
 	Passing bool
 	Crawl   float64
+	// TopSpeed holds all along the path.
+	TopSpeed float64
 
 	robot  *robot.Robot
 	points []pathPoint
@@ -40,7 +42,9 @@ type pathPoint struct {
 }
 
 // NewPath returns an empty path for a robot.
-func NewPath(r *robot.Robot) *Path { return &Path{robot: r, Crawl: motion.Creep} }
+func NewPath(r *robot.Robot) *Path {
+	return &Path{robot: r, Crawl: motion.Creep, TopSpeed: math.Inf(1)}
+}
 
 // Set starts on a route of at least one waypoint.
 func (p *Path) Set(route []robot.Waypoint) {
@@ -52,12 +56,8 @@ func (p *Path) Set(route []robot.Waypoint) {
 		if i > 0 {
 			before := &p.points[i-1]
 			step := w.Position().Sub(before.Position())
-			length := step.Len()
-			point.Yaw, before.onwards = before.Yaw+geom.Wrap(w.Yaw-before.Yaw), step.Scale(1/max(length, 1e-9))
-			if w.Gear == robot.Spin {
-				length = body.Reach() * math.Abs(point.Yaw-before.Yaw)
-			}
-			point.along = before.along + length
+			point.Yaw, before.onwards = before.Yaw+geom.Wrap(w.Yaw-before.Yaw), step.Scale(1/max(step.Len(), 1e-9))
+			point.along = before.along + p.robot.Stride(before.Pose, w)
 		}
 		p.points = append(p.points, point)
 	}
@@ -119,6 +119,7 @@ func (p *Path) setSpeeds() {
 			here.bend = (after.Yaw - before.Yaw) / max(after.along-before.along, 1e-9)
 			here.speed = min(gearLimit(r, next.Gear), gapLimit(r, min(here.Clearance, next.Clearance)), p.steeringLimit(i))
 		}
+		here.speed = min(here.speed, p.TopSpeed)
 		length := next.along - here.along
 		if here.legEnd > i+1 {
 			here.speed = min(here.speed, math.Sqrt(next.speed*next.speed+1.6*r.MaxAcceleration*length))

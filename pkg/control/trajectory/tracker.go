@@ -8,8 +8,8 @@ import (
 	"modnav/pkg/robot"
 )
 
-// legSlack is how near to the end of a leg counts as there.
-const legSlack = 0.004
+// LegSlack is how near to the end of a leg counts as there.
+const LegSlack = 0.004
 
 // Progress is how far along a path the robot is.
 type Progress struct {
@@ -46,7 +46,7 @@ func (p *Path) Advance(at Progress, s *motion.State) Progress {
 		}
 		at.along = next.along - left
 		if here.legEnd == at.segment+1 {
-			left -= legSlack + min(speed, 2*motion.Creep)*(p.robot.MotorLag+motion.TickPeriod(p.robot)/2)
+			left -= LegSlack + min(speed, 2*motion.Creep)*(p.robot.MotorLag+motion.TickPeriod(p.robot)/2)
 		}
 		// The end of a free route is a place to be reached, not a line to be crossed.
 		if left > 0 || next.Gear == robot.Free && at.segment+1 == p.last() {

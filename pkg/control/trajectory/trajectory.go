@@ -94,23 +94,25 @@ const (
 	Modulated
 	People
 	Restricted
+	Teleoperated
 )
 
 func (l Limit) String() string {
 	names := [...]string{
-		FullSpeed:   "full speed",
-		Bend:        "the route bends or ends",
-		Turning:     "turning to the heading",
-		Manoeuvring: "keeping to a tight route",
-		Avoiding:    "giving way",
-		Braking:     "keeping room to brake",
-		Doubt:       "sensors in doubt",
-		Boxed:       "no room to move",
-		Waiting:     "waiting for a route",
-		AtGoal:      "at the goal",
-		Modulated:   "the heading error and the confidence",
-		People:      "people are near, or could step out",
-		Restricted:  "a zone or a speed limit",
+		FullSpeed:    "full speed",
+		Bend:         "the route bends or ends",
+		Turning:      "turning to the heading",
+		Manoeuvring:  "keeping to a tight route",
+		Avoiding:     "giving way",
+		Braking:      "keeping room to brake",
+		Doubt:        "sensors in doubt",
+		Boxed:        "no room to move",
+		Waiting:      "waiting for a route",
+		AtGoal:       "at the goal",
+		Modulated:    "the heading error and the confidence",
+		People:       "people are near, or could step out",
+		Restricted:   "a zone or a speed limit",
+		Teleoperated: "as a person commands",
 	}
 	if int(l) >= len(names) {
 		return ""

@@ -14,7 +14,9 @@ import (
 
 const (
 	keptResults = 32
-	maxWaiting  = 64 // requests for one goal's result
+	// maxWaiting bounds the requests that wait for one goal's result. Only a client that polls sends more, and it is
+	// told at once that the goal is still under way.
+	maxWaiting = 1024
 )
 
 // Handler does the work of an action.
@@ -75,6 +77,17 @@ func Serve[G, R, F any](n bus.Node, name string, h Handler[G, R, F]) {
 	bus.Serve(n, name+"/_action/get_result", s.onGetResult)
 }
 
+// Refuse offers an action that aborts every goal at once with a result. To reject a goal would give no reason.
+func Refuse[G, R, F any](n bus.Node, name, reason string, result R) {
+	Serve(n, name, Handler[G, R, F]{
+		Accept: func() bool { return true },
+		Start: func(_ *G, goal *Goal[R, F]) {
+			n.Log().Warn("refused a goal of " + name + ": " + reason)
+			goal.End(msgs.StatusAborted, result)
+		},
+	})
+}
+
 func (s *server[R, F]) find(id msgs.UUID) *Goal[R, F] {
 	if i := slices.IndexFunc(s.goals, func(g *Goal[R, F]) bool { return g.info.GoalID == id }); i >= 0 {
 		return s.goals[i]
@@ -114,14 +127,17 @@ func (s *server[R, F]) choose(want msgs.GoalInfo) (goals []*Goal[R, F], response
 
 func (s *server[R, F]) onGetResult(r *msgs.GetResultRequest[R], reply func(*msgs.GetResultResponse[R])) {
 	switch g := s.find(r.GoalID); {
-	case g == nil || len(g.waiting) == maxWaiting:
+	case g == nil:
 		reply(&msgs.GetResultResponse[R]{Status: msgs.StatusUnknown})
-	case g.ended():
+	case g.ended() || len(g.waiting) == maxWaiting:
 		reply(&g.outcome)
 	default:
 		g.waiting = append(g.waiting, reply)
 	}
 }
+
+// Cancelled reports whether the goal has been asked to end, and has yet to.
+func (g *Goal[R, F]) Cancelled() bool { return g.outcome.Status == msgs.StatusCanceling }
 
 func (g *Goal[R, F]) ended() bool { return g.outcome.Status >= msgs.StatusSucceeded }
 
@@ -145,7 +161,8 @@ func (g *Goal[R, F]) Report(build func() F) {
 func (g *Goal[R, F]) End(status int8, result R) {
 	g.outcome.Result = result
 	g.set(status)
-	for _, reply := range g.waiting {
+	// Every client hears all the answers, and keeps only the last few. The earliest to ask is likeliest not to ask again.
+	for _, reply := range slices.Backward(g.waiting) {
 		reply(&g.outcome)
 	}
 	g.waiting = nil

@@ -80,6 +80,24 @@ func TestCancelPolicy(t *testing.T) {
 	}
 }
 
+// Open-RMF's adapter asks over and over, and plans again if it is told UNKNOWN.
+func TestAClientThatPollsIsNeverToldThatItsGoalIsUnknown(t *testing.T) {
+	c := newCounter(t)
+	c.send(1)
+	answers := make([]int8, 3000)
+	for i := range answers {
+		request := &msgs.GetResultRequest[number]{GoalID: id(1)}
+		if err := inproc.Call(c.bus, "count/_action/get_result", request, func(r *msgs.GetResultResponse[number]) { answers[i] = r.Status }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c.goals[0].End(msgs.StatusSucceeded, number{})
+	want := slices.Concat(slices.Repeat([]int8{msgs.StatusSucceeded}, 1024), slices.Repeat([]int8{msgs.StatusExecuting}, 3000-1024))
+	if !slices.Equal(answers, want) {
+		t.Errorf("the answers run %v", slices.Compact(answers))
+	}
+}
+
 func TestRecentResultsAreKept(t *testing.T) {
 	c := newCounter(t)
 	for n := range uint8(100) {

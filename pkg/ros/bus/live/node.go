@@ -1,15 +1,19 @@
 package live
 
 import (
+	"context"
+	"errors"
 	"log/slog"
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"modnav/pkg/ros/bus"
+	"modnav/pkg/ros/wire"
 )
 
 // Node is a bus.Node in real time.
@@ -60,11 +64,27 @@ func (e event) handle() {
 // Name is the name that the node was made with, before any remapping.
 func (n *Node) Name() string { return n.name }
 
+// Distro is the release of ROS that the node speaks.
+func (n *Node) Distro() wire.Distro { return n.bus.transport.Distro() }
+
 // Log writes to the transport's log.
 func (n *Node) Log() *slog.Logger { return n.log }
 
 // Rand is seeded anew in every run.
 func (n *Node) Rand() *rand.Rand { return n.rand }
+
+// lack logs why a topic or a service is silent. An action has five of those, and gets one line. It is no fault that an
+// older distribution does not have the type.
+func (n *Node) lack(verb, name string, err error) {
+	name, part, _ := strings.Cut(name, "/_action/")
+	level := slog.LevelWarn
+	if errors.Is(err, errors.ErrUnsupported) {
+		level = slog.LevelInfo
+	}
+	if part == "" || part == "send_goal" {
+		n.log.Log(context.Background(), level, "cannot "+verb+" "+name+": "+err.Error())
+	}
+}
 
 // OnTimeJump implements bus.Node.
 func (n *Node) OnTimeJump(reset func()) { n.onJump = append(n.onJump, reset) }

@@ -209,7 +209,7 @@ type outlet struct {
 func (n *Node) Advertise(c topics.Channel) bus.Outlet {
 	o := &outlet{owner: n, topic: n.topic(c.Name, c.Type), latches: c.QoS.Latched, bestEffort: c.QoS.BestEffort}
 	if writer, err := n.link.Advertise(c); err != nil {
-		n.log.Warn("cannot publish " + c.Name + ": " + err.Error())
+		n.lack("publish", c.Name, err)
 	} else {
 		o.writer = writer
 	}
@@ -287,6 +287,6 @@ func (n *Node) Offer(name string, request, response reflect.Type, handle func(an
 		n.Post(func() { handle(message, func(answer any) { reply(out.Append(nil, answer)) }) })
 	})
 	if err != nil {
-		n.log.Warn("cannot serve " + name + ": " + err.Error())
+		n.lack("serve", name, err)
 	}
 }

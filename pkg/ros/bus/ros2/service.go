@@ -31,11 +31,15 @@ import (
 // A client may be heard before it can be answered, since DDS finds the two directions separately.
 const clientPatience = 5 * time.Second
 
+// mostReplying bounds the threads that one service's answers hold, when many fall due at once.
+const mostReplying = 8
+
 type service struct {
 	*serviceSupport
-	link *link
-	name string
-	rcl  *C.rcl_service_t
+	link     *link
+	name     string
+	rcl      *C.rcl_service_t
+	replying chan struct{}
 }
 
 func (l *link) Serve(name string, request, response reflect.Type, serve func([]byte, func([]byte))) error {
@@ -50,7 +54,7 @@ func (l *link) Serve(name string, request, response reflect.Type, serve func([]b
 	if err != nil {
 		return plain(err)
 	}
-	s := &service{support, l, name, handle[C.rcl_service_t](made, "rclService")}
+	s := &service{support, l, name, handle[C.rcl_service_t](made, "rclService"), make(chan struct{}, mostReplying)}
 	announce, inbox := l.receiver.add(func(time.Duration) bool { return s.take(serve) })
 	return failure(C.rcl_service_set_on_new_request_callback(s.rcl, announce, inbox))
 }
@@ -72,10 +76,13 @@ func (s *service) take(serve func([]byte, func([]byte))) bool {
 }
 
 func (s *service) respond(id C.rmw_request_id_t, bytes []byte) {
+	began := time.Now()
+	s.replying <- struct{}{}
+	defer func() { <-s.replying }()
 	defer keepThread()()
 	response := s.response.PrepareMemory()
 	defer s.response.ReleaseMemory(response)
-	for began := time.Now(); ; {
+	for {
 		code := C.respond(s.rcl, s.response.support, response, id, (*C.uint8_t)(unsafe.SliceData(bytes)), C.size_t(len(bytes)))
 		err := failure(code)
 		if code == C.RCL_RET_TIMEOUT && time.Since(began) < clientPatience && !s.link.closing.Load() {

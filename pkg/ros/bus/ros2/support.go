@@ -14,6 +14,7 @@ static void call_with(void *function, void *argument) { ((void (*)(void *))funct
 import "C"
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -37,7 +38,7 @@ func symbol(name, library, prefix, suffix string) (unsafe.Pointer, error) {
 	defer C.free(unsafe.Pointer(function))
 	found := C.dlsym(loaded, function)
 	if found == nil {
-		return nil, fmt.Errorf("the installed %s has no %s", rosPackage, name)
+		return nil, fmt.Errorf("%w: the installed %s has no %s", errors.ErrUnsupported, rosPackage, name)
 	}
 	return found, nil
 }

@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.16)
+project(geographic_msgs)
+include(../interfaces.cmake)

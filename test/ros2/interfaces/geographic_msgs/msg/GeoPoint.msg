@@ -1,0 +1,3 @@
+float64 latitude
+float64 longitude
+float64 altitude

@@ -1,0 +1,2 @@
+GeoPoint position
+geometry_msgs/Quaternion orientation
