@@ -11,17 +11,29 @@ func init() {
 	nameService[ToggleRequest, ToggleResponse]("nav2_msgs/srv/Toggle")
 }
 
-// The goals and the feedback.
-type (
-	FollowGPSWaypointsGoal     struct{}
-	FollowGPSWaypointsFeedback struct{}
-	ComputeRouteGoal           struct{}
-	ComputeRouteFeedback       struct{}
-	TrackRouteGoal             struct{}
-	TrackRouteFeedback         struct{}
-	FollowObjectGoal           struct{}
-	FollowObjectFeedback       struct{}
-)
+// FollowGPSWaypointsGoal is the goal of nav2_msgs/FollowGPSWaypoints.
+type FollowGPSWaypointsGoal struct{}
+
+// FollowGPSWaypointsFeedback is the feedback of nav2_msgs/FollowGPSWaypoints.
+type FollowGPSWaypointsFeedback struct{}
+
+// ComputeRouteGoal is the goal of nav2_msgs/ComputeRoute.
+type ComputeRouteGoal struct{}
+
+// ComputeRouteFeedback is the feedback of nav2_msgs/ComputeRoute.
+type ComputeRouteFeedback struct{}
+
+// TrackRouteGoal is the goal of nav2_msgs/ComputeAndTrackRoute.
+type TrackRouteGoal struct{}
+
+// TrackRouteFeedback is the feedback of nav2_msgs/ComputeAndTrackRoute.
+type TrackRouteFeedback struct{}
+
+// FollowObjectGoal is the goal of nav2_msgs/FollowObject.
+type FollowObjectGoal struct{}
+
+// FollowObjectFeedback is the feedback of nav2_msgs/FollowObject.
+type FollowObjectFeedback struct{}
 
 // FollowGPSWaypointsResult is the result of nav2_msgs/FollowGPSWaypoints.
 type FollowGPSWaypointsResult struct {

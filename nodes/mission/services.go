@@ -13,13 +13,11 @@ func (m *mission) serveNav2() {
 	m.serveTeleop()
 	m.serveDocking()
 	m.refuseTheRest()
-	bus.Serve(m.node, "bt_navigator/get_state", func(_ *msgs.GetStateRequest, reply func(*msgs.GetStateResponse)) {
-		state := msgs.LifecycleActive
-		if m.paused {
-			state = msgs.LifecycleInactive
-		}
-		reply(&msgs.GetStateResponse{CurrentState: state})
-	})
+	bus.Serve(m.node, "bt_navigator/get_state", m.getState)
+	if m.settings.Mapping { // our mapper stands in for whichever of these a script waits for
+		bus.Serve(m.node, "amcl/get_state", m.getState)
+		bus.Serve(m.node, "slam_toolbox/get_state", m.getState)
+	}
 	bus.Serve(m.node, "lifecycle_manager_navigation/is_active", func(_ *msgs.TriggerRequest, reply func(*msgs.TriggerResponse)) {
 		reply(&msgs.TriggerResponse{Success: !m.paused})
 	})
@@ -30,6 +28,14 @@ func (m *mission) serveNav2() {
 			reply(&msgs.ClearEntireCostmapResponse{Success: true})
 		})
 	}
+}
+
+func (m *mission) getState(_ *msgs.GetStateRequest, reply func(*msgs.GetStateResponse)) {
+	state := msgs.LifecycleActive
+	if m.paused {
+		state = msgs.LifecycleInactive
+	}
+	reply(&msgs.GetStateResponse{CurrentState: state})
 }
 
 func (m *mission) manage(r *msgs.ManageLifecycleNodesRequest, reply func(*msgs.ManageLifecycleNodesResponse)) {

@@ -189,7 +189,7 @@ func (q *query) planLeg() {
 	s, w := q.node.settings, q.node.world
 	from, goal := q.poses[len(q.poses)-1], q.goals[q.next]
 	q.next++
-	route, err := routing.Drivable(&s.Robot, w.diagram, routing.CostModel(&s.Robot, w.rangeOnly), lattice.Request{
+	route, err := w.planAside(lattice.Request{
 		From: from, Goal: goal.Pose, HasYaw: goal.HasYaw, Tolerance: s.GoalTolerance, YawTolerance: s.YawTolerance,
 	})
 	if err != nil {
@@ -206,6 +206,21 @@ func (q *query) planLeg() {
 	if len(q.poses) > mostPoses {
 		q.failure = failure{unknownError, fmt.Sprintf("the path would have over %d poses", mostPoses)}
 	}
+}
+
+// planAside plans with the keep-out zones in force, even while the robot itself is leaving one.
+func (w *world) planAside(request lattice.Request) ([]robot.Waypoint, error) {
+	switch f := &w.fence; {
+	case f.lacking != "":
+		return nil, errors.New(f.lacking)
+	case f.zones.Bars(request.From.Position()):
+		return nil, fmt.Errorf("%w: it is a keep-out zone", voronoi.ErrStartBlocked)
+	case f.zones.Bars(request.Goal.Position()):
+		return nil, fmt.Errorf("%w: it is a keep-out zone", voronoi.ErrGoalBlocked)
+	}
+	defer w.liftFence(w.fence.lifted)
+	w.liftFence(false)
+	return routing.Drivable(w.robot, w.diagram, routing.CostModel(w.robot, w.rangeOnly), request)
 }
 
 func (w *world) codeFor(err error, from, to geom.Vec) uint16 {
@@ -256,7 +271,7 @@ func (w *world) roomAbout() func(geom.Pose) float64 {
 	const ample = 0.5
 	var points []geom.Vec
 	return func(pose geom.Pose) float64 {
-		if w.walls != nil && w.walls.At(w.walls.Cell(pose.Position())).Solid() {
+		if w.walls != nil && w.walls.At(w.walls.Cell(pose.Position())).Solid() || w.fence.zones.Bars(pose.Position()) {
 			return math.Inf(-1)
 		}
 		body, gap := &w.robot.Footprint, ample

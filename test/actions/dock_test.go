@@ -186,8 +186,8 @@ func TestDocksAndUndocksEitherWayRound(t *testing.T) {
 }
 
 func TestDockingMayTouchTheDock(t *testing.T) {
-	for _, robot := range roughRobots {
-		s := newStation(t, setting{robot: robot, seed: 1, kind: detected(false), gap: -0.012})
+	for _, robot := range []string{"service", "turtlebot3", "jackal"} {
+		s := newStation(t, setting{robot: robot, seed: 1, kind: detected(false), gap: -0.015})
 		result := s.dock(home)
 		require.True(t, result.Success, result.ErrorMsg)
 		require.True(t, s.touched, robot)
