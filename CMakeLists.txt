@@ -4,6 +4,7 @@ project(modnav)
 
 find_package(ament_cmake REQUIRED)
 find_package(builtin_interfaces REQUIRED)
+find_package(nav_msgs REQUIRED)
 find_package(rcl REQUIRED)
 find_package(rcl_action REQUIRED)
 find_package(rmw_implementation REQUIRED)
@@ -12,7 +13,7 @@ find_package(std_msgs REQUIRED)
 
 file(GLOB messages CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/msgs" msgs/msg/*.msg)
 list(TRANSFORM messages PREPEND "${PROJECT_SOURCE_DIR}/msgs:")
-rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES builtin_interfaces std_msgs)
+rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES builtin_interfaces nav_msgs std_msgs)
 
 # Go from 1.21 on fetches the toolchain that go.mod names. Ubuntu 22.04's default is older, but it has newer ones.
 file(GLOB go_folders /usr/lib/go-1.2[1-9]/bin /usr/lib/go-1.[3-9][0-9]/bin)
