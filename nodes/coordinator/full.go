@@ -28,8 +28,8 @@ func ownBehaviours(s *nodes.Settings) []behavior.Behaviour {
 const (
 	// leastWeight keeps a behaviour that the arbiter suppresses from being ignored.
 	leastWeight = 1.5
-	loyalty     = 0.97 // a new manoeuvre must cost under this share of the one under way
-	alarm       = 1.25 // a rise in price by this factor calls for every manoeuvre to be tried at once
+	loyalty     = 0.955 // a new manoeuvre must cost under this share of the one under way
+	alarm       = 1.25  // a rise in price by this factor calls for every manoeuvre to be tried at once
 )
 
 // full weighs the behaviours' prices by FDES, and drives the cheapest trajectory that is safe.

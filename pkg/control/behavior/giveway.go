@@ -105,15 +105,15 @@ func after(m *tracking.Mover, seconds float64) geom.Vec {
 // contact is dear enough that any close pass is better, while the forecast is still good.
 func contact(m *tracking.Mover, lead float64) threat {
 	at := after(m, lead)
-	return threat{from: at, to: at, margin: 0.08 + 0.05*lead, price: 200 * math.Exp(-lead), depth: 0.1}
+	return threat{from: at, to: at, margin: 0.15 + 0.1*lead, price: 200 * math.Exp(-lead), depth: 0.1}
 }
 
 // berth grows with the doubt in the forecast.
 func berth(m *tracking.Mover, lead float64) threat {
-	const least, growth = 0.18, 0.3
-	margin := least + growth*lead*min(1, 0.05+m.Velocity.Len()) + m.Deviation/2
+	const least, growth = 0.13, 0.4
+	margin := least + growth*lead*min(1, 0.08+m.Velocity.Len()) + 0.4*m.Deviation
 	at := after(m, lead)
-	return threat{from: at, to: at, margin: margin, price: 18 * least / margin, depth: margin}
+	return threat{from: at, to: at, margin: margin, price: 3.2 / margin, depth: margin}
 }
 
 // rightOfWay is where a mover is about to go, so that the robot passes behind.
@@ -126,7 +126,7 @@ const herding = 2.0
 
 // lane is priced once, whatever the weight of its sample.
 func lane(m *tracking.Mover, lead, weight float64) threat {
-	return threat{from: after(m, lead), to: after(m, lead+herding), margin: 0.2, price: 0.8 / weight, depth: 0.4}
+	return threat{from: after(m, lead), to: after(m, lead+herding), margin: 0.2, price: 1.2 / weight, depth: 0.4}
 }
 
 // swerve is where a mover could be, had it turned too recently for the robot to react, or while it was hidden.
@@ -136,7 +136,7 @@ func swerve(m *tracking.Mover, lead float64, r *robot.Robot) threat {
 	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
 	late, speed, price := min(lead, reaction)+0.4*m.Unseen, m.Velocity.Len(), 8.0
 	if m.Legs { // a person takes a few steps to turn
-		price = 2.5
+		price = 1.9
 	}
 	at := after(m, lead-late)
 	return threat{from: at, to: at, margin: speed*late + least, price: price, depth: speed*max(late, reaction) + least}

@@ -1,17 +1,15 @@
 package behavior
 
-import "modnav/pkg/geom"
-
 // In seconds.
 const (
-	avertedPrice = 6.0  // for each radian second of facing away
-	reversePrice = 0.5  // for each metre: backing away is slow and often blind
-	turnPrice    = 0.25 // for each radian more than the route turns, which looks like dithering and costs odometry its heading
+	avertedPrice = 6.0 // for each radian second of facing away
+	reversePrice = 0.9 // for each metre: backing away is slow and often blind
+	turnPrice    = 0.4 // for each radian more than the route turns, which looks like dithering and costs odometry its heading
 	detourPrice  = 0.02
 )
 
-// After being held for this many seconds, time grows dearer by as much again in each as many more, up to a factor.
-const patient, mostImpatience = 3.0, 8.0
+// After being held for this many seconds, time grows dearer by as much again in each as many more.
+const patient = 4.0
 
 // Progress prices the time by which a trajectory puts off the arrival.
 type Progress struct{}
@@ -26,7 +24,7 @@ func (Progress) Price(s *Scene, o *Opinion) {
 	route := &s.Set.Trajectories[0]
 	o.Objects = route.Blocked
 	// Waiting always looks cheaper than a close pass, so time grows dearer until one is worth it.
-	impatience := geom.Clamp(s.Held/patient, 1, mostImpatience)
+	impatience := max(1, s.Held/patient)
 	for i := range s.Set.Trajectories {
 		t := &s.Set.Trajectories[i]
 		delay := t.TimeToGo - route.TimeToGo

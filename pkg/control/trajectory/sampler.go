@@ -17,7 +17,7 @@ const (
 
 	shiftStep, widestShift = 0.015, 0.3
 	// aboutFace is the turn from the way ahead that tends to end in a full one, which costs odometry its heading.
-	aboutFace = 2.2
+	aboutFace = 2.7
 )
 
 var (
