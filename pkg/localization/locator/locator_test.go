@@ -51,6 +51,16 @@ func TestACoveredLidarLosesThePoseOnlyUntilItIsUncovered(t *testing.T) {
 	requireAt(t, l, truth)
 }
 
+func TestWallsThatGoOutOfRangeDoNotLoseThePose(t *testing.T) {
+	f, truth := scantest.Corridor(8, 3), geom.Pose{X: 4, Y: 1.5}
+	l := New(f.Map)
+	l.Suggest(matching.Estimate{Pose: truth}, geom.Pose{})
+	l.Add(scanAt(f, truth), geom.Pose{})
+	f.Range = 1.1
+	l.Add(scanAt(f, truth), geom.Pose{})
+	requireAt(t, l, truth)
+}
+
 func TestAMapWithNothingToMatchNeverLocates(t *testing.T) {
 	scan := scanAt(scantest.Corridor(8, 3), geom.Pose{X: 2, Y: 2})
 	for _, m := range []*grid.Map{grid.New(1, 1, 0.05, geom.Pose{}), grid.New(99, 99, 0.05, geom.Pose{}), scantest.Solid(2, 2).Map} {

@@ -15,7 +15,7 @@ const (
 	// The view has changed all at once if only this share of the points that usually match still do.
 	severingShare = 0.35
 	fewestMatched = 25
-	// It has jolted if this share do, and the rest are not merely hidden. Two corridors may differ by no more.
+	// It has jolted if this share do. Two corridors may differ by no more.
 	joltingShare = 0.75
 
 	// Lidar odometry wanders by at least this much, in m and in rad, for each √m.
@@ -74,9 +74,10 @@ func (o *odometry) follow(points, sample []matching.Point, wheelsAt geom.Pose) (
 		if o.keys > 0 && float64(len(points))-matched > 2*fewestMatched { // as when a lidar is uncovered
 			how = jolted
 		}
+	case m.Fit >= joltingShare*o.fit: // the rest is merely hidden, or has gone out of range
 	case matched < severingShare*o.matched:
 		how = broken
-	case matched < joltingShare*o.matched && m.Fit < joltingShare*o.fit:
+	case matched < joltingShare*o.matched:
 		how = jolted
 	}
 	if how == broken {
