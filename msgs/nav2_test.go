@@ -36,8 +36,10 @@ func TestNav2Layouts(t *testing.T) {
 		reflect.TypeFor[msgs.FollowWaypointsResult](): {
 			"int32[] missed_waypoints", "MissedWaypoint[] missed_waypoints," + failure, "WaypointStatus[] missed_waypoints," + failure,
 		},
-		reflect.TypeFor[msgs.ClearEntireCostmapRequest]():  {"Empty request", "", "", "string[] plugins"},
-		reflect.TypeFor[msgs.ClearEntireCostmapResponse](): {"Empty response", "", "", "bool success"},
+		reflect.TypeFor[msgs.ClearEntireCostmapRequest]():        {"Empty request", "", "", "string[] plugins"},
+		reflect.TypeFor[msgs.ClearEntireCostmapResponse]():       {"Empty response", "", "", "bool success"},
+		reflect.TypeFor[msgs.ClearCostmapAroundRobotRequest]():   {"float32 reset_distance", "", "", "float32 reset_distance,string[] plugins"},
+		reflect.TypeFor[msgs.ClearCostmapExceptRegionResponse](): {"Empty response", "", "", "bool success"},
 		reflect.TypeFor[msgs.SaveMapRequest](): {
 			"string map_topic,string map_url,string image_format,string map_mode,float32 free_thresh,float32 occupied_thresh",
 		},

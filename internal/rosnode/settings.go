@@ -44,6 +44,7 @@ type binder struct {
 	mapFile, localization string
 	initialPose           []float64
 	commandTopic          string
+	sitePath              string
 	exploreFile           string
 	lowered               bus.Publisher[msgs.MaxSpeed] // of the mission alone
 }

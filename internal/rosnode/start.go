@@ -23,7 +23,11 @@ func (b *binder) startNode(c *stack.Config) error {
 	name := b.node.Name()
 	switch name {
 	case "localizer":
-		return b.startLocalizer(c)
+		err := b.startLocalizer(c)
+		if b.localization != external || c.ChangeMap != nil { // or the user's own map server has this name
+			b.serveLoadMap(c)
+		}
+		return err
 	case "mapper":
 		b.keepMap(c)
 	case "driver":
@@ -101,7 +105,9 @@ func (b *binder) startLocalizer(c *stack.Config) error {
 		return nil
 	}
 	if b.localization == external { // which needs the map, but must be alone in publishing the transform
-		bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), c.MapFrame), c.Map))
+		maps := bus.Advertise(n, topics.Map)
+		c.ChangeMap = func(m *grid.Map) { maps.Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), c.MapFrame), m)) }
+		c.ChangeMap(c.Map)
 		return nil
 	}
 	if len(b.initialPose) > 0 {

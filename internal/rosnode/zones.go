@@ -19,9 +19,9 @@ import (
 
 // zones is declared for every node, since each must know whether there are any. Only the planner reads the masks.
 func (b *binder) zones(c *stack.Config) {
-	var sitePath, keepOut, speed string
+	var keepOut, speed string
 	var infoTopics []string
-	b.file("site", "A file of places, zones and routes. Without it, the one beside the map: lab.site.yaml for lab.yaml.", &sitePath)
+	b.file("site", "A file of places, zones and routes. Without it, the one beside the map: lab.site.yaml for lab.yaml.", &b.sitePath)
 	b.file("keepout_mask", "A mask's YAML file, whose black cells the robot keeps out of.", &keepOut)
 	b.file("speed_mask", "A mask's YAML file, on whose grey cells the robot goes slower.", &speed)
 	b.bind(bus.Parameter{Name: "filter_info_topics", Doc: "Where nav2_msgs/CostmapFilterInfo names masks to obey.", Value: &infoTopics})
@@ -31,7 +31,7 @@ func (b *binder) zones(c *stack.Config) {
 	if b.err != nil {
 		return
 	}
-	sitePath, serves := cmp.Or(sitePath, sitefile.Beside(b.mapFile)), b.node.Name() == "planner"
+	sitePath, serves := cmp.Or(b.sitePath, sitefile.Beside(b.mapFile)), b.node.Name() == "planner"
 	var floor *grid.Map
 	if serves && sitePath != "" && b.mapFile != "" {
 		floor, b.err = mapfile.Load(b.mapFile)

@@ -101,7 +101,7 @@ func (r *reader) readPlace(name string, v yamlfile.Value) {
 
 func (r *reader) readRoute(name string, v yamlfile.Value) {
 	r.claim(name, v)
-	route, stops := site.Route{Name: name, Laps: 1}, v
+	route, stops := site.Itinerary{Name: name, Laps: 1}, v
 	if v.IsMapping() {
 		f := v.Fields("stops", "laps")
 		stops, route.Laps = f.Get("stops"), readLaps(f.Get("laps"))

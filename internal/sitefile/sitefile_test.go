@@ -41,7 +41,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	require.NoError(t, err)
 	kitchen := site.Place{Name: "Küche", Pose: geom.Pose{X: 4, Y: 2.5, Yaw: 1.57}, HasYaw: true}
 	patrol, _ := want.Route("patrol")
-	require.Equal(t, site.Route{Name: "patrol", Laps: site.Forever, Stops: []site.Stop{
+	require.Equal(t, site.Itinerary{Name: "patrol", Laps: site.Forever, Stops: []site.Stop{
 		{Place: site.Place{Name: "room 101", Pose: geom.Pose{X: 1, Y: 1}}}, {Place: kitchen, Wait: 5},
 	}}, patrol)
 	require.Equal(t, []float64{0, 0.3}, []float64{want.Zones[0].Speed, want.Zones[1].Speed})

@@ -32,6 +32,8 @@ type Config struct {
 	Map *grid.Map
 	// InitialPose is where on that map the robot is first taken to be. With none, a pose is awaited.
 	InitialPose *geom.Pose
+	// ChangeMap is set by whoever serves a saved map, and replaces it.
+	ChangeMap func(*grid.Map)
 	// Zones are served beside the planner. SetZones sets them.
 	Zones zoning.Sources
 	// KeepMap, if set, is given the mapper's map at shutdown, and returns where it has put it.
@@ -60,7 +62,9 @@ func Start(name string, n bus.Node, c *Config) error {
 
 	case "localizer":
 		if c.Map != nil {
-			return localizer.Start(n, &c.Settings, c.Map, c.InitialPose)
+			var err error
+			c.ChangeMap, err = localizer.Start(n, &c.Settings, c.Map, c.InitialPose)
+			return err
 		}
 
 	case "mapper":
@@ -70,9 +74,7 @@ func Start(name string, n bus.Node, c *Config) error {
 
 	case "planner":
 		planner.Start(n, &c.Settings)
-		if c.Zones.Any() {
-			return zoning.Serve(n, &c.Settings, c.Zones)
-		}
+		return zoning.Serve(n, &c.Settings, c.Zones)
 
 	case "objective":
 		return objective.Start(n, &c.Settings)

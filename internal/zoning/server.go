@@ -12,6 +12,7 @@ import (
 	"modnav/pkg/planning/zone"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/tf"
+	"modnav/pkg/site"
 )
 
 type server struct {
@@ -23,7 +24,7 @@ type server struct {
 	out      bus.Publisher[msgs.Zones]
 }
 
-// Serve publishes the zones, and again whenever a mask or the saved map changes.
+// Serve publishes the zones, if there are any, and again whenever a mask, the saved map or its site changes.
 func Serve(n bus.Node, settings *nodes.Settings, sources Sources) error {
 	sources.Filters = slices.Clone(sources.Filters)
 	s := &server{
@@ -45,6 +46,15 @@ func Serve(n bus.Node, settings *nodes.Settings, sources Sources) error {
 			s.walls, _ = m.Map() // the planner says what is wrong with it
 			s.update()
 		})
+	}
+	bus.Subscribe(n, topics.Site, func(m *site.Site) {
+		var own site.Site
+		bus.Copy(&own, m)
+		s.Areas = own.Zones
+		s.update()
+	})
+	if !s.Any() {
+		return nil
 	}
 	return s.publish()
 }

@@ -4,6 +4,7 @@ package topics
 
 import (
 	"modnav/msgs"
+	"modnav/pkg/site"
 )
 
 var (
@@ -35,6 +36,9 @@ var (
 	InitialPose = Topic[msgs.PoseWithCovarianceStamped]{Name: "initialpose", QoS: every}
 	AMCLPose    = Topic[msgs.PoseWithCovarianceStamped]{Name: "amcl_pose", QoS: latched}
 	Plan        = Topic[msgs.Path]{Name: "plan", QoS: newest}
+
+	GlobalCostmap = Map.Named("global_costmap/costmap")
+	LocalCostmap  = Map.Named("local_costmap/costmap")
 )
 
 // Zones and speed limits.
@@ -43,6 +47,7 @@ var (
 	FilterInfo = Topic[msgs.CostmapFilterInfo]{Name: "costmap_filter_info", QoS: latched}
 	MaxSpeed   = Topic[msgs.MaxSpeed]{Name: "max_speed", QoS: latched}
 	Zones      = Topic[msgs.Zones]{Name: "zones", QoS: latched}
+	Site       = Topic[site.Site]{Name: "site", QoS: latched} // of a map that has replaced the first
 )
 
 // For people and their tools.

@@ -61,6 +61,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	f.suite = sensors.Listen(n, s.Sources, &s.Robot, f.onReading)
 	bus.Subscribe(n, topics.Recheck, f.onRecheck)
 	bus.Subscribe(n, topics.Goal, f.onGoal)
+	f.serveClearing()
 	n.Every(f.period, f.onTimer)
 	n.OnTimeJump(f.reset)
 	return nil

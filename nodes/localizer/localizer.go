@@ -10,7 +10,6 @@ import (
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/geom"
-	"modnav/pkg/localization/locator"
 	"modnav/pkg/localization/matching"
 	"modnav/pkg/localization/mcl"
 	"modnav/pkg/perception/scan"
@@ -41,26 +40,28 @@ type localizer struct {
 	covariance matching.Matrix // of the robot's pose
 
 	corrector *tf.Corrector
+	maps      bus.Publisher[msgs.OccupancyGrid]
 	poses     bus.Publisher[msgs.PoseWithCovarianceStamped]
 	pose      msgs.PoseWithCovarianceStamped
 	statuses  bus.Publisher[msgs.LocalizerStatus]
 	status    msgs.LocalizerStatus
 }
 
-// Start runs the node on a saved map. The start may be nil.
-func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Pose) error {
+// Start runs the node on a saved map. The start may be nil. Change, called from one of the node's handlers, replaces the map.
+func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Pose) (change func(*grid.Map), err error) {
 	if settings.MapFrame == settings.OdomFrame {
-		return fmt.Errorf("the map's frame and the odometry's are both %q; with a saved map they must differ", settings.MapFrame)
+		return nil, fmt.Errorf("the map's frame and the odometry's are both %q; with a saved map they must differ", settings.MapFrame)
 	}
 	l := &localizer{
-		node: n, settings: settings, saved: saved, startedAt: n.Steady(),
-		lidar:     lidarState{Locator: locator.New(saved), heardAt: math.Inf(-1)},
+		node: n, settings: settings, startedAt: n.Steady(),
+		lidar:     lidarState{heardAt: math.Inf(-1)},
 		corrector: tf.NewCorrector(n, settings.MapFrame, settings.OdomFrame),
+		maps:      bus.Advertise(n, topics.Map),
 		poses:     bus.Advertise(n, topics.AMCLPose),
 		statuses:  bus.Advertise(n, topics.LocalizerStatus),
 	}
 	l.suite = sensors.Listen(n, settings.Sources, &settings.Robot, l.onReading)
-	bus.Advertise(n, topics.Map).Publish(msgs.OccupancyGridOf(msgs.HeaderAt(n.Now(), settings.MapFrame), saved))
+	l.useMap(saved)
 	bus.Subscribe(n, topics.InitialPose, l.onInitialPose)
 	bus.Subscribe(n, topics.Goal, func(m *msgs.Goal) { l.search.driving = m.Active })
 	l.serveNav2()
@@ -69,7 +70,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 	if start != nil {
 		l.presume(*start)
 	}
-	return nil
+	return l.useMap, nil
 }
 
 func (l *localizer) onReading(s *sensors.Sensor) {

@@ -49,6 +49,8 @@ func (l *localizer) chooseLookout(status *msgs.LocalizerStatus, keep bool) {
 		cause, longest = unmatched, longestUnmatched
 	}
 	switch {
+	case l.settings.Zoned: // a robot that does not know where it is cannot keep to them
+		cause += ", and it may not search among zones"
 	case l.lidar.Astray() > longest:
 	case keep:
 		status.Lookout, status.Searching = l.status.Lookout, true

@@ -35,20 +35,22 @@ func (o *objective) listenForRestrictions() {
 		r.speedLimit = limit
 	})
 	bus.Subscribe(o.node, topics.MaxSpeed, func(m *msgs.MaxSpeed) { r.maxSpeed = m.Speed })
-	if r.unknown = o.settings.Zoned; r.unknown {
-		bus.Subscribe(o.node, topics.Zones, func(m *msgs.Zones) {
-			zones, lacking := m.Zones()
-			r.zones, r.unknown, r.margin = zones, lacking != "", 0
-		})
-	}
+	r.unknown = o.settings.Zoned
+	bus.Subscribe(o.node, topics.Zones, func(m *msgs.Zones) {
+		zones, lacking := m.Zones()
+		r.zones, r.unknown, r.margin = zones, lacking != "", 0
+	})
 }
 
 // restrict fills in what the restrictions ask at this tick. Odom is the odometry's frame in the map's.
 func (o *objective) restrict(s *msgs.Surroundings, odom geom.Pose, out *zone.Constraints) {
 	r, robot := &o.restrictions, &o.settings.Robot
+	out.Unknown, out.SpeedLimit = r.unknown, lowest(r.speedLimit, r.maxSpeed)
+	if r.zones == (zone.Zones{}) {
+		return
+	}
 	place, margin := odom.Apply(s.Pose.Position()), zone.Margin(s.RangeOnly())
-	out.Unknown = r.unknown
-	out.SpeedLimit = lowest(r.speedLimit, r.maxSpeed, r.zones.SpeedLimit(robot, place, margin))
+	out.SpeedLimit = lowest(out.SpeedLimit, r.zones.SpeedLimit(robot, place, margin))
 	out.Leaving = o.routed() && o.route.Cause == msgs.CauseInZone || r.zones.Bars(place)
 	if r.margin != margin {
 		r.fence, r.margin = r.zones.Fence(margin/2), margin

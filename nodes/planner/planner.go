@@ -15,6 +15,7 @@ import (
 	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/tracking"
+	"modnav/pkg/planning/grid"
 	"modnav/pkg/planning/lattice"
 	"modnav/pkg/planning/voronoi"
 	"modnav/pkg/robot"
@@ -64,6 +65,8 @@ type node struct {
 	publish   func() // publishRoute, bound once so that a tick does not allocate
 	vertices  []voronoi.Vertex
 	roadmap   msgs.Roadmap
+	givenMap  *grid.Map // as it came, with its unknown space
+	costmaps  [len(costmapServices)]costmapView
 
 	routes   bus.Publisher[msgs.Route]
 	roadmaps bus.Publisher[msgs.Roadmap]
@@ -74,6 +77,7 @@ type node struct {
 func Start(n bus.Node, settings *nodes.Settings) {
 	if !settings.Plans() {
 		refuseQueries(n)
+		refuseCostmaps(n)
 		return
 	}
 	p := &node{
@@ -97,12 +101,16 @@ func Start(n bus.Node, settings *nodes.Settings) {
 	}
 	if settings.Zoned {
 		p.world.fence.lacking = zonesAwaited
-		bus.Subscribe(n, topics.Zones, p.onZones)
 	}
+	bus.Subscribe(n, topics.Zones, p.onZones)
 	bus.Subscribe(n, topics.Goal, p.onGoal)
 	p.serveQueries()
 	n.Every(period, p.tick)
-	n.Every(roadmapPeriod, p.publishRoadmap)
+	n.Every(roadmapPeriod, func() {
+		p.publishRoadmap()
+		p.publishCostmaps()
+	})
+	p.serveCostmaps()
 	n.OnTimeJump(func() {
 		p.world.forgetSensed()
 		p.hasPose, p.goalSince = false, n.Now()
@@ -117,7 +125,7 @@ func (p *node) onMap(message *msgs.OccupancyGrid) {
 	}
 	m, err := message.Map()
 	if err == nil {
-		if p.settings.SLAM {
+		if p.givenMap = m; p.settings.SLAM {
 			m = m.Opened(beyondTheMap)
 		}
 		err = p.world.setMap(m)
@@ -176,7 +184,7 @@ func (p *node) onGoal(goal *msgs.Goal) {
 func (p *node) dropRoute() {
 	p.route.Found, p.plannedAt = false, math.Inf(-1)
 	p.fitter.reset()
-	p.standoff = standoff{}
+	p.standoff, p.world.fence.hasExit = standoff{}, false
 	p.watch = watch{way: p.watch.way[:0]}
 }
 

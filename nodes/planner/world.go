@@ -74,8 +74,8 @@ func newWorld(r *robot.Robot) *world {
 // use moves the sensed cells to a new diagram.
 func (w *world) use(d *voronoi.Diagram) {
 	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, routing.CostModel(w.robot, w.rangeOnly)), true
-	w.bodies, w.fence.lifted = w.bodies[:0], true
-	w.liftFence(false)
+	w.bodies = w.bodies[:0]
+	w.raiseFence()
 	for i := range w.cells {
 		c := &w.cells[i]
 		if c.isSite = false; c.placed {

@@ -25,8 +25,8 @@ type fence struct {
 	lacking string // why the zones are not known
 	sites   []geom.Vec
 	version int
-	lifted  bool // the sites are out of the diagram, while the robot leaves a zone
 
+	leaving bool
 	exit    geom.Vec
 	hasExit bool
 }
@@ -42,26 +42,23 @@ func (w *world) zoneMargin() float64 { return zone.Margin(w.rangeOnly) }
 
 func (w *world) rebuildFence() {
 	f := &w.fence
-	w.liftFence(true)
-	f.sites, f.version = f.zones.Fence(w.zoneMargin()), f.version+1
-	w.liftFence(false)
+	w.liftFence()
+	f.sites, f.version, f.hasExit = f.zones.Fence(w.zoneMargin()), f.version+1, false
+	w.raiseFence()
 }
 
-// liftFence takes the fence out of the diagram, or puts it back.
-func (w *world) liftFence(lifted bool) {
-	f := &w.fence
-	if f.lifted == lifted {
-		return
-	}
-	for _, site := range f.sites {
-		if lifted {
-			w.diagram.Remove(site)
-		} else {
-			w.diagram.Add(site)
-		}
+func (w *world) raiseFence() {
+	for _, site := range w.fence.sites {
+		w.diagram.Add(site)
 		w.changed = true
 	}
-	f.lifted, f.hasExit = lifted, false
+}
+
+func (w *world) liftFence() {
+	for _, site := range w.fence.sites {
+		w.diagram.Remove(site)
+		w.changed = true
+	}
 }
 
 // heedsZones answers in place of a plan where the zones call for that, and reports whether they did.
@@ -75,11 +72,12 @@ func (p *node) heedsZones(pose geom.Pose) bool {
 		p.refuse(msgs.CauseGoalInZone, goal)
 		return true
 	}
-	w.liftFence(w.trespasses(pose))
-	if w.fence.lifted {
+	if w.fence.leaving = w.trespasses(pose); w.fence.leaving {
 		p.leaveZone(pose)
+	} else {
+		w.fence.hasExit = false
 	}
-	return w.fence.lifted
+	return w.fence.leaving
 }
 
 // trespasses reports whether the robot is in a zone, or nearer to one than the controller would have taken it. Once it is,
@@ -87,7 +85,7 @@ func (p *node) heedsZones(pose geom.Pose) bool {
 func (w *world) trespasses(pose geom.Pose) bool {
 	zones, margin := w.fence.zones, w.zoneMargin()
 	needed := margin / 2
-	if w.fence.lifted {
+	if w.fence.leaving {
 		needed = margin
 	}
 	return zones.Gap(pose, w.robot.Footprint, margin) < needed || zones.Gap(pose, geom.Disc(needed/2), margin) < margin
@@ -96,6 +94,8 @@ func (w *world) trespasses(pose geom.Pose) bool {
 // leaveZone leads the robot out by the shortest way, wherever its goal lies.
 func (p *node) leaveZone(pose geom.Pose) {
 	w, f := p.world, &p.world.fence
+	w.liftFence()
+	defer w.raiseFence()
 	if !f.hasExit {
 		f.exit, f.hasExit = w.nearestExit(pose.Position())
 	}

@@ -14,7 +14,7 @@ const Forever = math.MaxUint32
 // Site is in the map's frame. No two of its places and routes have one name. The zero value is a site with nothing in it.
 type Site struct {
 	Places []Place
-	Routes []Route
+	Routes []Itinerary
 	Zones  []zone.Area
 }
 
@@ -25,8 +25,8 @@ type Place struct {
 	HasYaw bool
 }
 
-// A Route is places to stop at, in order.
-type Route struct {
+// An Itinerary is one of the routes: places to stop at, in order.
+type Itinerary struct {
 	Name  string
 	Stops []Stop
 	Laps  uint32 // at least 1
@@ -60,12 +60,12 @@ func (s *Site) Place(name string) (Place, bool) {
 }
 
 // Route finds a route by its name. A place counts as a route with one stop.
-func (s *Site) Route(name string) (Route, bool) {
+func (s *Site) Route(name string) (Itinerary, bool) {
 	for _, r := range s.Routes {
 		if r.Name == name {
 			return r, true
 		}
 	}
 	p, found := s.Place(name)
-	return Route{Name: name, Stops: []Stop{{Place: p}}, Laps: 1}, found
+	return Itinerary{Name: name, Stops: []Stop{{Place: p}}, Laps: 1}, found
 }

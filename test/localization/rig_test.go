@@ -45,7 +45,7 @@ func newRig(t testing.TB, s *sim.Scenario, told *grid.Map, seed uint64) *rig {
 	r := &rig{Bus: inproc.New(seed, nil), body: sim.NewBody(s, seed)}
 	settings := nodes.Defaults(s.Robot.Robot)
 	settings.MapFrame = "map"
-	if err := localizer.Start(r.Node("localizer"), &settings, told, nil); err != nil {
+	if _, err := localizer.Start(r.Node("localizer"), &settings, told, nil); err != nil {
 		t.Fatal(err)
 	}
 	sim.Start(r.Node("body"), r.body)

@@ -3,6 +3,7 @@ package grid
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
 )
@@ -38,6 +39,13 @@ type Map struct {
 // New returns a map that is free everywhere.
 func New(width, height int, resolution float64, origin geom.Pose) *Map {
 	return &Map{Width: width, Height: height, Resolution: resolution, Origin: origin, Cells: make([]Occupancy, width*height)}
+}
+
+// Clone returns a copy with cells of its own.
+func (m *Map) Clone() *Map {
+	clone := *m
+	clone.Cells = slices.Clone(m.Cells)
+	return &clone
 }
 
 // Contains reports whether the map has such a cell.

@@ -2,7 +2,6 @@ package zone
 
 import (
 	"iter"
-	"slices"
 
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
@@ -87,8 +86,7 @@ func (m Mask) Without(walls *grid.Map) Mask {
 	if 2*repeated <= count {
 		return m
 	}
-	own := *m.Map
-	own.Cells = slices.Clone(m.Cells)
+	own := m.Clone()
 	for i, cell := range own.Cells {
 		if cell <= 0 {
 			continue
@@ -99,5 +97,5 @@ func (m Mask) Without(walls *grid.Map) Mask {
 			own.Cells[i] = grid.Free
 		}
 	}
-	return Mask{&own, m.Rule}
+	return Mask{own, m.Rule}
 }

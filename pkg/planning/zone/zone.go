@@ -41,9 +41,7 @@ func (z Zones) Bar(m *grid.Map, distance float64) *grid.Map {
 	if z.KeepOut == nil {
 		return m
 	}
-	barred := grid.New(m.Width, m.Height, m.Resolution, m.Origin)
-	copy(barred.Cells, m.Cells)
-	zones := grown(z.KeepOut, distance)
+	barred, zones := m.Clone(), grown(z.KeepOut, distance)
 	for i := range barred.Cells {
 		if zones.At(zones.Cell(m.Centre(i%m.Width, i/m.Width))) > 0 {
 			barred.Cells[i] = grid.Occupied

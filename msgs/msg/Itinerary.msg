@@ -1,0 +1,4 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+string name
+modnav/Stop[] stops
+uint32 laps

@@ -1,0 +1,4 @@
+# Generated from the Go struct, which explains each field, by go generate ./msgs.
+string name
+modnav/Pose pose
+bool has_yaw
