@@ -32,6 +32,7 @@ func commands() []*cobra.Command {
 		gazeboCommand(),
 		replayCommand(),
 		nodeCommand(),
+		goCommand(),
 	}
 }
 

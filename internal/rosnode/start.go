@@ -39,6 +39,7 @@ func (b *binder) startNode(c *stack.Config) error {
 	}
 	if name == "mission" {
 		b.actions(&c.Settings)
+		b.checkSiteDocks(c)
 	}
 	if name == "mission" && c.ExploreRadius > 0 {
 		b.keepExplored(c)

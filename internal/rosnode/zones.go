@@ -2,6 +2,7 @@ package rosnode
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -50,6 +51,19 @@ func (b *binder) zones(c *stack.Config) {
 		sources.Filters = append(sources.Filters, zoning.Filter{InfoTopic: topic})
 	}
 	c.SetZones(sources)
+}
+
+// checkSiteDocks holds the site's docks against Nav2's docking server and its database.
+func (b *binder) checkSiteDocks(c *stack.Config) {
+	for _, dock := range c.Site.Docks {
+		_, err := c.Docking.Type(dock.Type)
+		if _, listed := c.Docking.Docks[dock.Name]; listed {
+			err = errors.New("the dock database has one of that name too; keep one")
+		}
+		if err != nil && b.err == nil {
+			b.err = fmt.Errorf("%s: docks.%s cannot be used: %w", dock.Source, dock.Name, err)
+		}
+	}
 }
 
 // switchFilters declares the switch that Nav2's launch files have for one kind of filter, and applies it.

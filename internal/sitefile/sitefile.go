@@ -1,4 +1,4 @@
-// Package sitefile reads the file in which people name the places, zones and routes of a map.
+// Package sitefile reads the file in which people name the places, zones, docks and routes of a map.
 package sitefile
 
 import (
@@ -38,7 +38,7 @@ func Beside(mapPath string) string {
 type reader struct {
 	site.Site
 	floor     *grid.Map
-	names     map[string]yamlfile.Value // of places and routes
+	names     map[string]yamlfile.Value // of places, docks and routes
 	zoneNames []string
 }
 
@@ -47,11 +47,12 @@ func Load(path string, floor *grid.Map) (site.Site, error) {
 	if path == "" {
 		return site.Site{}, nil
 	}
-	f := yamlfile.Read(path).Expect(yamlfile.Site).Document("places", "keep_out", "speed_zones", "routes")
+	f := yamlfile.Read(path).Expect(yamlfile.Site).Document("places", "keep_out", "speed_zones", "docks", "routes")
 	r := reader{floor: floor, names: map[string]yamlfile.Value{}}
 	each(f.Get("keep_out"), r.readKeepOut)
 	each(f.Get("speed_zones"), r.readSpeedZone)
 	each(f.Get("places"), r.readPlace)
+	each(f.Get("docks"), r.readDock)
 	each(f.Get("routes"), r.readRoute)
 	return r.Site, f.Err()
 }
@@ -97,6 +98,21 @@ func (r *reader) readPlace(name string, v yamlfile.Value) {
 	}
 	r.checkStanding(v, p.Pose.Position())
 	r.Places = append(r.Places, p)
+}
+
+func (r *reader) readDock(name string, v yamlfile.Value) {
+	r.claim(name, v)
+	dock, pose := site.Dock{Name: name, Source: v.Place()}, v
+	if v.IsMapping() {
+		f := v.Fields("pose", "type", "backwards")
+		pose, dock.Backwards = f.Get("pose"), f.Get("backwards").Flag()
+		if kind := f.Get("type"); kind.Present() {
+			dock.Type = kind.Text()
+		}
+	}
+	dock.Pose = pose.Pose()
+	r.checkStanding(pose, dock.Pose.Position())
+	r.Docks = append(r.Docks, dock)
 }
 
 func (r *reader) readRoute(name string, v yamlfile.Value) {

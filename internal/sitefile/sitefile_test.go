@@ -25,6 +25,8 @@ routes:
   patrol:
     laps: forever
     stops: [room 101, {place: Küche, wait: 5}]
+docks:
+  charger: {pose: [1, 4, 3.14], type: nova, backwards: yes}
 `
 
 // load reads a file against a map of 10 m by 5 m, with a wall at (9.5, 4.5).
@@ -45,6 +47,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{Place: site.Place{Name: "room 101", Pose: geom.Pose{X: 1, Y: 1}}}, {Place: kitchen, Wait: 5},
 	}}, patrol)
 	require.Equal(t, []float64{0, 0.3}, []float64{want.Zones[0].Speed, want.Zones[1].Speed})
+	require.Equal(t, []site.Dock{{Name: "charger", Type: "nova", Pose: geom.Pose{X: 1, Y: 4, Yaw: 3.14}, Backwards: true, Source: "lab.site.yaml:15"}}, want.Docks)
 	routes := strings.Index(clean, "routes:")
 	for name, text := range map[string]string{
 		"from Windows":      "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
@@ -55,6 +58,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		got, err := load(t, text)
 		require.NoError(t, err, name)
+		got.Docks[0].Source = want.Docks[0].Source
 		require.Equal(t, want, got, name)
 	}
 }
@@ -83,6 +87,7 @@ func TestAMistakeGetsItsLineAndItsCure(t *testing.T) {
 		{"forever", "always", ":12: routes.patrol.laps must be a whole number or forever"},
 		{"forever", "0", ":12: routes.patrol.laps must be from 1 to"},
 		{"wait: 5", "wait: -5", ":13: routes.patrol.stops[1].wait must be from 0"},
+		{", 3.14]", "]", ":15: docks.charger.pose must be [x, y, yaw]"},
 		{clean, "{image: lab.pgm, resolution: 0.05}", "is a map, not a site file"},
 	} {
 		_, err := load(t, strings.Replace(clean, c[0], c[1], 1))

@@ -23,6 +23,8 @@ var All = []Channel{
 	GlobalCostmap.Channel(),
 	LocalCostmap.Channel(),
 	CancelGoal.Channel(),
+	GoalName.Channel(),
+	Errand.Channel(),
 	Diagnostics.Channel(),
 	Footprint.Channel(),
 	RoadmapView.Channel(),

@@ -34,7 +34,7 @@ func (f *fusion) serveClearing() {
 	}
 }
 
-// clearSquare forgets what is uncertain inside a square, or outside it. Its sides lie along the axes of a frame.
+// clearSquare forgets what was sensed inside a square, or outside it. Its sides lie along the axes of a frame.
 func (f *fusion) clearSquare(frame string, centre msgs.PoseStamped, side float64, inside bool) (done bool) {
 	name := cmp.Or(tf.Frame(centre.Header.FrameID), frame)
 	axes, aligned := f.frameInOdom(frame)
@@ -48,7 +48,7 @@ func (f *fusion) clearSquare(frame string, centre msgs.PoseStamped, side float64
 	case !geom.Finite(square.X, square.Y) || !(side >= 0):
 		f.node.Log().Warn("cleared nothing: the request needs a finite pose, and a reset_distance of 0 or more")
 	default:
-		f.grid.ClearUncertainWhere(func(point geom.Vec) bool {
+		f.grid.Clear(func(point geom.Vec) bool {
 			local := square.Local(point)
 			return max(math.Abs(local.X), math.Abs(local.Y)) <= side/2 == inside
 		})

@@ -86,7 +86,7 @@ func (m *mission) dockTask(g *msgs.DockRobotGoal) *task {
 	d := &docking{mission: m, stages: g.NavigateToStagingPose, stagingTime: float64(g.MaxStagingTime), invalid: dockNotValid}
 	t := &task{routine: d, poses: []msgs.PoseStamped{g.DockPose}, success: "docked"}
 	d.dock.Type = g.DockType
-	if known := m.settings.Docking.Docks; g.UseDockID {
+	if known := m.settings.Docks(); g.UseDockID {
 		var listed bool
 		if d.dock, listed = known[g.DockID]; !listed {
 			names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
@@ -112,7 +112,7 @@ func (m *mission) dockHere() (here nodes.Dock) {
 	if m.lastDock != nil && m.lastDock.Pose.Position().Dist(m.pose.Position()) < atDock {
 		return *m.lastDock
 	}
-	least, docks := atDock, m.settings.Docking.Docks
+	least, docks := atDock, m.settings.Docks()
 	for _, name := range slices.Sorted(maps.Keys(docks)) {
 		frame, placed := m.frameInMap(msgs.Header{FrameID: docks[name].Frame})
 		if away := frame.Apply(docks[name].Pose.Position()).Dist(m.pose.Position()); placed && away < least {

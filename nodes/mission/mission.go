@@ -30,6 +30,7 @@ type mission struct {
 	goals    bus.Publisher[msgs.Goal]
 	statuses bus.Publisher[msgs.MissionStatus]
 	rechecks bus.Publisher[msgs.Recheck]
+	errands  errands
 	courses  bus.Publisher[msgs.Route]
 
 	// Time is counted in ticks, so that neither a pause nor a jump of the clock uses up anyone's patience.
@@ -87,6 +88,7 @@ func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
 	if s.ROS1 {
 		m.serveMoveBase()
 	} else {
+		m.serveErrands()
 		m.serveNav2()
 	}
 	n.Every(period, m.tick)

@@ -24,6 +24,7 @@ type task struct {
 	through bool               // only the last pose needs a stop and a heading
 	lenient bool               // a pose that cannot be reached is passed over
 	waits   []float64          // how long to stand at each pose; nil for no waits
+	names   []string           // of the poses, if they have any
 	laps    uint32             // still to go after this one
 	index   int
 	client  client
@@ -120,6 +121,9 @@ func (t *task) check(method nodes.Method) error {
 }
 
 func (t *task) name(index int) string {
+	if t.names != nil {
+		return t.names[index]
+	}
 	if len(t.poses) == 1 {
 		return "the goal"
 	}

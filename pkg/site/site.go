@@ -1,4 +1,4 @@
-// Package site is what people say about a map: its named places, zones and routes.
+// Package site is what people say about a map: its named places, zones, docks and routes.
 package site
 
 import (
@@ -11,10 +11,11 @@ import (
 // Forever is the number of laps of a route that ends only when it is cancelled.
 const Forever = math.MaxUint32
 
-// Site is in the map's frame. No two of its places and routes have one name. The zero value is a site with nothing in it.
+// Site is in the map's frame. No two of its places, routes and docks have one name. The zero value is a site with nothing in it.
 type Site struct {
 	Places []Place
 	Routes []Itinerary
+	Docks  []Dock
 	Zones  []zone.Area
 }
 
@@ -23,6 +24,14 @@ type Place struct {
 	Name   string
 	Pose   geom.Pose
 	HasYaw bool
+}
+
+// A Dock is as one of Nav2's dock database.
+type Dock struct {
+	Name, Type string
+	Pose       geom.Pose // of the docked robot's turning centre, heading into the dock
+	Backwards  bool
+	Source     string // FILE:LINE, since only the mission can tell whether there is such a type
 }
 
 // An Itinerary is one of the routes: places to stop at, in order.
@@ -38,7 +47,7 @@ type Stop struct {
 	Wait float64
 }
 
-// Names lists all that a robot can be sent to.
+// Names lists the places and the routes.
 func (s *Site) Names() (names []string) {
 	for _, p := range s.Places {
 		names = append(names, p.Name)

@@ -10,7 +10,7 @@ from nav_msgs.msg import OccupancyGrid
 from peer import LATCHED, pose, wait_until
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
-from world import FAR
+from world import FAR, START
 
 FILTER = """
 global_costmap:
@@ -18,6 +18,11 @@ global_costmap:
     ros__parameters:
       filters: [keepout_filter]
       keepout_filter: {plugin: "nav2_costmap_2d::KeepoutFilter", filter_info_topic: keepout_info}
+"""
+
+SITE = """
+places: {desk: [2, 3], back door: [4, 3], far end: [39, 2]}
+routes: {post: [{place: desk, wait: 1}, back door]}
 """
 
 
@@ -64,3 +69,24 @@ def test_speed_limit_and_max_speed_slow_a_running_robot(ros, world):
     limits.publish(SpeedLimit(speed_limit=0.0))
     assert set_max_speed("mission", 0.5).successful
     cruises_at(0.5)
+
+
+def test_modnav_go_follows_a_route_and_ctrl_c_stops_the_robot(ros, world):
+    (ros.folder / "hall.site.yaml").write_text(SITE)
+    world.simulate(scenario=world.mapped, namespace="/lab")
+    world.start("all", namespace="/lab", map=world.map, initial_pose=[*START, 0.0])
+
+    def go(*words):
+        return ros.run("modnav", "go", *words, "--namespace", "lab")
+
+    slip, route = go("pots"), go("post")
+    assert (slip.status(), route.status()) == (2, 0)
+    assert "did you mean post?" in slip.output()
+    assert "waiting at desk for 1 s, stop 1 of 2\ndriving to back door, stop 2 of 2\npost: done in" in route.output()
+    assert world.distance((4, 3), "/lab") < 0.3
+
+    far = go("far", "end")
+    wait_until(lambda: world.distance((4, 3), "/lab") > 1, "the robot to set off")
+    assert far.end() == 1
+    wait_until(lambda: (path := world.path("/lab"))[-1] == path[-30], "the robot to stop")
+    assert world.distance(FAR, "/lab") > 5

@@ -55,9 +55,8 @@ func TestAPartialClearForgetsOnlyItsPart(t *testing.T) {
 	} {
 		s := hall(t, "jackal")
 		s.Obstacles = []sim.Obstacle{sim.Circle(near, 0.15), sim.Circle(far, 0.15)}
-		s.Obstacles[0].From, s.Obstacles[1].From = 1, 1
 		r := rig.Start(t, s)
-		r.Run(5)
+		r.Run(2)
 		require.True(t, lethalNear(t, r, "local_costmap", near) && lethalNear(t, r, "global_costmap", far))
 		rig.Tamper(r, topics.Scan, func(*msgs.LaserScan) bool { return false }) // or they would be seen again at once
 		r.Run(0.1)

@@ -92,10 +92,7 @@ func (g *Grid) Trust() {
 //
 // A smooth wall, which is silent at a slant, looks just like such a passage. So once the robot has been round a place
 // again, what rangers still hear there is forgotten only if it is inexact or another echo has come from beyond it.
-func (g *Grid) ClearUncertain() { g.ClearUncertainWhere(func(geom.Vec) bool { return true }) }
-
-// ClearUncertainWhere is ClearUncertain for a part of the floor.
-func (g *Grid) ClearUncertainWhere(within func(geom.Vec) bool) {
+func (g *Grid) ClearUncertain() {
 	heading := geom.Unit(g.yaw)
 	g.widestArc = min(g.widestArc, max(g.widestArc/3, exactArc))
 	for _, t := range &g.tiles {
@@ -107,9 +104,6 @@ func (g *Grid) ClearUncertainWhere(within func(geom.Vec) bool) {
 		}
 		revisited := g.driven-t.doubtedAt > revisit
 		g.sift(t, func(m *mark) bool {
-			if !within(m.point) {
-				return true
-			}
 			// What is close by is in plain view, and the guard needs it.
 			near := g.body.Distance(m.point.Sub(g.position).Unrotate(heading)) < 0.15
 			if m.lidar > 0 {
