@@ -21,7 +21,12 @@ const unknownGrey = 0.196
 const usualOccupied = 0.65
 
 // Load reads the map that a YAML file describes.
-func Load(path string) (*grid.Map, error) {
+func Load(path string) (*grid.Map, error) { return loadAs(path, false) }
+
+// LoadMask is Load for a mask of zones. Its greys are no doubt, so they have just the values that Nav2 gives them.
+func LoadMask(path string) (*grid.Map, error) { return loadAs(path, true) }
+
+func loadAs(path string, mask bool) (*grid.Map, error) {
 	if slices.Contains([]string{".pgm", ".png", ".bmp", ".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path))) {
 		return nil, &yamlfile.Error{File: path, Cause: "is an image; give the map's YAML file, which holds its scale"}
 	}
@@ -29,6 +34,7 @@ func Load(path string) (*grid.Map, error) {
 	image := f.Get("image").Path()
 	resolution, origin := f.Get("resolution").Float(0.001, 10), f.Get("origin").Pose()
 	rule := readRule(f)
+	rule.mask = mask
 	if f.Err() != nil {
 		return nil, f.Err()
 	}
@@ -51,7 +57,7 @@ func ImageNamedIn(path string) string {
 // A rule turns a pixel's shade into a cell's value.
 type rule struct {
 	mode           string
-	negate         bool
+	negate, mask   bool
 	free, occupied float64
 }
 
@@ -84,13 +90,16 @@ func (r rule) occupancy(shade float64) grid.Occupancy {
 		likelihood = shade
 	}
 	switch {
-	case likelihood == 0, likelihood < min(r.free, unknownGrey):
+	case likelihood == 0, likelihood < min(r.free, unknownGrey), r.mask && likelihood <= r.free:
 		return grid.Free
 	case likelihood >= r.occupied:
 		return grid.Occupied
 	case r.mode == "trinary", likelihood < r.free:
 		return grid.Unknown
-	default:
-		return grid.Occupancy(max(1, math.RoundToEven(100*(likelihood-r.free)/(r.occupied-r.free))))
 	}
+	percent := 100 * (likelihood - r.free) / (r.occupied - r.free)
+	if r.mask {
+		return grid.Occupancy(math.Round(percent))
+	}
+	return grid.Occupancy(max(1, math.RoundToEven(percent)))
 }

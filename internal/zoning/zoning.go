@@ -31,7 +31,7 @@ func (s Sources) Any() bool { return len(s.Areas)+len(s.Filters) > 0 }
 
 // LoadMask reads a mask's YAML file. It refuses a speed mask whose mode throws its greys away.
 func LoadMask(path string, rule zone.Rule) (Filter, error) {
-	m, err := mapfile.Load(path)
+	m, err := mapfile.LoadMask(path)
 	if err != nil {
 		return Filter{}, err
 	}

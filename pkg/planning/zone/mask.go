@@ -76,9 +76,11 @@ func (m Mask) Areas(topSpeed float64) iter.Seq[Area] {
 func (m Mask) Without(walls *grid.Map) Mask {
 	count, repeated := 0, 0
 	for i, cell := range walls.Cells {
-		if cell == grid.Occupied {
+		// Only the faces of walls count, or one block that is painted in both, such as a stairwell, could be most of them.
+		col, row := i%walls.Width, i/walls.Width
+		if cell == grid.Occupied && (walls.At(col-1, row) == grid.Free || walls.At(col, row-1) == grid.Free) {
 			count++
-			if m.At(m.Cell(walls.Centre(i%walls.Width, i/walls.Width))) >= grid.Occupied {
+			if m.At(m.Cell(walls.Centre(col, row))) >= grid.Occupied {
 				repeated++
 			}
 		}

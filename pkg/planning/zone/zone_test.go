@@ -93,3 +93,17 @@ func TestZonesFarApartGetLargerCellsUpToALimit(t *testing.T) {
 	_, err := Draw([]iter.Seq[Area]{slices.Values([]Area{square(0, 0, 1e7, 0)})}, 1, geom.Vec{})
 	require.ErrorContains(t, err, "check their coordinates")
 }
+
+func TestOnlyACopyOfTheMapLosesItsWalls(t *testing.T) {
+	walls, stairs := grid.New(40, 40, 0.1, geom.Pose{}), grid.New(40, 40, 0.1, geom.Pose{})
+	for i := range walls.Cells {
+		col, row := i%40, i/40
+		if min(col, row) >= 10 && max(col, row) < 25 {
+			walls.Cells[i], stairs.Cells[i] = grid.Occupied, grid.Occupied
+		} else if min(col, row) == 0 || max(col, row) == 39 {
+			walls.Cells[i] = grid.Occupied
+		}
+	}
+	require.Equal(t, stairs.Cells, Mask{Map: stairs}.Without(walls).Cells)
+	require.NotContains(t, Mask{Map: walls}.Without(walls).Cells, grid.Occupied)
+}
