@@ -13,32 +13,36 @@ LETHAL, INSCRIBED = 254, 253
 def cost(costmap, x, y):
     """The greatest about a place."""
     info = costmap.metadata
-    col, row = (round((at - origin) / info.resolution) for at, origin in [(x, info.origin.position.x), (y, info.origin.position.y)])
+    col, row = (
+        round((at - origin) / info.resolution) for at, origin in [(x, info.origin.position.x), (y, info.origin.position.y)]
+    )
     return max(costmap.data[r * info.size_x + c] for r in (row - 1, row) for c in (col - 1, col))
 
 
 def on_the_hall(ros, world, **parameters):
     world.simulate(scenario=world.mapped)
-    process = world.start("all", map=ros.folder / "hall.yaml", initial_pose=[*START, 0.0], **parameters)
+    process = world.start("all", map=world.map, initial_pose=[*START, 0.0], **parameters)
     world.ready()
     return process
 
 
 def test_the_costmaps_show_the_map_the_zones_and_what_is_sensed(ros, world):
-    (ros.folder / "hall.site.yaml").write_text("keep_out: {spill: [[1, 0.5], [2, 0.5], [2, 1], [1, 1]]}")
-    on_the_hall(ros, world)
-    for name, frame in [("global_costmap", "map"), ("local_costmap", "odom")]:
-
-        def get(name=name):
+    def check(name, frame):
+        def get():
             return ros.call(GetCostmap, f"{name}/get_costmap").map
 
         wait_until(lambda: cost(get(), 2.35, 2.1) == LETHAL, "the post")
-        costmap = get()
+        costmap, views = get(), ros.listen(OccupancyGrid, f"{name}/costmap", LATCHED)
         assert costmap.header.frame_id == frame
         assert [cost(costmap, *at) for at in [(1.5, 0.75), (1.5, 1.15), (1, 3.9), START]] == [LETHAL, INSCRIBED, LETHAL, 0]
-        shown = wait_until(lambda views=ros.listen(OccupancyGrid, f"{name}/costmap", LATCHED): views, name)[-1]
+        shown = wait_until(lambda: views, name)[-1]
         assert (shown.header.frame_id, shown.info.width) == (frame, costmap.metadata.size_x)
         assert {0, 99, 100} < set(shown.data)
+
+    (ros.folder / "hall.site.yaml").write_text("keep_out: {spill: [[1, 0.5], [2, 0.5], [2, 1], [1, 1]]}")
+    on_the_hall(ros, world)
+    check("global_costmap", "map")
+    check("local_costmap", "odom")
 
 
 def test_load_map_changes_the_map_and_its_site(ros, world):
@@ -63,7 +67,7 @@ def test_load_map_changes_the_map_and_its_site(ros, world):
 
 def test_with_no_saved_map_load_map_is_refused_at_once(ros, world):
     process = world.start("localizer")
-    assert ros.call(LoadMap, "map_server/load_map", map_url=str(ros.folder / "hall.yaml")).result == 255
+    assert ros.call(LoadMap, "map_server/load_map", map_url=str(world.map)).result == 255
     process.says("the map is not changed", "start again with map set")
 
 
@@ -79,7 +83,9 @@ def test_each_partial_clear_is_served_under_both_names(ros, world):
         for service in ["clear_costmap_around_pose", f"clear_around_pose_{name}"]:
             ros.call(ClearCostmapAroundPose, f"{name}/{service}", pose=pose(2, 2, frame="map"), reset_distance=1.0)
     assert "cleared nothing" not in process.output()
-    ros.call(ClearCostmapAroundPose, "local_costmap/clear_costmap_around_pose", pose=pose(2, 2, frame="attic"), reset_distance=1.0)
+    ros.call(
+        ClearCostmapAroundPose, "local_costmap/clear_costmap_around_pose", pose=pose(2, 2, frame="attic"), reset_distance=1.0
+    )
     process.says("cleared nothing", "attic")
     ros.call(ClearCostmapAroundRobot, "local_costmap/clear_costmap_around_robot", reset_distance=math.nan)
     process.says("cleared nothing", "reset_distance")
