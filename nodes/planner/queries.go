@@ -208,7 +208,7 @@ func (q *query) planLeg() {
 	}
 }
 
-// planAside plans with the keep-out zones in force, even while the robot itself is leaving one.
+// planAside refuses an end that is in a keep-out zone, which the fence alone would not.
 func (w *world) planAside(request lattice.Request) ([]robot.Waypoint, error) {
 	switch f := &w.fence; {
 	case f.lacking != "":
@@ -218,8 +218,6 @@ func (w *world) planAside(request lattice.Request) ([]robot.Waypoint, error) {
 	case f.zones.Bars(request.Goal.Position()):
 		return nil, fmt.Errorf("%w: it is a keep-out zone", voronoi.ErrGoalBlocked)
 	}
-	defer w.liftFence(w.fence.lifted)
-	w.liftFence(false)
 	return routing.Drivable(w.robot, w.diagram, routing.CostModel(w.robot, w.rangeOnly), request)
 }
 
