@@ -75,6 +75,7 @@ def test_modnav_go_follows_a_route_and_ctrl_c_stops_the_robot(ros, world):
     (ros.folder / "hall.site.yaml").write_text(SITE)
     world.simulate(scenario=world.mapped, namespace="/lab")
     world.start("all", namespace="/lab", map=world.map, initial_pose=[*START, 0.0])
+    world.ready()
 
     def go(*words):
         return ros.run("modnav", "go", *words, "--namespace", "lab")
