@@ -66,7 +66,7 @@ type Settings struct {
 	People bool `json:",omitempty"`
 
 	// Site has the names that a goal may be given by.
-	Site site.Site `json:"-"`
+	Site site.Site `json:",omitzero"`
 	// Zoned says that zones are switched on, so that the robot stands until it has them.
 	Zoned bool `json:",omitempty"`
 

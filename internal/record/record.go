@@ -52,7 +52,7 @@ func Streams(sources sensors.Sources) (all []Stream) {
 		add("", topics.Ranges.Named(name).Channel())
 	}
 	add("", topics.InitialPose.Channel(), topics.GoalPose.Channel(), topics.CancelGoal.Channel())
-	add("", topics.Zones.Channel(), topics.SpeedLimit.Channel(), topics.MaxSpeed.Channel())
+	add("", topics.Zones.Channel(), topics.SpeedLimit.Channel(), topics.MaxSpeed.Channel(), topics.Site.Channel(), topics.GoalName.Channel())
 	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel(), topics.LocalizerStatus.Channel())
 	add("mapper", topics.MapShifts.Channel())
 	add("mission", topics.Course.Channel(), topics.Goal.Channel(), topics.MissionStatus.Channel(), topics.Recheck.Channel())
