@@ -28,6 +28,9 @@ type Dock struct {
 
 // DockType is how to dock at one kind of dock. Times are in seconds.
 type DockType struct {
+	// Unusable, unless it is empty, says why the robot cannot dock there.
+	Unusable string `json:",omitempty"`
+
 	Backwards bool
 	// Staging is how far before the dock the approach begins, and StagingYaw how the robot is turned from the dock's
 	// heading there.

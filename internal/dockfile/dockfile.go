@@ -15,7 +15,7 @@ func Load(path string, known *nodes.Docking) (map[string]nodes.Dock, error) {
 	}
 	docks := map[string]nodes.Dock{}
 	for name, entry := range listed.Entries() {
-		fields := entry.Fields("type", "frame", "pose", "id")
+		fields := entry.ForeignFields("type", "frame", "pose", "id")
 		dock := nodes.Dock{Pose: fields.Get("pose").Pose()}
 		if kind := fields.Get("type"); kind.Present() {
 			dock.Type = kind.Text()

@@ -51,6 +51,11 @@ func (b *binder) actions(s *nodes.Settings) {
 		b.err = load(database)
 	}
 	log := b.node.Log()
+	for name, kind := range s.Docking.Types {
+		if kind.Unusable != "" {
+			log.Warn("docking at a " + name + " will be refused: " + kind.Unusable)
+		}
+	}
 	bus.Serve(b.node, dockingServer+"/reload_database", func(r *msgs.ReloadDockDatabaseRequest, reply func(*msgs.ReloadDockDatabaseResponse)) {
 		err := load(paramfile.ExpandHome(r.Filepath))
 		if err != nil {
@@ -107,7 +112,7 @@ func readDocking(server nav2Node, distro wire.Distro, d *nodes.Docking) error {
 	maps.Copy(docks, d.Docks)
 	d.Types, d.Docks = types, docks
 	for _, name := range server.words("dock_plugins") {
-		types[name] = r.dockType(name+".", distro)
+		types[name] = dockType(server, name+".", distro)
 	}
 	for _, name := range server.words("docks") {
 		var pose []float64
@@ -124,12 +129,14 @@ func readDocking(server nav2Node, distro wire.Distro, d *nodes.Docking) error {
 	return r.err
 }
 
-// dockType reads one of Nav2's two simple docks, whose parameters have a prefix.
-func (r *nav2Reader) dockType(prefix string, distro wire.Distro) nodes.DockType {
+// dockType reads one of Nav2's two simple docks, whose parameters have a prefix. One that cannot be honoured does not
+// stop the start, since the robot can do all else without it.
+func dockType(server nav2Node, prefix string, distro wire.Distro) nodes.DockType {
 	const longest = 3600
+	r := &nav2Reader{nav2Node: server}
 	k, plugin := nodes.PlainDock(), r.text(prefix+"plugin")
 	k.Charges = strings.HasSuffix(plugin, "::SimpleChargingDock")
-	if !k.Charges && !strings.HasSuffix(plugin, "::SimpleNonChargingDock") && r.err == nil {
+	if !k.Charges && !strings.HasSuffix(plugin, "::SimpleNonChargingDock") {
 		r.err = r.refuse(prefix+"plugin", fmt.Sprintf("the dock %q", plugin), "use opennav_docking::SimpleChargingDock or SimpleNonChargingDock")
 	}
 	var stalls bool
@@ -167,6 +174,9 @@ func (r *nav2Reader) dockType(prefix string, distro wire.Distro) nodes.DockType 
 	r.read(prefix+"external_detection_rotation_pitch", &pitch)
 	r.read(prefix+"external_detection_rotation_yaw", &yaw)
 	k.Heading = turnedX(roll, pitch, yaw, distro)
+	if r.err != nil {
+		k.Unusable = r.err.Error()
+	}
 	return k
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -46,8 +47,13 @@ func TestDocksThatCannotBeHonouredAreNamed(t *testing.T) {
 		charger + "}, docks: [home]":                                     "home.pose",
 		charger + "}, docks: [home], home: {type: d, pose: [0, 0, 0.0]}": `"d" is not one of c`,
 	} {
-		_, err := dockingOf(t, parameters)
-		require.ErrorContains(t, err, words)
+		d, err := dockingOf(t, parameters)
+		if strings.Contains(parameters, "docks:") {
+			require.ErrorContains(t, err, words)
+		} else {
+			require.NoError(t, err)
+			require.Contains(t, d.Types["c"].Unusable, words)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package mission
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -103,6 +104,9 @@ func (m *mission) dockTask(g *msgs.DockRobotGoal) *task {
 
 func (m *mission) kindOf(dock nodes.Dock) (nodes.DockType, error) {
 	kind, err := m.settings.Docking.Type(dock.Type)
+	if kind.Unusable != "" {
+		err = errors.New(kind.Unusable)
+	}
 	kind.Backwards = kind.Backwards || dock.Backwards
 	return kind, err
 }

@@ -249,6 +249,9 @@ func TestDockingFailsWithNav2sCodes(t *testing.T) {
 	expect(msgs.DockRobotGoal{DockPose: onMap(geom.Pose{X: 20}), NavigateToStagingPose: true}, 903, "off the map")
 	expect(msgs.DockRobotGoal{DockPose: onMap(dockPose), NavigateToStagingPose: true, MaxStagingTime: 0.5}, 903, "in 0.5 s")
 	expect(msgs.DockRobotGoal{DockPose: onMap(geom.Pose{X: 5.5, Y: 3}), NavigateToStagingPose: true}, 904, "from where the dock should be")
+	s.Config.Docking.Types["own"] = nodes.DockType{Unusable: "it is a plugin"}
+	expect(msgs.DockRobotGoal{DockType: "own"}, 902, "it is a plugin")
+	delete(s.Config.Docking.Types, "own")
 	s.blind = true
 	expect(home, 904, "nothing arrives on detected_dock_pose")
 }
