@@ -98,5 +98,8 @@ func (l *localizer) follow(s *sensors.Sensor) {
 		l.corrector.Publish()
 	}
 	l.reportSearch(estimate.Pose.Position(), relocated)
-	l.publishPose(s.Time, s.Base)
+	// Nav2's client sends its initial pose until it hears one back, and its first is usually lost.
+	if spoken := l.pose.Header.FrameID != ""; located || spoken {
+		l.publishPose(s.Time, s.Base)
+	}
 }

@@ -113,7 +113,7 @@ func (m *mission) onGoalPose(p *msgs.PoseStamped) {
 func (m *mission) cancel() { m.end(outcome{cause: cancelled, reason: "the goal was cancelled"}) }
 
 func (m *mission) onDirections(d *msgs.Directions) {
-	if m.goal.Active && !m.leg.held && d.GoalID == m.goal.ID {
+	if m.goal.Active && !m.leg.held && d.GoalID == m.goal.ID && (d.Active || m.goal.Way == msgs.WayPlanned) {
 		m.leg.arrival.announced, m.status.Remaining = d.Arrived, d.Remaining
 	}
 }

@@ -10,7 +10,7 @@ import (
 // setCourse keeps the path up with the mission's course, and reports whether there is one.
 func (f *full) setCourse() bool {
 	t := &f.situation
-	if f.goal.Way == msgs.WayTeleop || f.course.GoalID != f.goal.ID {
+	if f.goal.Way == msgs.WayTeleop {
 		return false
 	}
 	if f.course.Serial != f.serial || len(f.waypoints) == 0 {

@@ -76,7 +76,7 @@ func (o *objective) onSurroundings(s *msgs.Surroundings) {
 	*d = msgs.Directions{Header: s.Header, Tick: s.Tick, GoalID: o.goal.ID, Set: d.Set, Opinion: d.Opinion, Zones: zone.Constraints{Fence: d.Zones.Fence[:0]}}
 	odom, placed := o.frames.Pose(o.goal.Header.FrameID, o.settings.OdomFrame, tf.Latest)
 	onMap, located := o.frames.Pose(o.settings.MapFrame, o.settings.OdomFrame, tf.Latest) // for the zones
-	d.Active, d.Berth = o.goal.Active && placed && located, o.goal.Berth
+	d.Active, d.Berth = o.goal.Active && placed && located && !o.awaitsCourse(), o.goal.Berth
 	if d.Active {
 		d.Goal = aimAt(odom.Local(o.goal.Pose.Position()), s.Pose)
 		o.restrict(s, onMap, &d.Zones)
@@ -88,6 +88,11 @@ func (o *objective) onSurroundings(s *msgs.Surroundings) {
 func aimAt(place geom.Vec, from geom.Pose) msgs.Aim {
 	offset := place.Sub(from.Position())
 	return msgs.Aim{Heading: offset.Angle(), Distance: offset.Len()}
+}
+
+// awaitsCourse reports whether a goal has overtaken its course.
+func (o *objective) awaitsCourse() bool {
+	return (o.goal.Way == msgs.WayPath || o.goal.Way == msgs.WayExact) && o.course.GoalID != o.goal.ID
 }
 
 // planning reports whether a planner is there to be waited for.

@@ -81,6 +81,41 @@ func TestMovesEndOnTimeOrWhenCancelled(t *testing.T) {
 	require.Zero(t, c.Speed())
 }
 
+// Between processes the two come by topics of their own, in either order.
+func TestAGoalMayOvertakeItsCourse(t *testing.T) {
+	var held *msgs.Route
+	c := start(t, "turtlebot3", middle, nil, func(r *rig.Rig) {
+		rig.Tamper(r, topics.Course, func(m *msgs.Route) bool {
+			first := held == nil
+			if first {
+				held = new(*m)
+			}
+			return !first
+		})
+	})
+	answer := send[msgs.SpinResult](c, "spin", msgs.SpinGoal{TargetYaw: 9})
+	c.Run(0.15)
+	bus.Advertise(c.node, topics.Course).Publish(held)
+	c.Run(10)
+	require.Equal(t, succeeded, answer.Status, answer.Result.ErrorMsg)
+}
+
+func TestALostRobotCanStillSpin(t *testing.T) {
+	c := start(t, "turtlebot3", middle, nil)
+	bus.Advertise(c.node, topics.LocalizerStatus).Publish(&msgs.LocalizerStatus{Lost: true, Reason: "the robot is lost"})
+	c.Run(0.1)
+	require.EqualValues(t, 102, c.follow(pathOf(middle, left), aborted).ErrorCode)
+	do[msgs.SpinResult](c, "spin", msgs.SpinGoal{TargetYaw: 1}, succeeded)
+}
+
+func TestTeleopMayBeStamped(t *testing.T) {
+	c := start(t, "mecanum", middle, nil, func(r *rig.Rig) { r.Config.StampedTeleop = true })
+	send[msgs.AssistedTeleopResult](c, "assisted_teleop", msgs.AssistedTeleopGoal{})
+	bus.Advertise(c.node, topics.TeleopStamped).Publish(&msgs.TwistStamped{Twist: msgs.TwistOf(geom.Velocity{Side: 0.2})})
+	c.Run(2)
+	require.InDelta(t, middle.Y+0.1, c.Body.Pose().Y, 0.03)
+}
+
 func TestMovesThatMakeNoSenseAreRefused(t *testing.T) {
 	c, nan := start(t, "car", middle, nil), math.NaN()
 	for words, goal := range map[string]msgs.DriveOnHeadingGoal{

@@ -76,6 +76,11 @@ func TestHeadingsSayWhenToReverse(t *testing.T) {
 	require.InDelta(t, 0, c.turned(), 0.1)
 	require.True(t, slices.ContainsFunc(c.Commands, func(v rig.Command) bool { return v.Speed > 0.3 }))
 
+	c = start(t, "mecanum", there[0], nil)
+	c.follow(pathOf(there[0], geom.Pose{X: 6, Y: 3, Yaw: north}, geom.Pose{X: 6, Y: 3, Yaw: 3}), succeeded)
+	c.requireAt(geom.Pose{X: 6, Y: 3, Yaw: 3})
+	require.True(t, slices.ContainsFunc(c.Commands, func(v rig.Command) bool { return v.Side < -0.2 }))
+
 	// A planner for discs leaves the headings at zero, whichever way its path leads.
 	c = start(t, "service", middle, nil)
 	c.follow(pathOf(middle, geom.Pose{X: 4, Y: 3}, geom.Pose{X: 3, Y: 3, Yaw: 3}), succeeded)

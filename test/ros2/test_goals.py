@@ -10,7 +10,7 @@ from lifecycle_msgs.srv import GetState
 from nav2_msgs.action import FollowWaypoints, NavigateThroughPoses
 from nav2_msgs.srv import ClearEntireCostmap, ManageLifecycleNodes
 from nav_msgs.msg import OccupancyGrid, Path
-from peer import LATCHED, answer, pose, wait_until
+from peer import LATCHED, answer, pose, spin, wait_until
 from std_srvs.srv import Empty, Trigger
 from tf2_msgs.msg import TFMessage
 from world import BRAIN, FAR, START
@@ -113,10 +113,12 @@ def test_field_report_22_the_commanders_wait_ends_with_our_localizer(ros, world)
     assert ros.call(GetState, "amcl/get_state").current_state.label == "active"
     assert ros.call(Trigger, "lifecycle_manager_localization/is_active").success  # which the rviz panel asks
     located = ros.listen(PoseWithCovarianceStamped, "amcl_pose", LATCHED)
+    spin(0.5)
+    assert not located, "the commander would not send its pose again"
     start = PoseWithCovarianceStamped(header=pose(*START, frame="map").header)
     start.pose.pose = pose(*START, 0).pose
     publisher = ros.publisher(PoseWithCovarianceStamped, "initialpose")
-    wait_until(lambda: located and located[-1].pose.covariance[0] < 1 or publisher.publish(start), "amcl_pose")
+    wait_until(lambda: located or publisher.publish(start), "amcl_pose")
     assert ros.call(GetState, "bt_navigator/get_state").current_state.label == "active"
     world.arrives(ros.navigate(pose(1.5, 3, frame="map")), (1.5, 3))
 
