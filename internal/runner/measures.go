@@ -29,6 +29,8 @@ type Measures struct {
 	// MeanRadius is the length over all the turning, since the radius at a point is infinite on a straight.
 	MeanRadius float64 `json:"mean_radius"`
 
+	// Wobble is all the change in the true turn rate for each metre driven, in rad/s/m. A run counts as a metre at least.
+	Wobble float64 `json:"wobble"`
 	// Reversals counts the changes between turning left and turning right.
 	Reversals int `json:"reversals"`
 	// The mean of observability times controllability with an obstacle nearby, and with none; 0 if there never was.
@@ -55,6 +57,7 @@ type gauge struct {
 	contacts, reversals int
 	touching            bool
 	turned, yaw         float64
+	spin, wobbled       float64 // the true turn rate over the last step, and the sum of its changes
 	turning             float64 // the sign of the last turn
 	rate, decidedAt     float64
 	changed, decidedFor float64 // the sums of the changes of turn rate, and of the times between them
@@ -63,7 +66,12 @@ type gauge struct {
 
 func (g *gauge) sample(pose geom.Pose, clearance float64) {
 	if g.clearance.count > 0 {
-		g.turned += math.Abs(geom.Wrap(pose.Yaw - g.yaw))
+		turn := geom.Wrap(pose.Yaw - g.yaw)
+		g.turned += math.Abs(turn)
+		if g.clearance.count > 1 {
+			g.wobbled += math.Abs(turn*StepsPerSecond - g.spin)
+		}
+		g.spin = turn * StepsPerSecond
 	}
 	g.yaw = pose.Yaw
 	g.clearance.add(clearance)
@@ -95,7 +103,7 @@ func (g *gauge) decision(d *msgs.Decision) {
 
 func (g *gauge) measures(length float64) Measures {
 	m := Measures{
-		MeanClearance: g.clearance.value, Contacts: g.contacts,
+		MeanClearance: g.clearance.value, Contacts: g.contacts, Wobble: g.wobbled / max(1, length),
 		Reversals: g.reversals, ConfidenceNear: g.near.value, ConfidenceClear: g.clear.value,
 	}
 	if g.decidedFor > 0 {

@@ -21,6 +21,9 @@ func TestMeasuresOfAKnownRun(t *testing.T) {
 		})
 	}
 	got := g.measures(7)
+	if want := 6.0 * StepsPerSecond / 7; math.Abs(got.Wobble-want) > 1e-9 {
+		t.Errorf("the wobble is %g, want %g", got.Wobble, want)
+	}
 	if math.Abs(got.MeanClearance-0.4)+math.Abs(got.TurnChange-0.61)+math.Abs(got.MeanRadius-2) > 1e-9 ||
 		got.Contacts != 2 || got.Reversals != 2 || got.ConfidenceNear != 0.5 || got.ConfidenceClear != 0.25 {
 		t.Errorf("got %#v", got)
