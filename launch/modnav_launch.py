@@ -37,6 +37,8 @@ PARAMETERS = {
     "odom_topic": "Where odometry arrives",
     "scan_topics": "Where scans arrive, separated by commas",
     "range_topics": "Where sonar and infrared ranges arrive, separated by commas",
+    "depth_topics": "Where depth images arrive, each with camera_info beside it, separated by commas",
+    "cloud_topics": "Where point clouds arrive, separated by commas",
     "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
     "record": "An MCAP file to record the run in, for modnav replay",
 }

@@ -21,6 +21,10 @@ func enumeration(assignments ...string) (lines []string) {
 
 var constants = map[reflect.Type][]string{
 	reflect.TypeFor[Range](): {constant("ULTRASOUND", Ultrasound), constant("INFRARED", Infrared)},
+	reflect.TypeFor[PointField](): {
+		constant("INT8", PointInt8), constant("UINT8", PointUint8), constant("INT16", PointInt16), constant("UINT16", PointUint16),
+		constant("INT32", PointInt32), constant("UINT32", PointUint32), constant("FLOAT32", PointFloat32), constant("FLOAT64", PointFloat64),
+	},
 	reflect.TypeFor[ROS1Log](): {
 		octet("DEBUG", ROS1LogDebug), octet("INFO", ROS1LogInfo), octet("WARN", ROS1LogWarn),
 		octet("ERROR", ROS1LogError), octet("FATAL", ROS1LogFatal),

@@ -43,12 +43,14 @@ func (l link) GazeboName() string { return "/" + strings.TrimPrefix(l.Name, "/")
 func (l link) ROSType() string { return msgs.Name(l.Type) }
 
 var gazeboTypes = map[reflect.Type]string{
-	reflect.TypeFor[msgs.Clock]():     "Clock",
-	reflect.TypeFor[msgs.Empty]():     "Empty",
-	reflect.TypeFor[msgs.LaserScan](): "LaserScan",
-	reflect.TypeFor[msgs.Odometry]():  "Odometry",
-	reflect.TypeFor[msgs.TFMessage](): "Pose_V",
-	reflect.TypeFor[msgs.Twist]():     "Twist",
+	reflect.TypeFor[msgs.Clock]():      "Clock",
+	reflect.TypeFor[msgs.CameraInfo](): "CameraInfo",
+	reflect.TypeFor[msgs.Image]():      "Image",
+	reflect.TypeFor[msgs.Empty]():      "Empty",
+	reflect.TypeFor[msgs.LaserScan]():  "LaserScan",
+	reflect.TypeFor[msgs.Odometry]():   "Odometry",
+	reflect.TypeFor[msgs.TFMessage]():  "Pose_V",
+	reflect.TypeFor[msgs.Twist]():      "Twist",
 }
 
 func bridgeFor(w *world) (links []link) {
@@ -63,6 +65,9 @@ func bridgeFor(w *world) (links []link) {
 		if slices.ContainsFunc(w.Model.Sensors, func(s sensor) bool { return s.Topic == scans.Name }) {
 			add(toROS, scans)
 		}
+	}
+	for _, c := range w.Model.DepthCameras {
+		add(toROS, topics.DepthImage.Named(c.Topic).Channel(), topics.CameraInfoOf(c.Topic).Channel())
 	}
 	if len(w.Movers) > 0 {
 		add(toROS, moverPoses.Channel())

@@ -53,6 +53,7 @@ var templateFiles embed.FS
 func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"n":      func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) },
+		"opaque": func() int { return opaque },
 		"unseen": func() int { return unseen },
 		"half":   func(x float64) float64 { return x / 2 },
 		"neg":    func(x float64) float64 { return 0 - x },
@@ -67,6 +68,17 @@ func Check(s *sim.Scenario) error {
 	}
 	if len(s.Carried) > 0 {
 		return fmt.Errorf("%s has the robot carried, which only `modnav sim` does", s.Name)
+	}
+	if _, clouds := sim.DepthTopics(&s.Robot); len(clouds) > 0 {
+		return fmt.Errorf("the robot %s has a lidar with rings, which only `modnav sim` simulates", s.Robot.Name)
+	}
+	for _, o := range s.Obstacles {
+		if o.Drop {
+			return fmt.Errorf("%s has drops, which only `modnav sim` simulates", s.Name)
+		}
+		if o.Slab() && !hasHeights(&s.Robot) {
+			return fmt.Errorf("%s has slabs, so in Gazebo the robot %s needs a `height`", s.Name, s.Robot.Name)
+		}
 	}
 	return cmp.Or(s.CheckSensors(), s.CheckAlone())
 }

@@ -3,6 +3,7 @@ package gazebo
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
 )
@@ -43,7 +44,7 @@ func vertex(p geom.Vec, z float64) [3]float32 {
 	return [3]float32{float32(p.X), float32(p.Y), float32(z)}
 }
 
-// prism has no bottom, since nothing sees or meets one from below.
+// prism has no bottom, since only a slab is seen from below.
 func prism(corners []geom.Vec, bottom, top float64) mesh {
 	return append(sides(corners, bottom, top), lid(corners, top)...)
 }
@@ -62,6 +63,15 @@ func sides(corners []geom.Vec, bottom, top float64) (m mesh) {
 func lid(corners []geom.Vec, z float64) (m mesh) {
 	for i := 2; i < len(corners); i++ {
 		m = append(m, triangle{Normal: [3]float32{0, 0, 1}, Corners: [3][3]float32{vertex(corners[0], z), vertex(corners[i-1], z), vertex(corners[i], z)}})
+	}
+	return m
+}
+
+func underside(corners []geom.Vec, z float64) mesh {
+	m := lid(corners, z)
+	for i := range m {
+		m[i].Normal[2] = -1
+		slices.Reverse(m[i].Corners[:])
 	}
 	return m
 }

@@ -30,9 +30,10 @@ type model struct {
 	Wheels                  []wheel
 	Casters                 []float64 // along x
 	// Separation is that of the two wheels that would turn the robot as its own do.
-	Separation float64
-	Creep      float64 // in m/s for each newton
-	Sensors    []sensor
+	Separation   float64
+	Creep        float64 // in m/s for each newton
+	Sensors      []sensor
+	DepthCameras []camera
 
 	hull mesh
 }
@@ -55,10 +56,14 @@ func newModel(r *robots.Spec, wheels int) *model {
 	mass, track := massPerArea*length*width, trackPerWidth*width
 	m := &model{
 		Spec: r, Chassis: disc(mass, math.Sqrt(length*width)/2), Separation: track,
-		WheelRadius: min(largestWheel, length/5), WheelWidth: width / 10, Sensors: sensorsOf(r),
+		WheelRadius: min(largestWheel, length/5), WheelWidth: width / 10, Sensors: sensorsOf(r), DepthCameras: camerasOf(r),
 	}
 	m.Wheel = disc(wheelMassShare*mass, m.WheelRadius)
-	m.hull = prism(outline(r.Footprint, geom.Vec{}), hullBottom, hullTop)
+	top := hullTop
+	if hasHeights(r) {
+		top = max(r.Top(), 2*hullBottom)
+	}
+	m.hull = prism(outline(r.Footprint, geom.Vec{}), hullBottom, top)
 	if wheels == 4 || wheels == 0 && isCentredRectangle(r.Footprint) {
 		wheelbase := wheelbasePerLength * length
 		m.addAxle("front_", wheelbase/2, track)

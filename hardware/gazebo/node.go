@@ -25,6 +25,10 @@ func Start(n bus.Node, s *sim.Scenario) {
 		mounts.Transforms = append(mounts.Transforms,
 			msgs.TransformStamped{Header: msgs.HeaderAt(n.Now(), sim.BaseFrame), ChildFrameID: sensor.Frame, Transform: sensor.mount()})
 	}
+	for _, c := range camerasOf(&s.Robot) {
+		mounts.Transforms = append(mounts.Transforms,
+			msgs.TransformStamped{Header: msgs.HeaderAt(n.Now(), sim.BaseFrame), ChildFrameID: c.Frame, Transform: sim.OpticalMount(&c.Camera)})
+	}
 	bus.Advertise(n, topics.TFStatic).Publish(&mounts)
 	if movers := moversOf(s); len(movers) > 0 {
 		steer(n, movers)

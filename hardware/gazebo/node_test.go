@@ -60,7 +60,7 @@ func TestAMoverWaitsForTheGoalAndThenKeepsToItsPath(t *testing.T) {
 		}
 		require.Less(t, walker.Position(now).Dist(geom.Vec{X: at.X, Y: at.Y}), 0.05, "at %g s", now)
 		if walker.Exists(now-0.2) == walker.Exists(now+moverPeriod) {
-			require.Equal(t, walker.Exists(now), at.Z+wallHeight > beamHeight, "at %g s", now)
+			require.Equal(t, walker.Exists(now), at.Z+lowWall > beamHeight, "at %g s", now)
 		}
 		b.Run(step)
 		at = msgs.Point{X: at.X + v.X*step, Y: at.Y + v.Y*step, Z: at.Z + v.Z*step}

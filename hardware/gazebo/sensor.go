@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	beamHeight = 0.25
+	beamHeight = 0.25 // in a world that is built low
 	// Gazebo has no sonar, so a ranger is a fan of beams, about this far apart.
 	rangerBeamStep = 0.05
 	nearestRange   = 0.01
@@ -40,6 +40,9 @@ func sensorsOf(r *robots.Spec) (all []sensor) {
 	add := func(kind string, s sensor) {
 		s.Frame = fmt.Sprintf("%s_%d", kind, counts[kind])
 		counts[kind]++
+		if !hasHeights(r) {
+			s.Z = beamHeight
+		}
 		// Gazebo looks through whatever is too near, and reports the way clear. So the blind zone ends inside the body.
 		s.MinRange = max(nearestRange, min(s.MinRange, -r.Footprint.Distance(s.Pose.Position())))
 		all = append(all, s)
@@ -49,7 +52,7 @@ func sensorsOf(r *robots.Spec) (all []sensor) {
 	}
 	for _, group := range r.Rangers {
 		s := sensor{Topic: RangerScans.Name, Sees: opaque, Lidar: robots.Lidar{
-			MinRange: group.MinRange, MaxRange: group.MaxRange, Rate: group.Rate, Noise: group.Noise,
+			Z: group.Z, MinRange: group.MinRange, MaxRange: group.MaxRange, Rate: group.Rate, Noise: group.Noise,
 			FOV: geom.Clamp(group.Cone, 0.001, sensors.RangerCone-0.001),
 		}}
 		s.Beams = int(geom.Clamp(1+2*math.Round(s.FOV/2/rangerBeamStep), 5, sensors.RangerBeams-1))
@@ -63,9 +66,6 @@ func sensorsOf(r *robots.Spec) (all []sensor) {
 	return all
 }
 
-// Height is that of every beam above the floor.
-func (sensor) Height() float64 { return beamHeight }
-
 // Roll is about the sensor's own x axis.
 func (s sensor) Roll() float64 {
 	if s.UpsideDown {
@@ -76,7 +76,7 @@ func (s sensor) Roll() float64 {
 
 func (s sensor) mount() msgs.Transform {
 	t := msgs.TransformOf(s.Pose)
-	t.Translation.Z = s.Height()
+	t.Translation.Z = s.Z
 	if q := t.Rotation; s.UpsideDown {
 		t.Rotation = msgs.Quaternion{X: q.W, Y: q.Z}
 	}

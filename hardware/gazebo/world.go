@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	wallHeight = 0.5
+	lowWall = 0.5
 	// Gazebo's cost grows with the number of shapes, and a sensor draws the whole of any mesh that it can see part of.
 	// So what stands still is joined into meshes of neighbours, with up to this many sides.
 	tileSides = 500
-	// An obstacle that does not exist yet, or any more, waits this far under the floor.
-	cellar = wallHeight + 0.05
+	// An obstacle that does not exist yet, or any more, waits with its top this far under the floor.
+	cellar = 0.05
 )
 
 // Bits of visibility, for what is drawn and the sensors that see it.
@@ -47,6 +47,7 @@ func (p *piece) Visibility() int {
 type mover struct {
 	*piece
 	obstacle *sim.Obstacle
+	height   float64
 }
 
 // At is where the mover should be at a time since the goal was given.
@@ -54,7 +55,7 @@ func (m mover) At(t float64) (at msgs.Point) {
 	position := m.obstacle.Position(t)
 	at.X, at.Y = position.X, position.Y
 	if !m.obstacle.Exists(t) {
-		at.Z = -cellar
+		at.Z = -m.height - cellar
 	}
 	return at
 }
@@ -64,8 +65,8 @@ func changes(o *sim.Obstacle) bool { return o.Moves() || o.From != 0 || o.Until 
 func moversOf(s *sim.Scenario) (movers []mover) {
 	for i := range s.Obstacles {
 		if o := &s.Obstacles[i]; changes(o) {
-			m := mover{piece: &piece{Name: fmt.Sprintf("mover_%d", len(movers)), Glass: o.Glass}, obstacle: o}
-			m.mesh = prism(outline(o.Shape, geom.Vec{}), 0, wallHeight)
+			m := mover{piece: &piece{Name: fmt.Sprintf("mover_%d", len(movers)), Glass: o.Glass}, obstacle: o, height: wallHeight(&s.Robot)}
+			m.mesh = prism(outline(o.Shape, geom.Vec{}), 0, m.height)
 			movers = append(movers, m)
 		}
 	}
@@ -91,6 +92,10 @@ func newWorld(s *sim.Scenario, o Options) *world {
 	for i := range s.Obstacles {
 		switch o := &s.Obstacles[i]; {
 		case changes(o):
+		case o.Slab():
+			corners := outline(o.Shape, o.Position(0))
+			whole := append(prism(corners, o.Low, o.High), underside(corners, o.Low)...)
+			w.Tiles = append(w.Tiles, &piece{Name: fmt.Sprintf("slab_%d", i), mesh: whole})
 		case o.Glass:
 			panes = append(panes, outline(o.Shape, o.Position(0)))
 		default:
@@ -123,8 +128,9 @@ func (w *world) tile(outlines [][]geom.Vec, isGlass bool) {
 		return
 	}
 	p := &piece{Name: fmt.Sprintf("tile_%d", len(w.Tiles)), Glass: isGlass}
+	top := wallHeight(&w.Robot)
 	for _, corners := range outlines {
-		p.mesh, w.Lids = append(p.mesh, sides(corners, 0, wallHeight)...), append(w.Lids, lid(corners, wallHeight)...)
+		p.mesh, w.Lids = append(p.mesh, sides(corners, 0, top)...), append(w.Lids, lid(corners, top)...)
 	}
 	w.Tiles = append(w.Tiles, p)
 }

@@ -20,6 +20,7 @@ type Spec struct {
 	CommandTimeout float64 // the silence after which the base stops by itself; 0 if it never does
 	Lidars         []Lidar
 	Rangers        []RangerGroup
+	Cameras        []Camera
 	BaseHabits
 }
 
@@ -37,7 +38,22 @@ type Lidar struct {
 	Noise              float64
 	UpsideDown         bool // rolled by π about its x axis
 	Clockwise          bool // reports its beams with a negative increment
+	// Rings, unless 0, makes it a 3D lidar, whose lowest and highest ring lie on the edges of VerticalFOV.
+	Rings       int
+	VerticalFOV float64
 	LidarHabits
+}
+
+// Camera is a depth camera.
+type Camera struct {
+	Pose               geom.Pose
+	Z                  float64 // above the floor
+	Pitch              float64 // positive looks down
+	FOV, VerticalFOV   float64
+	Width, Height      int
+	MinRange, MaxRange float64 // along its axis
+	Rate               float64
+	Noise              float64 // the deviation at 1 m, which grows with the square of the depth
 }
 
 // The values of RangerGroup.Kind.

@@ -35,12 +35,12 @@ func (f *fan) spread(fov float64, beams int) {
 }
 
 // cast returns each ray's exact range, or limit if that is less. The result lasts until the next call.
-func (f *fan) cast(w *World, sensor geom.Pose, t, limit float64) []float64 {
+func (f *fan) cast(w *World, sensor geom.Pose, t, limit float64, by sense) []float64 {
 	f.frame = frameOf(geom.At(sensor.Position(), sensor.Yaw-f.fov/2))
 	for i := range f.ranges {
 		f.ranges[i] = limit
 	}
-	w.search(f.origin, t, light, f)
+	w.search(f.origin, t, by, f)
 	return f.ranges
 }
 

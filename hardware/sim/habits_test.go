@@ -56,7 +56,7 @@ func TestEachBeamOfASweepIsTakenAtItsOwnMoment(t *testing.T) {
 				bearing = -bearing
 			}
 			ray := twin.Pose().Compose(lidar.Pose).Compose(geom.Pose{Yaw: bearing})
-			want := newFan(0.1, 3).cast(twin.World, ray, 0, 20)[1]
+			want := newFan(0.1, 3).cast(twin.World, ray, 0, 20, sense{light, 0.2})[1]
 			require.InDelta(t, want, got, 0.006, "beam %d of %d", i, lidar.Beams)
 		}
 	}

@@ -79,7 +79,7 @@ func (s *scanner) look(b *Body) {
 	if s.Sweep != "" {
 		s.sweep(b)
 	} else {
-		s.truth = s.fan.cast(b.World, b.pose.Compose(s.Pose), b.now, beyond(s.MaxRange))
+		s.truth = s.fan.cast(b.World, b.pose.Compose(s.Pose), b.now, beyond(s.MaxRange), sense{light, s.Z})
 		if s.backwards() {
 			slices.Reverse(s.truth)
 		}

@@ -24,7 +24,8 @@ type node struct {
 	mounts msgs.TFMessage
 }
 
-// Start runs a body on a bus. It obeys cmd_vel, and publishes odom, scan, ranges, tf and tf_static.
+// Start runs a body on a bus. It obeys cmd_vel, and publishes odom, scan, ranges, tf, tf_static and
+// its DepthTopics.
 func Start(n bus.Node, body *Body) {
 	s := &node{Node: n, body: body, epoch: n.Steady() - body.Time()}
 	bus.Subscribe(n, topics.CmdVel, func(m *msgs.Twist) {
@@ -32,8 +33,15 @@ func Start(n bus.Node, body *Body) {
 		body.Command(m.Planar())
 	})
 	s.startOdometry()
-	for i := range body.Robot.Lidars {
-		s.startLidar(i)
+	for i, lidar := range body.Robot.Lidars {
+		if lidar.Rings > 0 {
+			s.startLidar3D(i)
+		} else {
+			s.startLidar(i)
+		}
+	}
+	for i := range body.Robot.Cameras {
+		s.startCamera(i)
 	}
 	counts := map[string]int{}
 	for i, group := range body.Robot.Rangers {
@@ -78,6 +86,8 @@ func (s *node) startOdometry() {
 	})
 }
 
+func lidarFrame(index int) string { return fmt.Sprintf("lidar_%d", index) }
+
 func (s *node) startLidar(index int) {
 	lidar := &s.body.Robot.Lidars[index]
 	send := s.link(lidar, bus.Advertise(s.Node, topics.Scan).Publish)
@@ -86,7 +96,7 @@ func (s *node) startLidar(index int) {
 		sweep = -sweep
 	}
 	scan := msgs.LaserScan{
-		Header:   msgs.Header{FrameID: fmt.Sprintf("lidar_%d", index)},
+		Header:   msgs.Header{FrameID: lidarFrame(index)},
 		AngleMin: float32(-sweep / 2), AngleMax: float32(sweep / 2), AngleIncrement: float32(sweep / float64(lidar.Beams-1)),
 		ScanTime: float32(1 / lidar.Rate), TimeIncrement: float32(sweepTime(lidar) / float64(lidar.Beams-1)),
 		RangeMin: float32(lidar.MinRange), RangeMax: float32(lidar.MaxRange),

@@ -6,6 +6,13 @@ import (
 	"modnav/pkg/geom"
 )
 
+const (
+	// WallHeight is that of every obstacle but a slab.
+	WallHeight = 2.0
+	// DropDepth is how far the floor of a drop lies below the rest.
+	DropDepth = 0.18
+)
+
 // Obstacle is a solid thing that the robot is not told of.
 type Obstacle struct {
 	Shape geom.Footprint
@@ -19,6 +26,9 @@ type Obstacle struct {
 	Glass bool // only sonar sees it
 	// It appears, and starts to move, at From. It is gone from Until on, unless that is 0.
 	From, Until float64
+	// A slab is a still polygon that reaches only from Low to High above the floor. High is 0 for all else.
+	Low, High float64
+	Drop      bool // a still polygon where the floor is lower
 }
 
 // Circle returns a round obstacle.
@@ -62,8 +72,14 @@ func (o *Obstacle) Exists(t float64) bool {
 
 // Plain reports whether the obstacle is always there, always still and seen by every sensor.
 func (o *Obstacle) Plain() bool {
-	return !o.Moves() && !o.Glass && !o.Legs && o.From == 0 && o.Until == 0
+	return !o.Moves() && !o.Glass && !o.Legs && o.From == 0 && o.Until == 0 && !o.Slab() && !o.Drop
 }
+
+// Slab reports whether the obstacle lies between two heights of its own.
+func (o *Obstacle) Slab() bool { return o.High > 0 }
+
+// Stops reports whether the obstacle is in the way of a body of some height.
+func (o *Obstacle) Stops(height float64) bool { return o.Low < height }
 
 // Position returns where the origin of Shape is at a time.
 func (o *Obstacle) Position(t float64) geom.Vec {

@@ -132,7 +132,7 @@ func (s *Scenario) IsClear(pose geom.Pose, t float64) bool {
 		near = mapSurfaces(m, col-cells, row-cells, col+cells, row+cells)
 	}
 	for i := range s.Obstacles {
-		if o := &s.Obstacles[i]; !o.Moves() && o.Exists(t) {
+		if o := &s.Obstacles[i]; !o.Moves() && o.Exists(t) && o.Stops(s.Robot.Top()) {
 			if o.holds(centre, t) {
 				return false
 			}
@@ -164,7 +164,7 @@ func (s *Scenario) fingerprint() uint64 {
 // CheckSensors refuses a robot that a simulation would leave blind. Its file is still good for a real robot, whose
 // sensors describe themselves.
 func (s *Scenario) CheckSensors() error {
-	if len(s.Robot.Lidars)+len(s.Robot.Rangers) == 0 {
+	if len(s.Robot.Lidars)+len(s.Robot.Rangers)+len(s.Robot.Cameras) == 0 {
 		return fmt.Errorf("the robot %s has no sensors to simulate: add `lidars` or `rangers` to its file, as in docs/formats.md", s.Robot.Name)
 	}
 	return nil

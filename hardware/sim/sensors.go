@@ -17,9 +17,9 @@ func (b *Body) Range(group, sensor int) float64 {
 	if b.noise.Float64() < g.Dropout {
 		return math.Inf(1)
 	}
-	by := light
+	by := sense{light, g.Z}
 	if g.Kind == robots.Sonar {
-		by = sound
+		by.medium = sound
 	}
 	b.cone.cast(b.World, b.pose.Compose(g.Poses[sensor]), g.Cone, b.now, beyond(g.MaxRange), by)
 	path := b.cone.nearest

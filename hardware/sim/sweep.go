@@ -60,7 +60,7 @@ func (s *scanner) sweep(b *Body) {
 		axis := geom.At(mount(middle).Position(), first.Yaw+s.bearing(from)+span/2)
 		s.fan.spread(math.Abs(span), to-from+1)
 		ranges := s.truth[from : to+1]
-		copy(ranges, s.fan.cast(b.World, axis, max(0, middle), beyond(s.MaxRange)))
+		copy(ranges, s.fan.cast(b.World, axis, max(0, middle), beyond(s.MaxRange), sense{light, s.Z}))
 		if span < 0 {
 			slices.Reverse(ranges)
 		}

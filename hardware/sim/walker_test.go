@@ -35,5 +35,5 @@ func TestSensorsSeeShinsAndContactIsWithTheBody(t *testing.T) {
 	w := NewWorld(&Scenario{Obstacles: []Obstacle{stroller()}})
 	from := geom.Pose{Y: 2}
 	assert.InDelta(t, 1.85, w.Clearance(geom.Disc(0), from, 5, 9), 1e-9)
-	assert.InDelta(t, 2.1-0.09-0.06, newFan(0.002, 3).cast(w, from, 5, 9)[1], 0.002)
+	assert.InDelta(t, 2.1-0.09-0.06, newFan(0.002, 3).cast(w, from, 5, 9, sense{light, 0.2})[1], 0.002)
 }

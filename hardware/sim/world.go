@@ -1,19 +1,24 @@
 package sim
 
-import "modnav/pkg/geom"
+import (
+	"math"
+
+	"modnav/pkg/geom"
+)
 
 // World is the true geometry of a scenario. It is not safe for concurrent use.
 type World struct {
 	fixed    tree
 	changing []Obstacle // all that are not plain
 	robots   []*Body    // the others
+	height   float64    // of the robot
 	scratch  []surface
 	gap      gapQuery
 }
 
 // NewWorld indexes the scenario's map and obstacles.
 func NewWorld(s *Scenario) *World {
-	w := &World{}
+	w := &World{height: s.Robot.Top()}
 	var fixed []surface
 	if floor := s.Floor(); floor != nil {
 		fixed = mapSurfaces(floor, 0, 0, floor.Width, floor.Height)
@@ -34,30 +39,49 @@ func NewWorld(s *Scenario) *World {
 // so one that is put wholly inside is not noticed: see Scenario.StartIsClear.
 func (w *World) Clearance(shape geom.Footprint, at geom.Pose, t, limit float64) float64 {
 	for i := range w.changing {
-		if o := &w.changing[i]; o.Exists(t) && o.holds(at.Position(), t) {
+		if o := &w.changing[i]; o.Exists(t) && o.Stops(w.height) && o.holds(at.Position(), t) {
 			return 0
 		}
 	}
 	w.gap = gapQuery{outline: placeOutline(shape, at), least: limit}
-	w.search(at.Position(), t, touch, &w.gap)
+	w.search(at.Position(), t, sense{touch, w.height}, &w.gap)
 	return max(0, w.gap.least)
 }
 
 // A sense is a way of meeting the world.
-type sense int
+type sense struct {
+	medium
+	z float64 // the height of the rays, or of the body that touches
+}
+
+type medium int
 
 const (
-	touch sense = iota
-	sound       // meets a walker's shins, and not their body
-	light       // passes through glass too
+	touch medium = iota
+	sound        // meets a walker's shins, and not their body
+	light        // passes through glass too
 )
+
+// uprights passes over every slab.
+var uprights = sense{light, math.Inf(1)}
+
+func (by sense) meets(o *Obstacle) bool {
+	switch {
+	case by.medium == touch:
+		return o.Stops(by.z)
+	case o.Slab():
+		return o.Low <= by.z && by.z <= o.High
+	default:
+		return !o.Drop && (!o.Glass || by.medium == sound)
+	}
+}
 
 func (w *World) search(from geom.Vec, t float64, by sense, q query) {
 	w.scratch = w.scratch[:0]
 	for i := range w.changing {
 		switch o := &w.changing[i]; {
-		case !o.Exists(t), o.Glass && by == light:
-		case o.Legs && by != touch:
+		case !o.Exists(t), !by.meets(o):
+		case o.Legs && by.medium != touch:
 			w.scratch = o.appendShins(w.scratch, t)
 		default:
 			w.scratch = o.appendSurfaces(w.scratch, t)

@@ -32,8 +32,7 @@ func (s *Scene) bounds() box {
 	b.grow(max(s.Tolerance, s.Robot.Reach()))
 	switch {
 	case s.Map == nil:
-		b.hold(slices.Concat(s.Obstacles...)...)
-		b.hold(slices.Concat(s.Glass...)...)
+		b.hold(slices.Concat(slices.Concat(s.Obstacles, s.Glass, s.Slabs, s.Drops)...)...)
 		for _, m := range s.Movers {
 			b.hold(m.Outline...)
 			b.hold(m.Path...)

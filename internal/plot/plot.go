@@ -23,6 +23,7 @@ type Scene struct {
 	Map              *grid.Map
 	Zones            zone.Zones
 	Obstacles, Glass [][]geom.Vec // outlines
+	Slabs, Drops     [][]geom.Vec
 	Movers           []Mover
 
 	Sensed, Vague     []geom.Vec // what the robot takes for occupied, surely and perhaps
@@ -61,6 +62,8 @@ var (
 	solid      = color.RGBA{140, 146, 156, 255}
 	keepOut    = color.RGBA{250, 190, 195, 255}
 	slow       = color.RGBA{252, 242, 190, 255}
+	slab       = color.RGBA{205, 190, 160, 255}
+	drop       = color.RGBA{75, 85, 135, 255}
 	glass      = color.RGBA{150, 215, 235, 255}
 	moving     = color.RGBA{200, 110, 190, 255}
 	moversWay  = color.RGBA{238, 208, 235, 255}
@@ -105,6 +108,8 @@ func (s *Scene) Draw() image.Image {
 }
 
 func (s *Scene) drawWorld(c *canvas) {
+	c.shapes("drop", drop, s.Drops...)
+	c.shapes("slab", slab, s.Slabs...)
 	c.shapes("obstacle, not told", solid, s.Obstacles...)
 	c.shapes("glass", glass, s.Glass...)
 	for _, m := range s.Movers {

@@ -45,12 +45,7 @@ func Streams(sources sensors.Sources) (all []Stream) {
 		}
 	}
 	add("", topics.TFStatic.Channel(), topics.TF.Channel(), topics.Odom.Named(sources.OdomTopic).Channel())
-	for _, name := range sources.ScanTopics {
-		add("", topics.Scan.Named(name).Channel())
-	}
-	for _, name := range sources.RangeTopics {
-		add("", topics.Ranges.Named(name).Channel())
-	}
+	add("", sources.Channels()...)
 	add("", topics.InitialPose.Channel(), topics.GoalPose.Channel(), topics.CancelGoal.Channel())
 	add("", topics.Zones.Channel(), topics.SpeedLimit.Channel(), topics.MaxSpeed.Channel(), topics.Site.Channel(), topics.GoalName.Channel())
 	add("localizer", topics.Map.Channel(), topics.AMCLPose.Channel(), topics.LocalizerStatus.Channel())

@@ -277,6 +277,8 @@ func (r *Report) reading(odom geom.Pose) (seen reading) {
 	for _, s := range r.suite.Sensors {
 		switch {
 		case !s.Alive(r.node.Now()):
+		case s.Kind == scan.Depth:
+			r.scratch = s.Relief.Surface(r.scratch, farthestHit)
 		case s.Kind == scan.Lidar:
 			r.scratch = s.Surface(r.scratch, farthestHit, nil)
 		default:

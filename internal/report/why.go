@@ -129,6 +129,10 @@ func (s *situation) doubt(all []*sensors.Sensor) string {
 		for _, sensor := range all {
 			switch {
 			case sensor.Frame != health.Frame || len(sensor.Rays) == 0:
+			case sensor.Kind == scan.Depth:
+				if health.Valid < worst {
+					worst, text = health.Valid, "camera "+sensor.Frame
+				}
 			case sensor.Kind != scan.Lidar:
 				g := &groups[sensor.Kind][side(geom.Wrap(sensor.Bearing))]
 				g.sum, g.count = g.sum+health.Valid, g.count+1

@@ -37,6 +37,7 @@ func Marshal(r *robots.Spec) []byte {
 	} else {
 		number("radius", r.Footprint.Reach())
 	}
+	optional("height", r.Height)
 	number("max_speed", r.MaxSpeed)
 	number("max_reverse_speed", r.MaxReverseSpeed)
 	number("max_turn_rate", r.MaxTurnRate)
@@ -70,6 +71,8 @@ func Marshal(r *robots.Spec) []byte {
 		optional("    noise", l.Noise)
 		text = fmt.Appendf(text, "    upside_down: %t\n    clockwise: %t\n", l.UpsideDown, l.Clockwise)
 		height(l.Z)
+		optional("    rings", float64(l.Rings))
+		optional("    vertical_fov", l.VerticalFOV)
 		word("    no_return", l.NoReturn)
 		word("    sweep", l.Sweep)
 		optional("    latency", l.Latency)
@@ -99,5 +102,5 @@ func Marshal(r *robots.Spec) []byte {
 			text = fmt.Appendf(text, "      - %s\n", yamlfile.Pose(pose))
 		}
 	}
-	return text
+	return appendCameras(text, r.Cameras)
 }

@@ -50,11 +50,12 @@ func Validate(r *robots.Spec) error {
 func read(path string, root yamlfile.Value) (robots.Spec, error) {
 	f := root.Expect(yamlfile.Robot).Document("name", "radius", "footprint", "max_speed", "max_reverse_speed", "max_turn_rate",
 		"max_acceleration", "max_turn_acceleration", "command_delay", "odometry_drift",
-		"max_side_speed", "min_turn_radius", "motor_lag", "dead_band", "command_timeout", "lidars", "rangers",
+		"max_side_speed", "min_turn_radius", "motor_lag", "dead_band", "command_timeout", "lidars", "rangers", "cameras", "height",
 		"parts", "odometry_slip", "odometry_noise", "clock_offset")
 	r := robots.Spec{Robot: robot.Robot{
 		Name:                strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
 		Footprint:           readBody(f),
+		Height:              f.Get("height").FloatOr(0, minSize, maxReach),
 		MaxSpeed:            f.Get("max_speed").Float(0.001, 20),
 		MaxReverseSpeed:     f.Get("max_reverse_speed").Float(0, 20),
 		MaxTurnRate:         f.Get("max_turn_rate").Float(0.001, 20),
@@ -83,6 +84,9 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 	}
 	for _, item := range f.Get("lidars").List(maxLidars) {
 		r.Lidars = append(r.Lidars, readLidar(item, r.Footprint))
+	}
+	for _, item := range f.Get("cameras").List(maxCameras) {
+		r.Cameras = append(r.Cameras, readCamera(item, r.Footprint))
 	}
 	rangers := 0
 	for _, item := range f.Get("rangers").List(maxRangers) {
@@ -116,7 +120,7 @@ func readBody(f yamlfile.Fields) geom.Footprint {
 
 func readLidar(v yamlfile.Value, body geom.Footprint) robots.Lidar {
 	f := v.Fields("pose", "fov", "beams", "min_range", "max_range", "rate", "noise", "upside_down", "clockwise",
-		"z", "no_return", "sweep", "latency", "jitter", "loss", "dropout", "mixed_pixels", "speckle")
+		"z", "no_return", "sweep", "latency", "jitter", "loss", "dropout", "mixed_pixels", "speckle", "rings", "vertical_fov")
 	l := robots.Lidar{
 		Pose:        readMount(f.Get("pose"), body),
 		Z:           readHeight(f),
@@ -129,6 +133,7 @@ func readLidar(v yamlfile.Value, body geom.Footprint) robots.Lidar {
 		LidarHabits: readLidarHabits(f),
 	}
 	l.MinRange, l.MaxRange = readSpan(f)
+	readRings(f, &l)
 	return l
 }
 

@@ -102,13 +102,10 @@ const (
 
 func TestWhatCannotBeHonouredStopsTheStartByName(t *testing.T) {
 	for file, want := range map[string]string{
-		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: True")):            "global_costmap.zones has no filter_info_topic",
-		nav2(localCostmap, "plugins: [zones], "+fmt.Sprintf(keepOut, "")):                          "local_costmap.zones has no filter_info_topic",
-		nav2(globalCostmap, "filters: [slow], slow: {plugin: 'nav2_costmap_2d::BinaryFilter'}"):    "slow.plugin asks for a filter that is neither",
-		nav2(localCostmap, "plugins: [voxels], "+fmt.Sprintf(cloud, "")):                           "voxels.depth.data_type asks for a point cloud",
-		nav2(localCostmap, "plugins: [box], box: {plugins: [voxels], "+fmt.Sprintf(cloud, "")+"}"): "box.voxels.depth.data_type",
-		nav2(monitor, "observation_sources: [depth], depth: {type: pointcloud}"):                   "collision_monitor.depth.type asks for a point cloud",
-		nav2(controller, "F: {motion_model: legs, legs: {plugin: 'lab::Walker'}}"):                 "F.motion_model asks for the motion model legs",
+		nav2(globalCostmap, "filters: [zones], "+fmt.Sprintf(keepOut, "enabled: True")):         "global_costmap.zones has no filter_info_topic",
+		nav2(localCostmap, "plugins: [zones], "+fmt.Sprintf(keepOut, "")):                       "local_costmap.zones has no filter_info_topic",
+		nav2(globalCostmap, "filters: [slow], slow: {plugin: 'nav2_costmap_2d::BinaryFilter'}"): "slow.plugin asks for a filter that is neither",
+		nav2(controller, "F: {motion_model: legs, legs: {plugin: 'lab::Walker'}}"):              "F.motion_model asks for the motion model legs",
 	} {
 		_, err := onAJackal(t, file)
 		require.ErrorContains(t, err, want)
@@ -138,4 +135,15 @@ func TestEverySensorOfTheCostmapsAndTheMonitorIsListenedTo(t *testing.T) {
 		nav2(monitor, `cmd_vel_out_topic: base/cmd_vel, observation_sources: [a, b],
   a: {type: scan, topic: /lab/camera}, b: {type: range, topic: right}`))
 	expect(t, got, err, "scan_topics=[scan camera]\n", "range_topics=[/left right]\n", "cmd_vel_topic=base/cmd_vel\n")
+}
+
+func TestAPointCloudSourceIsListenedTo(t *testing.T) {
+	for _, file := range []string{
+		nav2(localCostmap, "plugins: [voxels], "+fmt.Sprintf(cloud, "")),
+		nav2(localCostmap, "plugins: [box], box: {plugins: [voxels], "+fmt.Sprintf(cloud, "")+"}"),
+		nav2(monitor, "observation_sources: [depth], depth: {type: pointcloud, topic: points}"),
+	} {
+		got, err := onAJackal(t, file)
+		expect(t, got, err, "cloud_topics=[points]\n")
+	}
 }

@@ -67,15 +67,13 @@ func (s survey) layer(n nav2Node, name string) error {
 		switch kind := n.text(key + ".data_type"); {
 		case n.isOff(key + ".enabled"):
 		case strings.HasPrefix(kind, "PointCloud"):
-			return n.refuse(key+".data_type", "a point cloud source", cloudCure)
+			s.listen("cloud_topics", cmp.Or(n.text(key+".topic"), source), n.name+"."+name)
 		default:
 			s.listen("scan_topics", cmp.Or(n.text(key+".topic"), source), n.name+"."+name)
 		}
 	}
 	return s.layers(n, name+".")
 }
-
-const cloudCure = "make a scan of it with pointcloud_to_laserscan, or take it out of observation_sources"
 
 func (s survey) monitor(n nav2Node) error {
 	s.monitored = len(n.overrides) > 0
@@ -84,7 +82,7 @@ func (s survey) monitor(n nav2Node) error {
 		switch kind := cmp.Or(n.text(source+".type"), "scan"); {
 		case n.isOff("enabled") || n.isOff(source+".enabled"):
 		case kind == "pointcloud":
-			return n.refuse(source+".type", "a point cloud source", cloudCure)
+			s.listen("cloud_topics", topic, monitor+"."+source)
 		case kind == "scan" || kind == "range":
 			s.listen(kind+"_topics", topic, monitor+"."+source)
 		}

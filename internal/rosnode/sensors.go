@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"modnav/hardware/sim"
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/ros/bus"
@@ -24,17 +25,21 @@ func (b *binder) sensorTopics(name, doc string, list *[]string, s *sensors.Sourc
 	s.Required = append(s.Required, *list...)
 }
 
+// depthTopics binds those of cameras and 3D lidars. A robot whose file has such sensors does not set off without them,
+// so unless the user lists any they are required where the simulators publish them.
+func (b *binder) depthTopics(s *sensors.Sources) {
+	b.sensorTopics("depth_topics", "Where depth images arrive as sensor_msgs/Image, each with camera_info beside it.", &s.DepthTopics, s)
+	b.sensorTopics("cloud_topics", "Where sensor_msgs/PointCloud2 arrives.", &s.CloudTopics, s)
+	if b.robot != nil && s.DepthTopics == nil && s.CloudTopics == nil {
+		s.DepthTopics, s.CloudTopics = sim.DepthTopics(b.robot)
+		s.Required = slices.Concat(s.Required, s.DepthTopics, s.CloudTopics)
+	}
+}
+
 // watchTypes names the type that a needed topic is published with, if that is wrong. ROS 2 itself says nothing.
 func watchTypes(n *live.Node, s *sensors.Sources) {
 	const period = 1.0
-	awaited := []topics.Channel{topics.Odom.Named(s.OdomTopic).Channel()}
-	for _, topic := range s.Required {
-		if slices.Contains(s.ScanTopics, topic) {
-			awaited = append(awaited, topics.Scan.Named(topic).Channel())
-		} else {
-			awaited = append(awaited, topics.Ranges.Named(topic).Channel())
-		}
-	}
+	awaited := append(s.RequiredChannels(), topics.Odom.Named(s.OdomTopic).Channel())
 	n.EverySteady(period, func() {
 		awaited = slices.DeleteFunc(awaited, func(c topics.Channel) bool {
 			published, wanted := n.PublishedTypes(c.Name), msgs.Name(c.Type)

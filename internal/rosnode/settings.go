@@ -152,6 +152,7 @@ func (b *binder) settings() *stack.Config {
 	b.topic("odom_topic", "Where nav_msgs/Odometry arrives.", &c.OdomTopic)
 	b.sensorTopics("scan_topics", "Where sensor_msgs/LaserScan arrives.", &c.ScanTopics, &c.Sources)
 	b.sensorTopics("range_topics", "Where sensor_msgs/Range arrives.", &c.RangeTopics, &c.Sources)
+	b.depthTopics(&c.Sources)
 	b.commandTopic = topics.CmdVel.Name
 	b.topic("cmd_vel_topic", "Where the base takes its commands.", &b.commandTopic)
 	b.whereabouts(c)
@@ -198,6 +199,7 @@ func (b *binder) body(r *robot.Robot) {
 	b.bind(bus.Parameter{Name: "radius", Doc: "The radius of a round robot, in m.", Value: &radius})
 	b.bind(bus.Parameter{Name: "footprint", Doc: "The corners of a convex robot, as x1, y1, x2, y2... in m.", Value: &corners})
 	b.maxSpeed(r)
+	b.bind(bus.Parameter{Name: "height", Doc: "Of the body above the floor, in m; zero for 2 m.", Value: &r.Height})
 	b.bind(bus.Parameter{Name: "max_reverse_speed", Doc: "In m/s; zero forbids reversing.", Value: &r.MaxReverseSpeed})
 	b.bind(bus.Parameter{Name: "max_turn_rate", Doc: "In rad/s.", Value: &r.MaxTurnRate})
 	b.bind(bus.Parameter{Name: "max_side_speed", Doc: "In m/s; above zero for a mecanum base.", Value: &r.MaxSideSpeed})

@@ -144,6 +144,8 @@ func configure(scenario *sim.Scenario, o Options) stack.Config {
 		c.Coordinator = o.Coordinator
 	}
 	c.SetZones(o.Zones)
+	c.DepthTopics, c.CloudTopics = sim.DepthTopics(&scenario.Robot)
+	c.Required = slices.Concat(c.DepthTopics, c.CloudTopics)
 	c.MapFrame, c.Mapping = mapFrame, c.Map == nil
 	return c
 }

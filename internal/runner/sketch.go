@@ -72,6 +72,10 @@ func (k *sketch) finish(r *Result) *plot.Scene {
 		case !o.Exists(r.Time):
 		case o.Moves():
 			scene.Movers = append(scene.Movers, plot.Mover{Outline: outline, Path: o.Path})
+		case o.Slab():
+			scene.Slabs = append(scene.Slabs, outline)
+		case o.Drop:
+			scene.Drops = append(scene.Drops, outline)
 		case o.Glass:
 			scene.Glass = append(scene.Glass, outline)
 		default:

@@ -18,7 +18,7 @@ import (
 // Limits far above real use.
 const (
 	MaxObstacles = 100_000 // in each of the lists of plain ones
-	maxChanging  = 1000    // movers, and objects
+	maxChanging  = 1000    // movers, objects, slabs and drops
 	maxWaypoints = 1000
 	maxSamples   = 10_000 // of a track
 	maxOthers    = 31
@@ -164,12 +164,18 @@ func readGoal(f yamlfile.Fields, place yamlfile.Value) sim.Goal {
 
 func readObstacles(scenario yamlfile.Fields) (obstacles []sim.Obstacle) {
 	if plain := scenario.Get("obstacles"); plain.Present() {
-		f := plain.Fields("circles", "polygons")
+		f := plain.Fields("circles", "polygons", "slabs", "drops")
 		for _, item := range f.Get("circles").List(MaxObstacles) {
 			obstacles = append(obstacles, readCircle(item))
 		}
 		for _, item := range f.Get("polygons").List(MaxObstacles) {
 			obstacles = append(obstacles, sim.Obstacle{Shape: item.Polygon()})
+		}
+		for _, item := range f.Get("slabs").List(maxChanging) {
+			obstacles = append(obstacles, readSlab(item))
+		}
+		for _, item := range f.Get("drops").List(maxChanging) {
+			obstacles = append(obstacles, sim.Obstacle{Shape: item.Polygon(), Drop: true})
 		}
 	}
 	for _, item := range scenario.Get("movers").List(maxChanging) {
@@ -179,6 +185,17 @@ func readObstacles(scenario yamlfile.Fields) (obstacles []sim.Obstacle) {
 		obstacles = append(obstacles, readObject(item))
 	}
 	return obstacles
+}
+
+func readSlab(v yamlfile.Value) sim.Obstacle {
+	const highest = 100
+	f := v.Fields("polygon", "z")
+	z := f.Get("z").Tuple("[low, high]", 2)
+	o := sim.Obstacle{Shape: f.Get("polygon").Polygon(), Low: z[0].Float(0, highest), High: z[1].Float(0, highest)}
+	if o.High <= o.Low {
+		f.Get("z").Fail("must be [low, high], with low the lesser")
+	}
+	return o
 }
 
 func readRadius(v yamlfile.Value) float64 { return v.Float(0.0001, 10_000) }

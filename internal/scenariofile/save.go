@@ -96,11 +96,15 @@ func taskText(s *sim.Scenario) string {
 }
 
 func obstaclesText(obstacles []sim.Obstacle) string {
-	var circles, polygons, movers, objects []string
+	var circles, polygons, slabs, drops, movers, objects []string
 	for i := range obstacles {
 		o := &obstacles[i]
 		round := o.Shape.Corners() == nil
 		switch {
+		case o.Drop:
+			drops = append(drops, shapeText(o))
+		case o.Slab():
+			slabs = append(slabs, "{polygon: "+shapeText(o)+", z: "+yamlfile.Numbers(o.Low, o.High)+"}")
 		case o.Plain() && round:
 			circles = append(circles, shapeText(o))
 		case o.Plain():
@@ -113,7 +117,8 @@ func obstaclesText(obstacles []sim.Obstacle) string {
 			objects = append(objects, "{polygon: "+shapeText(o)+traitsText(o)+"}")
 		}
 	}
-	plain := listText("  ", "circles", circles) + listText("  ", "polygons", polygons)
+	plain := listText("  ", "circles", circles) + listText("  ", "polygons", polygons) +
+		listText("  ", "slabs", slabs) + listText("  ", "drops", drops)
 	if plain != "" {
 		plain = "obstacles:\n" + plain
 	}

@@ -46,6 +46,7 @@ var families = []family{
 	{"passing", 50, forRobots(lidarRobots, kind{name: "corridor", draw: drawCorridor}, kind{name: "door", draw: drawDoor})},
 	{"swap", 50, forRobots(lidarRobots, kind{name: "hall", draw: drawSwap})},
 	{"thicket", 100, thicketKinds},
+	{"heights", 40, heightKinds},
 	{"offices", 20, officeKinds},
 	{"rough", 6 * len(roughKinds), roughKinds},
 	{"bodies", 500, bodyKinds()},

@@ -4,6 +4,9 @@ package topics
 var All = []Channel{
 	Scan.Channel(),
 	Ranges.Channel(),
+	Cloud.Channel(),
+	DepthImage.Channel(),
+	CameraInfo.Channel(),
 	Odom.Channel(),
 	TF.Channel(),
 	TFStatic.Channel(),

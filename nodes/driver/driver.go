@@ -150,7 +150,11 @@ func (d *driver) survey(unseen []geom.Vec) {
 			continue
 		}
 		travel := pose.Position().Dist(sensor.Base.Position()) + r.MaxSpeed*margin
-		solid = sensor.Surface(solid, motion.Horizon(r)+sensor.Mount.Len()+travel, nil)
+		within := motion.Horizon(r) + sensor.Mount.Len() + travel
+		solid = sensor.Surface(solid, within, nil)
+		if sensor.Relief != nil {
+			solid = sensor.Relief.Surface(solid, within)
+		}
 		// Too near to measure may be touching, which matters for a ranger that looks ahead or behind.
 		if tooNear && math.Abs(math.Cos(sensor.Bearing)) > 0.5 {
 			solid = append(solid, sensor.Rays[0].Origin)

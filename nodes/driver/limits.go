@@ -42,6 +42,7 @@ func (w *watchdog) lateness() (share float64, stream string) {
 	}
 	consider("the odometry", lateShare(w.suite.Late(), w.suite.Patience()))
 	consider("the range data", lateShare(w.suite.RangesLate()))
+	consider("the depth data", lateShare(w.suite.DepthLate()))
 	if w.active && w.localiser.Beats() > 0 { // a person needs no localiser, and a static transform has no beats
 		consider("the localiser", lateShare(w.localiser.Late(w.node.Now()), localiserPatience))
 	}

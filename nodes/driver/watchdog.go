@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"math"
 
 	"modnav/msgs"
@@ -89,7 +90,7 @@ func (w *watchdog) fault() string {
 
 // blind is the part of fault that leaves the guard itself nothing to go by.
 func (w *watchdog) blind() string {
-	return firstOf(w.clockTrouble, w.suite.Trouble, w.suite.Unheard, w.suite.Silence, w.firstRounds)
+	return firstOf(w.clockTrouble, w.suite.Trouble, w.suite.Unheard, w.suite.Silence, w.suite.DepthTrouble, w.firstRounds)
 }
 
 func firstOf(troubles ...func() string) string {
@@ -180,5 +181,5 @@ func (w *watchdog) warning() string {
 			return sensor.Trouble(now)
 		}
 	}
-	return clockWarning(w.suite)
+	return cmp.Or(w.suite.Floorless(), clockWarning(w.suite))
 }

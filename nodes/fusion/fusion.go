@@ -1,4 +1,4 @@
-// Package fusion turns any mix of lidars, sonars and infrared into one picture in the odometry frame. It owns
+// Package fusion turns any mix of lidars, depth cameras, sonars and infrared into one picture in the odometry frame. It owns
 // the sensed grid and the control tick: every picture is numbered, and the other nodes answer each once.
 package fusion
 
@@ -78,20 +78,37 @@ func (f *fusion) reset() {
 }
 
 func (f *fusion) onReading(sensor *sensors.Sensor) {
-	if sensor.Kind != scan.Lidar {
-		if f.ring != nil {
-			if f.ring.add(sensor); f.settings.Unguarded {
-				return // only the guard would read the grid
-			}
-		}
-		if sensor.Kind == scan.Sonar && !f.suite.HasLidar() && f.ring == nil {
-			f.tracker.AddRange(sensor.Index, &sensor.Scan)
-		}
-		f.grid.AddRange(&sensor.Scan, sensor.Rays[0].Evidence == scan.TooNear && f.suite.BlindZoneCovered(sensor))
-		return
+	if sensor.Relief != nil {
+		f.grid.AddRelief(sensor.Relief, f.sight(sensor))
+		f.tracker.Movers(sensor.Time, f.accountFor)
 	}
-	// The robot moves on before the next scan, and must not outrun what has been seen.
-	sight := f.horizon() + f.settings.Robot.MaxSpeed*(f.node.Now()-sensor.Time+sensor.Period())
+	switch sensor.Kind {
+	case scan.Lidar:
+		f.onScan(sensor)
+	case scan.Sonar, scan.Infrared:
+		f.onRange(sensor)
+	}
+}
+
+// sight is how far off a reading opens space. The robot moves on before the next, and must not outrun what has been seen.
+func (f *fusion) sight(sensor *sensors.Sensor) float64 {
+	return f.horizon() + f.settings.Robot.MaxSpeed*(f.node.Now()-sensor.Time+sensor.Period())
+}
+
+func (f *fusion) onRange(sensor *sensors.Sensor) {
+	if f.ring != nil {
+		if f.ring.add(sensor); f.settings.Unguarded {
+			return // only the guard would read the grid
+		}
+	}
+	if sensor.Kind == scan.Sonar && !f.suite.HasLidar() && f.ring == nil {
+		f.tracker.AddRange(sensor.Index, &sensor.Scan)
+	}
+	f.grid.AddRange(&sensor.Scan, sensor.Rays[0].Evidence == scan.TooNear && f.suite.BlindZoneCovered(sensor))
+}
+
+func (f *fusion) onScan(sensor *sensors.Sensor) {
+	sight := f.sight(sensor)
 	if sensor.Time-f.lastCleared[sensor.Index] >= gridPeriod {
 		sight = max(sight, backingSight*f.settings.Robot.Footprint.Reach())
 		f.lastCleared[sensor.Index] = sensor.Time

@@ -61,7 +61,7 @@ func (r *ring) add(s *sensors.Sensor) {
 }
 
 // drawRing fills in the sectors by the rule of Silva and Ribeiro: the sonar, or the infrared where that is too near
-// to measure. A robot with only one of the two uses that. It reports false for a robot with a lidar, whose sectors
+// to measure. A robot with only one of the two uses that. It reports false for a robot with a lidar or a camera, whose sectors
 // come from the grid.
 func (f *fusion) drawRing(now float64) bool {
 	var nearest [scan.Infrared + 1][msgs.SectorCount]float64
@@ -74,7 +74,7 @@ func (f *fusion) drawRing(now float64) bool {
 		if !s.Alive(now) {
 			continue
 		}
-		if s.Kind == scan.Lidar {
+		if s.Kind == scan.Lidar || s.Kind == scan.Depth {
 			return false
 		}
 		watched[s.Kind] = true

@@ -60,7 +60,9 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 		poses:     bus.Advertise(n, topics.AMCLPose),
 		statuses:  bus.Advertise(n, topics.LocalizerStatus),
 	}
-	l.suite = sensors.Listen(n, settings.Sources, &settings.Robot, l.onReading)
+	sources := settings.Sources
+	sources.DepthTopics = nil
+	l.suite = sensors.Listen(n, sources, &settings.Robot, l.onReading)
 	l.useMap(saved)
 	bus.Subscribe(n, topics.InitialPose, l.onInitialPose)
 	bus.Subscribe(n, topics.Goal, func(m *msgs.Goal) { l.search.driving = m.Active })
@@ -78,7 +80,7 @@ func (l *localizer) onReading(s *sensors.Sensor) {
 		l.tick()
 	}
 	switch {
-	case l.pending != nil:
+	case l.pending != nil, s.Kind == scan.Depth:
 	case s.Kind == scan.Lidar:
 		l.onScan(s)
 	case l.node.Steady()-l.lidar.heardAt > lidarSilence:

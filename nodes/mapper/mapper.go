@@ -73,7 +73,7 @@ func Start(n bus.Node, settings *nodes.Settings, saving Saving) error {
 		poses:     bus.Advertise(n, topics.AMCLPose),
 	}
 	lidars := settings.Sources
-	lidars.RangeTopics = nil
+	lidars.RangeTopics, lidars.DepthTopics = nil, nil
 	m.sensors = sensors.Listen(n, lidars, &settings.Robot, m.onScan)
 	bus.Subscribe(n, topics.Odom.Named(settings.OdomTopic), func(*msgs.Odometry) {
 		if !m.placing {

@@ -2,6 +2,7 @@
 package robot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -12,6 +13,7 @@ import (
 type Robot struct {
 	Name                string
 	Footprint           geom.Footprint // about the turning centre
+	Height              float64        // above the floor; 0 if it is not given
 	MaxSpeed            float64
 	MaxReverseSpeed     float64
 	MaxSideSpeed        float64 // above 0 for a mecanum base
@@ -24,6 +26,9 @@ type Robot struct {
 	MotorLag            float64       // the time constant with which the wheels follow a command
 	DeadBand            geom.Velocity // a command below this does not move the base; its Speed holds sideways too
 }
+
+// Top is the height under which the robot does not fit: 2 m, unless it is given.
+func (r *Robot) Top() float64 { return cmp.Or(r.Height, 2) }
 
 // Drive is a kind of base.
 type Drive string

@@ -15,6 +15,7 @@ from typing import Any
 import rclpy
 import yaml
 from geometry_msgs.msg import TransformStamped
+from gz.msgs11.image_pb2 import R_FLOAT32
 from gz.transport14 import Node as GazeboNode
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
@@ -75,12 +76,27 @@ def scan(gz: Any, ros: Any) -> None:
     ros.intensities.extend(gz.intensities)
 
 
+def image(gz: Any, ros: Any) -> None:
+    if gz.pixel_format_type != R_FLOAT32:
+        raise ValueError(f"the relay carries only depth images, and this one has the format {gz.pixel_format_type}")
+    header(gz, ros)
+    ros.width, ros.height, ros.encoding, ros.step = gz.width, gz.height, "32FC1", 4 * gz.width
+    ros.data.frombytes(gz.data)
+
+
+def camera_info(gz: Any, ros: Any) -> None:
+    header(gz, ros)
+    ros.width, ros.height, ros.k, ros.p = gz.width, gz.height, list(gz.intrinsics.k), list(gz.projection.p)
+
+
 # Each pair of types is in ros_gz_bridge's mappings.py.
 CONVERSIONS: dict[tuple[str, str, str], Callable[[Any, Any], None]] = {
     ("GZ_TO_ROS", "rosgraph_msgs/msg/Clock", "gz.msgs.Clock"): lambda gz, ros: time(gz.sim, ros.clock),
     ("GZ_TO_ROS", "nav_msgs/msg/Odometry", "gz.msgs.Odometry"): odometry,
     ("GZ_TO_ROS", "tf2_msgs/msg/TFMessage", "gz.msgs.Pose_V"): transforms,
     ("GZ_TO_ROS", "sensor_msgs/msg/LaserScan", "gz.msgs.LaserScan"): scan,
+    ("GZ_TO_ROS", "sensor_msgs/msg/Image", "gz.msgs.Image"): image,
+    ("GZ_TO_ROS", "sensor_msgs/msg/CameraInfo", "gz.msgs.CameraInfo"): camera_info,
     ("GZ_TO_ROS", "std_msgs/msg/Empty", "gz.msgs.Empty"): lambda gz, ros: None,
     ("ROS_TO_GZ", "geometry_msgs/msg/Twist", "gz.msgs.Twist"): twist,
 }
@@ -93,7 +109,8 @@ def carry(entry: dict[str, Any], ros_node: Node, gz_node: GazeboNode) -> None:
     package, _, ros_name = entry["ros_type_name"].split("/")
     gz_name = entry["gz_type_name"].removeprefix("gz.msgs.")
     ros_type = getattr(import_module(f"{package}.msg"), ros_name)
-    gz_type = getattr(import_module(f"gz.msgs11.{gz_name.lower()}_pb2"), gz_name)
+    module = "camera_info" if gz_name == "CameraInfo" else gz_name.lower()
+    gz_type = getattr(import_module(f"gz.msgs11.{module}_pb2"), gz_name)
 
     def forward(target_type: Any, publisher: Any) -> Callable[[Any], None]:
         def on_message(message: Any) -> None:

@@ -43,3 +43,12 @@ def test_gazebo_reports_contact_with_glass_that_the_lidar_cannot_see(tmp_path):
     result, trace = drive("glass", tmp_path)
     assert result["outcome"] == "collided", result["reason"]
     assert abs(trace[-1]["x"] + 0.254 - 1) < 0.1
+
+
+def test_gazebos_own_depth_image_shows_a_table_top_and_a_low_box(tmp_path):
+    result, trace = drive("camera", tmp_path)
+    assert result["outcome"] == "reached", result["reason"]
+    assert math.dist([trace[-1]["x"], trace[-1]["y"]], [5, 0]) <= 0.3
+    for near, far, left, right in (1.6, 2.2, 0.2, -1.5), (3.2, 3.8, 0.7, -0.8):
+        abreast = [row["y"] for row in trace if near <= row["x"] <= far]
+        assert min(abreast) > left + 0.28 or max(abreast) < right - 0.28

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
 )
 
 const (
@@ -32,6 +33,11 @@ type Grid struct {
 	yaw      float64
 	placed   bool
 
+	passable   sight    // what the robot needs of a cell to drive over it
+	start      geom.Vec // where it was switched on, or set down
+	startedAt  float64  // driven, then
+	reliefTime float64  // of the latest cloud
+
 	changed            []cell
 	cleared, forgotten []uint32
 
@@ -50,25 +56,29 @@ type tile struct {
 	marks     []mark
 	slots     [tileSide * tileSide]uint16 // index in marks, plus one
 	occupied  plane
-	sight     [2]plane
+	sight     [sights]plane
 }
 
 // A mark is an occupied cell.
 type mark struct {
 	cell
-	point, published    geom.Vec
-	lidar, ranger       int8     // evidence of each kind; the mark goes when both are spent
-	layers              uint64   // a bit for each height at which a lidar has met it
-	nearest             float64  // of the distances from which one has
-	firstEchoed, echoed float64  // when one first did, and last
-	arc                 float64  // the shortest arc on which a ranger has placed it
-	heardAlong          geom.Vec // the mean direction of its echoes
-	heardFrom           geom.Vec // the stance of the latest
-	doubtful            bool     // since when a sonar has looked through it, but not so as to prove it gone
-	disputed            bool     // and has had an echo from beyond it, so that it was not just silent
-	intruder            bool     // it came where there had been nothing, so it may leave again
-	listed, known       bool     // waits in Grid.changed; has been published
+	point, published      geom.Vec
+	lidar, ranger         int8        // evidence of each kind; the mark goes when both are spent, and its relief
+	relief                scan.Layers // at which clouds have shown it
+	firstSighted, sighted float64     // when one first did, and last
+	layers                uint64      // a bit for each height at which a lidar has met it
+	nearest               float64     // of the distances from which one has
+	firstEchoed, echoed   float64     // when one first did, and last
+	arc                   float64     // the shortest arc on which a ranger has placed it
+	heardAlong            geom.Vec    // the mean direction of its echoes
+	heardFrom             geom.Vec    // the stance of the latest
+	doubtful              bool        // since when a sonar has looked through it, but not so as to prove it gone
+	disputed              bool        // and has had an echo from beyond it, so that it was not just silent
+	intruder              bool        // it came where there had been nothing, so it may leave again
+	listed, known         bool        // waits in Grid.changed; has been published
 }
+
+func (m *mark) held() bool { return m.lidar > 0 || m.ranger > 0 || m.relief != 0 }
 
 // New returns an empty grid for a robot with the given body and odometry drift.
 func New(body geom.Footprint, drift float64) *Grid {
@@ -84,6 +94,10 @@ func cellOf(p geom.Vec) cell {
 
 func (c cell) centre() geom.Vec {
 	return geom.Vec{X: (float64(c.col) + 0.5) * Resolution, Y: (float64(c.row) + 0.5) * Resolution}
+}
+
+func (c cell) neighbours() [4]cell {
+	return [...]cell{{c.col - 1, c.row}, {c.col + 1, c.row}, {c.col, c.row - 1}, {c.col, c.row + 1}}
 }
 
 func (c cell) id() uint32 {

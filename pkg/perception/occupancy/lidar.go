@@ -41,32 +41,16 @@ func (g *Grid) MarkScan(s *scan.Scan, skip []bool, within float64) {
 		}
 		g.touch(m)
 	}
-	g.look(s, within)
+	g.look(s.Fan.Origin, s, within)
 	g.continueWall(s, 0, 1)
 	g.continueWall(s, len(s.Rays)-1, -1)
-}
-
-// look spreads what has been seen from its edge, as far as the rays reach.
-func (g *Grid) look(s *scan.Scan, within float64) {
-	origin := s.Fan.Origin
-	pending := g.frontier(g.edge[:0], origin, within)
-	for len(pending) > 0 {
-		c := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if c.centre().Dist(origin) > within || g.is(seen, c) || !s.Shows(c.centre(), Resolution/2) {
-			continue
-		}
-		g.note(seen, c.row, c.col, c.col)
-		pending = append(pending, cell{c.col - 1, c.row}, cell{c.col + 1, c.row}, cell{c.col, c.row - 1}, cell{c.col, c.row + 1})
-	}
-	g.edge = pending
 }
 
 // Vacate clears the marks in a disc that a mover now fills. They are its own, from before it was known to move, and it
 // hides them from the rays that would clear them.
 func (g *Grid) Vacate(centre geom.Vec, radius float64) {
 	for t := range g.near(centre, radius) {
-		g.sift(t, func(m *mark) bool { return m.point.Dist(centre) > radius })
+		g.sift(t, func(m *mark) bool { return m.point.Dist(centre) > radius || m.lasting(g.reliefTime) })
 	}
 }
 
@@ -90,7 +74,7 @@ func (g *Grid) ClearScan(s *scan.Scan) {
 			if m.layers&layer != 0 && m.echoed < s.Time && m.point.Dist(s.Fan.Origin) < reach && m.shownGone(s) {
 				m.weaken(layer)
 			}
-			return m.lidar > 0 || m.ranger > 0
+			return m.held()
 		})
 	}
 }

@@ -32,8 +32,10 @@ func (g *Grid) Stand(pose geom.Pose) {
 	sighted := first || moved < Resolution/2
 	if !first {
 		way := at.Sub(g.position).Scale(1 / max(moved, 1e-9))
-		sighted = sighted || g.is(seen, cellOf(at.Add(way.Scale(g.body.Extent(way.Unrotate(heading))+lookAhead))))
+		sighted = sighted || g.is(g.passable, cellOf(at.Add(way.Scale(g.body.Extent(way.Unrotate(heading))+lookAhead))))
 		g.driven += moved
+	} else {
+		g.start, g.startedAt = at, g.driven
 	}
 	g.position, g.yaw, g.placed = at, pose.Yaw, true
 	tread := blindTread
@@ -44,8 +46,9 @@ func (g *Grid) Stand(pose geom.Pose) {
 	for row := low.row; row <= high.row; row++ {
 		for col := low.col; col <= high.col; col++ {
 			c := cell{col, row}
-			if !g.is(seen, c) && (depth(c.centre()) > tread || first && depth(c.centre().Add(heading.Scale(startRoom))) > 0) {
+			if !g.is(g.passable, c) && (depth(c.centre()) > tread || first && depth(c.centre().Add(heading.Scale(startRoom))) > 0) {
 				g.note(seen, c.row, c.col, c.col)
+				g.note(floored, c.row, c.col, c.col)
 			}
 		}
 	}
@@ -106,6 +109,9 @@ func (g *Grid) ClearUncertain() {
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
 			near := g.body.Distance(m.point.Sub(g.position).Unrotate(heading)) < 0.15
+			if m.relief != 0 { // it may be too low to be seen again from here
+				return true
+			}
 			if m.lidar > 0 {
 				return near || !m.intruder
 			}
@@ -117,7 +123,7 @@ func (g *Grid) ClearUncertain() {
 	}
 }
 
-func (m *mark) vague() bool { return m.lidar == 0 && m.arc > sharpArc }
+func (m *mark) vague() bool { return m.lidar == 0 && m.relief == 0 && m.arc > sharpArc }
 
 // touch queues a mark for publication if it is new or has moved.
 func (g *Grid) touch(m *mark) {

@@ -111,7 +111,7 @@ func (g *Grid) carve(s *scan.Scan, r float64, echoed bool) {
 			case offset.Len() < min(sure, silenceReach)-justBehind:
 				m.doubtful = true // it lies between two cones, where a robot that stands and waits never hears it go
 			}
-			return m.lidar > 0 || m.ranger > 0
+			return m.held()
 		})
 	}
 }

@@ -1,8 +1,8 @@
 // Package scan is the one conditioning stage between a range sensor's driver and everything that uses its readings.
 //
 // A Reading goes in as the driver sent it. A Scan comes out: rays in the odometry frame, each placed where the robot
-// was when it was taken, and each saying what it proves. A scan lies at one height, so a sensor that sees in three
-// dimensions is a Conditioner for each band of heights. Nothing is allocated once the buffers have grown.
+// was when it was taken, and each saying what it proves. Rays lie at one height, so the scan of a Cloud
+// has a Relief besides: the floor, and what stands on it or is missing from it. Nothing is allocated once the buffers have grown.
 package scan
 
 import (
@@ -14,11 +14,13 @@ import (
 // Kind is how a sensor measures.
 type Kind uint8
 
-// The kinds. Sonar and Infrared are rangers: one reading, of the nearest thing anywhere in a cone.
+// The kinds. Sonar and Infrared are rangers: one reading, of the nearest thing anywhere in a cone. Depth is a
+// camera, or a 3D lidar that is not asked for a level scan: its one ray and its cone only say where it looks.
 const (
 	Lidar Kind = iota
 	Sonar
 	Infrared
+	Depth
 )
 
 // Evidence is what a ray proves.
@@ -81,6 +83,8 @@ type Scan struct {
 	Valid float64 // the recent share of rays that were neither faulty nor a lost echo
 	// Blind says that the sensor measures nothing: a ranger reads NaN, or a lidar has lost all its echoes at once.
 	Blind bool
+	// Relief is nil unless the sensor sees in three dimensions.
+	Relief *Relief
 
 	// Heard is a ranger's latest solid ray, and Silences counts its readings with no echo since.
 	Heard    Ray
@@ -110,6 +114,7 @@ type Conditioner struct {
 
 	body     geom.Footprint
 	padded   []float32
+	level    []float32
 	lone     loneEchoes
 	unbroken int // a ranger's echoes since its latest silence
 	echoes   int // of the latest scan with any, those well within the lidar's range

@@ -10,7 +10,8 @@ import (
 
 // Unheard says in a sentence which required topic has yet to deliver a usable reading, and is empty if all have.
 func (s *Set) Unheard() string {
-	for _, topic := range s.sources.Required {
+	for _, channel := range s.required {
+		topic := channel.Name
 		onTopic := func(sensor *Sensor) bool { return sensor.Topic == topic }
 		if slices.ContainsFunc(s.Sensors, func(sensor *Sensor) bool { return onTopic(sensor) && sensor.measured != never }) {
 			continue
@@ -18,11 +19,7 @@ func (s *Set) Unheard() string {
 		if i := slices.IndexFunc(s.Sensors, onTopic); i >= 0 {
 			return "nothing usable has arrived on " + topic + ": " + s.Sensors[i].Trouble(s.node.Now())
 		}
-		kind := "LaserScan"
-		if !slices.Contains(s.sources.ScanTopics, topic) {
-			kind = "Range"
-		}
-		return "no sensor_msgs/" + kind + " has arrived on " + topic + ": check the topic's name and its type"
+		return "no sensor_msgs/" + channel.Type.Name() + " has arrived on " + topic + ": check the topic's name and its type"
 	}
 	return ""
 }

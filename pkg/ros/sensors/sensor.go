@@ -8,7 +8,7 @@ import (
 
 var never = math.Inf(-1)
 
-// Sensor is one lidar or ranger, and its latest scan, whose time is on the node's clock.
+// Sensor is one lidar, ranger or camera, and its latest scan, whose time is on the node's clock.
 type Sensor struct {
 	StreamMonitor
 	*scan.Conditioner
@@ -18,6 +18,7 @@ type Sensor struct {
 	ClockOffset float64
 
 	measured float64 // when the latest message came that held a measurement
+	deep     bool    // it sends clouds or depth images
 	repeats  repeats
 	timing   scan.Timing
 }
@@ -36,7 +37,7 @@ func (s *Sensor) Validity(now float64) float64 {
 // Trouble says in a sentence why the sensor is not alive.
 func (s *Sensor) Trouble(now float64) string {
 	switch {
-	case s.Overdue(now) || !s.Blind:
+	case s.Overdue(now) || !s.Blind || s.deep && s.refusal != "":
 		return "sensor " + s.Frame + " " + s.complaint()
 	case s.Kind == scan.Lidar:
 		return "sensor " + s.Frame + " has lost all its echoes at once, and reports only NaN, 0 or infinity"

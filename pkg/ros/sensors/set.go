@@ -6,6 +6,7 @@ package sensors
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"modnav/msgs"
 	"modnav/msgs/topics"
@@ -32,11 +33,34 @@ const maxUsefulRange = 100.0
 
 // Sources says where a base's data is.
 type Sources struct {
-	OdomFrame, BaseFrame    string
-	OdomTopic               string
-	ScanTopics, RangeTopics []string
+	OdomFrame, BaseFrame     string
+	OdomTopic                string
+	ScanTopics, RangeTopics  []string
+	CloudTopics, DepthTopics []string `json:",omitempty"`
 	// Required holds those of the sensor topics that the user named. Each must deliver before the robot sets off.
 	Required []string `json:",omitempty"`
+}
+
+// Channels lists the sensors' topics, with the calibration of each camera.
+func (s *Sources) Channels() (all []topics.Channel) {
+	for _, name := range s.ScanTopics {
+		all = append(all, topics.Scan.Named(name).Channel())
+	}
+	for _, name := range s.RangeTopics {
+		all = append(all, topics.Ranges.Named(name).Channel())
+	}
+	for _, name := range s.CloudTopics {
+		all = append(all, topics.Cloud.Named(name).Channel())
+	}
+	for _, name := range s.DepthTopics {
+		all = append(all, topics.CameraInfoOf(name).Channel(), topics.DepthImage.Named(name).Channel())
+	}
+	return all
+}
+
+// RequiredChannels is those of Channels that the user named.
+func (s *Sources) RequiredChannels() []topics.Channel {
+	return slices.DeleteFunc(s.Channels(), func(c topics.Channel) bool { return !slices.Contains(s.Required, c.Name) })
 }
 
 // Set is all of a robot's sensors, told apart by their topics and frames.
@@ -45,13 +69,17 @@ type Set struct {
 	Frames  *tf.Buffer
 	Sensors []*Sensor // in order of first appearance
 
-	node    bus.Node
-	sources Sources
-	body    geom.Footprint
-	byName  map[[2]string]*Sensor
-	handle  func(*Sensor)
-	reading scan.Reading
-	single  [1]float32
+	node     bus.Node
+	sources  Sources
+	body     geom.Footprint
+	byName   map[[2]string]*Sensor
+	handle   func(*Sensor)
+	reading  scan.Reading
+	single   [1]float32
+	required []topics.Channel
+	cloud    scan.Cloud
+	image    depthImage
+	axes     axes
 }
 
 // Listen subscribes to the base of a robot with the given body, and calls handle with a sensor each time it holds a
@@ -62,6 +90,7 @@ func Listen(n bus.Node, sources Sources, r *robot.Robot, handle func(*Sensor)) *
 		Odometry: listenToOdometry(n, sources, frames, r.Drive() == robot.Mecanum),
 		Frames:   frames,
 		node:     n, sources: sources, body: r.Footprint, byName: map[[2]string]*Sensor{}, handle: handle,
+		required: sources.RequiredChannels(), cloud: scan.Cloud{Top: r.Top()},
 	}
 	for _, name := range sources.ScanTopics {
 		bus.Subscribe(n, topics.Scan.Named(name), func(m *msgs.LaserScan) { s.onScan(name, m) })
@@ -69,6 +98,7 @@ func Listen(n bus.Node, sources Sources, r *robot.Robot, handle func(*Sensor)) *
 	for _, name := range sources.RangeTopics {
 		bus.Subscribe(n, topics.Ranges.Named(name), func(m *msgs.Range) { s.onRange(name, m) })
 	}
+	s.listenInDepth()
 	n.OnTimeJump(func() {
 		for _, sensor := range s.Sensors {
 			sensor.restart()
@@ -131,18 +161,37 @@ func (s *Set) sensor(topic, frame string) *Sensor {
 // accept takes in the reading, whose geometry is still that of the sensor's own frame.
 func (s *Set) accept(sensor *Sensor, stamp float64) {
 	r := &s.reading
-	mount, _, mounted := s.Frames.Lookup(s.sources.BaseFrame, sensor.Frame, stamp)
+	mount, mounted := s.mountOf(sensor, stamp)
 	switch {
 	case !(r.MinRange >= 0 && r.MaxRange >= r.MinRange && r.MaxRange > 0):
 		sensor.refusal = fmt.Sprintf("claims to measure from %g to %g m", r.MinRange, r.MaxRange)
 	case !mounted:
-		sensor.refusal = "cannot be placed: " + s.Frames.Missing(s.sources.BaseFrame, sensor.Frame)
 	case sensor.frozen(r.Ranges, stamp, s.Odometry):
 		sensor.refusal = "repeats one scan while the robot moves"
 	case sensor.Beat(s.node.Now(), stamp):
 		toBaseFrame(&r.Geometry, mount)
 		s.condition(sensor)
 	}
+}
+
+func (s *Set) mountOf(sensor *Sensor, stamp float64) (tf.Transform, bool) {
+	mount, _, mounted := s.Frames.Lookup(s.sources.BaseFrame, sensor.Frame, stamp)
+	if !mounted {
+		sensor.refusal = "cannot be placed: " + s.Frames.Missing(s.sources.BaseFrame, sensor.Frame)
+	}
+	return mount, mounted
+}
+
+func (s *Set) placeable(sensor *Sensor, until float64) bool {
+	covered := s.covers(until)
+	if !covered {
+		sensor.refusal = "cannot be placed without odometry"
+		// A timing that puts a scan after its own arrival is wrong, and would refuse the very scans that could mend it.
+		if until > s.node.Now()+Jitter {
+			sensor.timing = scan.Timing{}
+		}
+	}
+	return covered
 }
 
 func toBaseFrame(g *scan.Geometry, mount tf.Transform) {
@@ -158,12 +207,7 @@ func (s *Set) condition(sensor *Sensor) {
 	r := &s.reading
 	sweep := sweepTime(len(r.Ranges), r.BeamTime, sensor.Period())
 	r.Time = sensor.firstBeamAt(sweep, s.Odometry)
-	if !s.covers(r.Time + sweep) {
-		sensor.refusal = "cannot be placed without odometry"
-		// A timing that puts a scan after its own arrival is wrong, and would refuse the very scans that could mend it.
-		if r.Time+sweep > s.node.Now()+Jitter {
-			sensor.timing = scan.Timing{}
-		}
+	if !s.placeable(sensor, r.Time+sweep) {
 		return
 	}
 	if sweep == 0 {
@@ -172,6 +216,10 @@ func (s *Set) condition(sensor *Sensor) {
 		r.Time += sweep
 	}
 	sensor.Add(r, s.Odometry)
+	s.deliver(sensor)
+}
+
+func (s *Set) deliver(sensor *Sensor) {
 	if sensor.Kind == scan.Lidar {
 		sensor.timing.Add(&sensor.Scan, s.Odometry)
 	}

@@ -41,6 +41,15 @@ func (t Transform) Shadow(v geom.Vec) geom.Vec {
 	return geom.Vec{X: rotated.Imag, Y: rotated.Jmag}
 }
 
+// Axes returns the source frame's x, y and z, rotated.
+func (t Transform) Axes() (axes [3]msgs.Vector3) {
+	for i, unit := range [...]quat.Number{{Imag: 1}, {Jmag: 1}, {Kmag: 1}} {
+		axis := rotate(t.rotation, unit)
+		axes[i] = msgs.Vector3{X: axis.Imag, Y: axis.Jmag, Z: axis.Kmag}
+	}
+	return axes
+}
+
 func rotate(rotation, vector quat.Number) quat.Number {
 	if rotation != identity.rotation {
 		vector = quat.Mul(quat.Mul(rotation, vector), quat.Conj(rotation))

@@ -94,6 +94,10 @@ func membersOf(t reflect.Type, d Distro) ([]member, error) {
 				m.exists = m.exists && d <= limit
 			case key == "name":
 				m.name = value
+			case key == "ros1":
+				if d == ROS1 {
+					m.name = value
+				}
 			case key == "type" && numbers[value] == reflect.Uint8:
 				m.primitive = value
 			default:

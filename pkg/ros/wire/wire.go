@@ -7,6 +7,7 @@
 //	since=jazzy   the field exists from that distribution on
 //	until=humble  the field exists up to and including that distribution
 //	name=poses    its ROS name, where snake case does not give it
+//	ros1=K        its name in ROS 1, where that differs
 //	type=byte     byte or char, for a uint8 that ROS declares so
 //
 // A field that the bytes lack is decoded as zero. A message may end before last fields that are marked since,

@@ -82,6 +82,9 @@ func TestMD5IsThatOfROS1(t *testing.T) {
 	for want, message := range map[string]any{
 		"c005c34273dc426c67a020a87bc24148": &msgs.Range{},
 		"90c7ef2dc6895d81024acba2ac42f369": &msgs.LaserScan{},
+		"1158d486dd51d683ce2f1be655c3c181": &msgs.PointCloud2{},
+		"060021388200f6f0f447d0fcd9c64743": &msgs.Image{},
+		"c9a58c1b0b154e0e6da7578cb991d214": &msgs.CameraInfo{},
 		"cd5e73d190d741a2f92e81eda573aca7": &msgs.Odometry{},
 		"3381f2d731d4076ec5c71b0759edbe4e": &msgs.OccupancyGrid{},
 		"6227e2b7e9cce15051f669a5e197bbf7": &msgs.Path{},
