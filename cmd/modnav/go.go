@@ -23,7 +23,6 @@ robot. The exit status is 1 unless every stop was reached.`,
 		Example: "  modnav go kitchen\n  modnav go patrol --namespace robot2",
 	}
 	namespace := cmd.Flags().String("namespace", "", "the robot's ROS `namespace`")
-	onROS1 := cmd.Flags().Bool("ros1", false, "join a ROS 1 graph")
 	addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -35,7 +34,7 @@ robot. The exit status is 1 unless every stop was reached.`,
 			show, erase = progressBar(cmd, "metres")
 		}
 		job := errand.Job{Name: strings.Join(args, " "), Say: say, Progress: func(done, total int) { show(done, total) }}
-		result, err := rosnode.RunErrand(ctx, job, *namespace, *onROS1)
+		result, err := rosnode.RunErrand(ctx, job, *namespace)
 		erase()
 		if err != nil {
 			return err

@@ -57,12 +57,13 @@ type Follower struct {
 	names bus.Publisher[msgs.String]
 	end   func()
 
-	heardAt, sentAt float64
-	errand          msgs.Errand
-	known           bool   // the robot has said what names it has
-	serial          uint32 // that the errand has, once it is sent
-	line, warning   string // as last said
-	farthest        float64
+	heardAt       float64
+	sentAt        float64 // or until then, when the job began
+	errand        msgs.Errand
+	known         bool   // the robot has said what names it has
+	serial        uint32 // that the errand has, once it is sent
+	line, warning string // as last said
+	farthest      float64
 
 	result *Result
 	err    error
@@ -70,7 +71,7 @@ type Follower struct {
 
 // Start sets about a job on n, and calls end when there is an outcome. If the node is shut down first, it cancels the errand.
 func Start(n bus.Node, job Job, end func()) *Follower {
-	f := &Follower{Job: job, node: n, names: bus.Advertise(n, topics.GoalName), end: end, heardAt: n.Steady()}
+	f := &Follower{Job: job, node: n, names: bus.Advertise(n, topics.GoalName), end: end, sentAt: n.Steady()}
 	cancels := bus.Advertise(n, topics.CancelGoal)
 	bus.Subscribe(n, topics.Errand, f.onErrand)
 	bus.Subscribe(n, topics.MissionStatus, f.onStatus)
@@ -107,14 +108,14 @@ func (f *Follower) refuse(err error) {
 
 func (f *Follower) tick() {
 	now, names := f.node.Steady(), f.errand.Names
-	switch silent := now-f.heardAt > patience; {
+	switch {
 	case f.over():
-	case f.serial != 0 && silent:
+	case f.serial != 0 && now-f.heardAt > patience:
 		f.conclude(false, fmt.Sprintf("the robot has been silent for %g s, and may still be on its way", patience))
 	case f.serial != 0 && f.errand.Serial < f.serial && now-f.sentAt > patience:
 		f.conclude(false, "the robot has not taken the name, or has restarted since; see its log")
 	case f.serial != 0:
-	case silent:
+	case now-f.sentAt > patience:
 		f.refuse(fmt.Errorf("no robot has answered in %g s; check that modnav is running, and its namespace and ROS domain", patience))
 	case !f.known:
 	case f.Name == "":
@@ -124,7 +125,7 @@ func (f *Follower) tick() {
 	case !slices.Contains(names, f.Name):
 		f.refuse(fmt.Errorf("the robot knows no place, route or dock %q; %s", f.Name, sitefile.Advice(f.Name, names)))
 	case f.names.Heard():
-		f.serial, f.sentAt = f.errand.Serial+1, now
+		f.serial, f.sentAt, f.heardAt = f.errand.Serial+1, now, now
 		f.names.Publish(&msgs.String{Data: f.Name})
 	}
 }

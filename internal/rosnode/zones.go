@@ -110,8 +110,10 @@ func (b *binder) maxSpeed(r *robot.Robot) {
 			case speed == r.MaxSpeed && b.lowered.Outlet == nil:
 			case b.lowered.Outlet == nil:
 				return fmt.Errorf("set it on the node mission, which tells %s and the others", b.node.Name())
-			case speed <= 0 || speed < r.DeadBand.Speed || speed > r.MaxSpeed:
-				return fmt.Errorf("%g must be above %g, and at most the %g that the robot started with", speed, r.DeadBand.Speed, r.MaxSpeed)
+			case speed <= 0 || speed < r.DeadBand.Speed:
+				return fmt.Errorf("%g must be above %g; to stop the robot, cancel its goal", speed, r.DeadBand.Speed)
+			case speed > r.MaxSpeed:
+				return fmt.Errorf("it may be at most the %g that the robot started with; restart the nodes to raise it", r.MaxSpeed)
 			case speed == r.MaxSpeed:
 				b.lowered.Publish(&msgs.MaxSpeed{})
 			default:
