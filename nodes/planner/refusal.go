@@ -51,11 +51,14 @@ func (p *node) refuseWith(cause uint8, reason string) {
 	r.Subgoals = r.Subgoals[:0]
 }
 
-// refuseMisfit answers for a place that the body cannot pass. That is waited for, unless only the map is to blame.
+// refuseMisfit answers for a place that the body cannot pass. That is waited for, unless only the map or a zone is to blame.
 func (p *node) refuseMisfit(place geom.Vec) {
-	if p.world.blocker(place) == place && p.world.walls != nil {
+	switch unsensed := p.world.blocker(place) == place; {
+	case unsensed && p.world.byZone(place):
+		p.refuse(msgs.CauseZonesInWay, place)
+	case unsensed && p.world.walls != nil:
 		p.refuse(msgs.CauseNoFit, place)
-	} else {
+	default:
 		p.refuse(msgs.CauseCramped, place)
 	}
 }

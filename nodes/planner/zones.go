@@ -136,10 +136,15 @@ func (w *world) nearestExit(from geom.Vec) (exit geom.Vec, found bool) {
 	return exit, found
 }
 
+// byZone reports whether a keep-out zone leaves the robot no room to turn at a place.
+func (w *world) byZone(place geom.Vec) bool {
+	return w.fence.zones.Gap(geom.At(place, 0), geom.Disc(w.robot.Footprint.Reach()), w.zoneMargin()) < w.zoneMargin()
+}
+
 // refuseForZones answers for a goal to which the map has a way, and the zones leave none.
 func (p *node) refuseForZones(request voronoi.Request) {
-	w, body := p.world, geom.Disc(p.settings.Robot.Footprint.Reach())
-	if w.fence.zones.Gap(geom.At(request.To, 0), body, w.zoneMargin()) < w.zoneMargin() {
+	w := p.world
+	if w.byZone(request.To) {
 		p.refuse(msgs.CauseGoalInZone, request.To)
 		return
 	}

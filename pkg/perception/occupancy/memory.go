@@ -108,7 +108,7 @@ func (g *Grid) ClearUncertain() {
 		revisited := g.driven-t.doubtedAt > revisit
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
-			near := g.body.Distance(m.point.Sub(g.position).Unrotate(heading)) < 0.15
+			near := g.body.Distance(m.point.Sub(g.position).Unrotate(heading)) < besideBody
 			if m.relief != 0 { // it may be too low to be seen again from here
 				return true
 			}
