@@ -27,6 +27,7 @@ func mapCommand() *cobra.Command {
 	flags.StringVar(&robotName, "robot", "", "leave out the echoes from the body of this `robot`: a file, or a built-in name")
 	flags.StringVar(&job.Odom, "odom", "", "take the odometry from this `topic`")
 	flags.StringSliceVar(&job.Scans, "scan", nil, "take scans from these `topics` only")
+	flags.StringSliceVar(&job.Depth, "depth", nil, "map by the 3D lidars' clouds on these `topics` (default in a bag with no scans)")
 	addJSONFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -36,6 +36,7 @@ func replayCommand() *cobra.Command {
 	flags.StringVar(&o.Odom, "odom", "", "take the odometry from this `topic`")
 	flags.StringSliceVar(&o.Scans, "scan", nil, "take scans from these `topics` only")
 	flags.StringSliceVar(&o.Ranges, "range", nil, "take sonar and infrared from these `topics` only")
+	flags.StringSliceVar(&o.Depth, "depth", nil, "take depth images and point clouds from these `topics` only, or with --depth= from none")
 	cmd.Flag("start").DefValue, cmd.Flag("goal").DefValue = "", "" // not "[]"
 	addEvidenceFlags(cmd, &o.Record, &o.Report)
 	addJSONFlag(cmd)

@@ -13,7 +13,7 @@ import (
 
 // choice is the topics of a bag that may be played, each kind in order of preference.
 type choice struct {
-	odom, scans, ranges, tf, tfStatic, maps, initial, goals []*bag.Topic
+	odom, scans, ranges, depth, tf, tfStatic, maps, initial, goals []*bag.Topic
 }
 
 // choose goes by type, and by name only among topics of one type.
@@ -29,6 +29,9 @@ func choose(b *bag.Bag, o *Options) (c choice, err error) {
 		return c, err
 	}
 	if c.ranges, err = named(b, topics.Ranges.Channel(), home, "--range", o.Ranges); err != nil {
+		return c, err
+	}
+	if c.depth, err = depthTopics(b, o.Depth); err != nil {
 		return c, err
 	}
 	c.tf, c.tfStatic = called(b, topics.TF.Channel(), home, "tf"), called(b, topics.TFStatic.Channel(), home, "tf_static")
@@ -120,7 +123,7 @@ func lacking(b *bag.Bag, odometry, ranges bool) error {
 		holds = append(holds, fmt.Sprintf("%s (%s)", t.Name, path.Base(t.Type)))
 	}
 	if !ranges {
-		needs = append(needs, "range data (LaserScan or Range)")
+		needs = append(needs, "range data (LaserScan, Range, PointCloud2 or a depth Image)")
 	}
 	if !odometry {
 		needs = append(needs, "odometry (Odometry, or tf from odom to the base)")

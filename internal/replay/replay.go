@@ -31,6 +31,7 @@ type Options struct {
 
 	Odom          string // topics, where the bag has several to choose from
 	Scans, Ranges []string
+	Depth         []string // images and clouds: nil to let the bag tell, and empty for none
 
 	Check          bool
 	Record, Report string // files to write, or empty
@@ -40,7 +41,7 @@ type Options struct {
 
 // changesInputs reports whether the nodes will be given something other than what a recording holds.
 func (o *Options) changesInputs() bool {
-	return o.Map != nil || o.Start != nil || o.Goal != nil || o.Trajectory != "" || o.Odom != "" || len(o.Scans)+len(o.Ranges) > 0
+	return o.Map != nil || o.Start != nil || o.Goal != nil || o.Trajectory != "" || o.Odom != "" || len(o.Scans)+len(o.Ranges) > 0 || o.Depth != nil
 }
 
 // A plan is how one bag is played.

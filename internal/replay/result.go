@@ -18,6 +18,7 @@ type Result struct {
 	Topics     []string       `json:"topics"` // that were given to the nodes
 	Scans      int            `json:"scans"`
 	Ranges     int            `json:"ranges"`
+	Depth      int            `json:"depth"` // clouds and depth images
 	Decisions  int            `json:"decisions"`
 	MeanSpeed  float64        `json:"mean_speed"` // that the decisions ask for
 	Wins       map[string]int `json:"wins"`       // decisions, by the behaviour that won them
@@ -37,7 +38,7 @@ type Result struct {
 func (t *tally) result(name string, b *bag.Bag, p *player) *Result {
 	t.timeFault()
 	r := &Result{
-		Name: name, Duration: t.node.Steady(), Scans: t.scans, Ranges: t.ranges, Decisions: t.decisions, Wins: t.wins,
+		Name: name, Duration: t.node.Steady(), Scans: t.scans, Ranges: t.ranges, Depth: t.clouds, Decisions: t.decisions, Wins: t.wins,
 		ReachedAt: t.reachedAt, Frame: bag.Printable(t.config.MapFrame), Warnings: t.warnings, Damage: slices.Clone(b.Damage), Check: p.verdict,
 	}
 	if geom.Finite(t.asked) {
@@ -76,6 +77,9 @@ func (r *Result) facts() (all []report.Fact) {
 	}
 	if r.Ranges > 0 {
 		add("ranges", "%d", r.Ranges)
+	}
+	if r.Depth > 0 {
+		add("clouds and depth images", "%d", r.Depth)
 	}
 	if r.Decisions > 0 {
 		add("decisions", "%d, asking for %.2f m/s on average", r.Decisions, r.MeanSpeed)

@@ -65,11 +65,22 @@ func (s *script) play(p *player, logged time.Duration) {
 			p.publish(c.channel, m)
 		}
 		p.deliver()
-		if scan, is := c.message.(*msgs.LaserScan); is && s.trajectory != nil {
-			s.trajectory.add(scan.Header.Stamp.Seconds())
+		if stamp, is := scanStamp(p, c.message); is && s.trajectory != nil {
+			s.trajectory.add(stamp.Seconds())
 		}
 	}
 	s.sendGoal(p)
+}
+
+// scanStamp returns the stamp of a message that the robot may be located by.
+func scanStamp(p *player, message any) (stamp msgs.Time, is bool) {
+	switch m := message.(type) {
+	case *msgs.LaserScan:
+		return m.Header.Stamp, true
+	case *msgs.PointCloud2:
+		return m.Header.Stamp, p.tally.scans == 0
+	}
+	return stamp, false
 }
 
 func stampOf(t msgs.Time) time.Duration {

@@ -27,6 +27,7 @@ type survey struct {
 	links    map[string]*link      // of tf, by child
 	frames   tf.Buffer             // with the first transform of each link
 	sensors  map[*bag.Topic]string // the frame of each topic's first message
+	colour   map[*bag.Topic]bool   // its images are not of depth
 }
 
 // A link is a moving or a fixed frame, as first seen.
@@ -48,9 +49,10 @@ func (l *link) see(h msgs.Header, child string, pose msgs.Pose, logged time.Dura
 
 // look reads all static transforms, the first message of each sensor, and enough of the rest to go by.
 func look(b *bag.Bag, c choice) (*survey, error) {
-	s := &survey{links: map[string]*link{}, sensors: map[*bag.Topic]string{}}
+	s := &survey{links: map[string]*link{}, sensors: map[*bag.Topic]string{}, colour: map[*bag.Topic]bool{}}
 	p := plan{feeds: map[*bag.Topic]*feed{}}
-	err := cmp.Or(
+	_, _, err := p.addDepth(b, c.depth)
+	err = cmp.Or(err,
 		p.addAll(c.odom, topics.Odom.Channel()), p.addAll(c.scans, topics.Scan.Channel()), p.addAll(c.ranges, topics.Ranges.Channel()),
 		p.addAll(c.tf, topics.TF.Channel()), p.addAll(c.tfStatic, topics.TFStatic.Channel()),
 	)
@@ -63,7 +65,7 @@ func look(b *bag.Bag, c choice) (*survey, error) {
 		if f == nil {
 			return false
 		}
-		early := now <= until || len(s.sensors) < len(c.scans)+len(c.ranges)
+		early := now <= until || len(s.sensors) < len(c.scans)+len(c.ranges)+len(c.depth)
 		switch f.channel {
 		case topics.TFStatic.Channel():
 			return true
@@ -73,7 +75,7 @@ func look(b *bag.Bag, c choice) (*survey, error) {
 			return early || s.odometry == nil
 		default:
 			_, seen := s.sensors[t]
-			return !seen
+			return !seen && f.channel.Type != topics.CameraInfo.Channel().Type
 		}
 	}
 	for m, err := range b.Messages(wanted) {
@@ -107,6 +109,10 @@ func (s *survey) note(topic *bag.Topic, message any, logged time.Duration) {
 		s.sensors[topic] = tf.Frame(m.Header.FrameID)
 	case *msgs.Range:
 		s.sensors[topic] = tf.Frame(m.Header.FrameID)
+	case *msgs.PointCloud2:
+		s.sensors[topic] = tf.Frame(m.Header.FrameID)
+	case *msgs.Image:
+		s.sensors[topic], s.colour[topic] = tf.Frame(m.Header.FrameID), m.Encoding != msgs.DepthInMillimetres && m.Encoding != msgs.DepthInMetres
 	case *msgs.TFMessage:
 		for i := range m.Transforms {
 			t := &m.Transforms[i]

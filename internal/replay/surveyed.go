@@ -50,13 +50,19 @@ func planFromSurvey(b *bag.Bag, setup *record.Setup, o *Options) (*plan, error) 
 	p.notes = append(p.notes, b.Notes...)
 	p.chooseClock(b, odometry)
 	if setup == nil {
-		p.chooseFrames(s, odometry, c.scans)
+		p.chooseFrames(s, odometry, slices.Concat(c.scans, c.depth))
 	}
 	if len(o.Scans) == 0 {
 		c.scans = p.dropRepeats(s, c.scans, "--scan")
 	}
 	if len(o.Ranges) == 0 {
 		c.ranges = p.dropRepeats(s, c.ranges, "--range")
+	}
+	if o.Depth == nil {
+		c.depth = p.ownDepth(s, &c)
+	}
+	if p.Config.DepthTopics, p.Config.CloudTopics, err = p.addDepth(b, c.depth); err != nil {
+		return nil, err
 	}
 	p.assumeMounts(s, c.scans, o.Robot)
 	if err := p.localise(b, s, odometry, &c, o); err != nil {
@@ -199,7 +205,7 @@ func (p *plan) chooseStart(odometry, placed *link, c *choice, o *Options) error 
 		p.script.start, c.initial = o.Start, nil
 	case placed != nil:
 		p.script.start = new(placed.pose.Compose(odometry.pose))
-	case len(c.initial)+len(c.scans) == 0:
+	case len(c.initial)+len(c.scans)+len(p.Config.CloudTopics) == 0:
 		return errors.New("it does not say where on the map the robot began, and has no scans to find it by; give --start=X,Y,YAW")
 	}
 	return nil

@@ -30,14 +30,14 @@ type tally struct {
 	// onReading, if set, is also given each reading.
 	onReading func(*sensors.Sensor)
 
-	scans, ranges, readings, decisions int
-	asked                              float64 // the sum of the speeds decided on
-	wins                               map[string]int
-	mission                            msgs.MissionStatus
-	missionAt                          float64
-	reachedAt                          *float64
-	final                              *geom.Pose
-	warnings                           []Warning
+	scans, ranges, clouds, readings, decisions int
+	asked                                      float64 // the sum of the speeds decided on
+	wins                                       map[string]int
+	mission                                    msgs.MissionStatus
+	missionAt                                  float64
+	reachedAt                                  *float64
+	final                                      *geom.Pose
+	warnings                                   []Warning
 
 	fault               string // the driver's latest
 	faultSince, timedTo float64
@@ -67,6 +67,12 @@ func (t *tally) listen(n bus.Node) {
 	}
 	for _, name := range c.RangeTopics {
 		bus.Subscribe(n, topics.Ranges.Named(name), func(*msgs.Range) { t.ranges++ })
+	}
+	for _, name := range c.CloudTopics {
+		bus.Subscribe(n, topics.Cloud.Named(name), func(*msgs.PointCloud2) { t.clouds++ })
+	}
+	for _, name := range c.DepthTopics {
+		bus.Subscribe(n, topics.DepthImage.Named(name), func(*msgs.Image) { t.clouds++ })
 	}
 	bus.Subscribe(n, topics.Odom.Named(c.OdomTopic), func(*msgs.Odometry) { t.notePose() })
 	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
