@@ -1,6 +1,7 @@
 package driving
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -70,18 +71,19 @@ func BenchmarkFusion(b *testing.B) {
 
 // BenchmarkTick is the objective, obstacle and coordinator nodes and the guard, on the ticks of a recorded drive.
 func BenchmarkTick(b *testing.B) {
-	for _, name := range []string{"thicket/000", "crowd/000", "traps/002", "people/000", "people/001"} {
+	const throng = "people/000+people/003+people/006"
+	for _, name := range []string{"thicket/000", "crowd/000", "traps/002", "people/000", "people/001", throng} {
 		b.Run(name, func(b *testing.B) {
-			scenario, err := scenarios.Finder{Seed: 1}.Scenario(name)
-			require.NoError(b, err)
+			scenario := overlaid(b, strings.Split(name, "+"))
 			var spent time.Duration
 			var began time.Time
-			ticks := 0
+			ticks, mostMovers := 0, 0
 			// The bus handles one message at a time, so a tick is all that lies between these two.
 			timeTicks := func(s *runner.Session) error {
-				s.Bus.AddFilter(func(_ string, c topics.Channel, _ any) bool {
+				s.Bus.AddFilter(func(_ string, c topics.Channel, message any) bool {
 					switch c.Name {
 					case topics.Surroundings.Name:
+						mostMovers = max(mostMovers, len(message.(*msgs.Surroundings).Movers))
 						began = time.Now()
 					case topics.Sent.Name:
 						if !began.IsZero() {
@@ -97,6 +99,21 @@ func BenchmarkTick(b *testing.B) {
 				require.NoError(b, err)
 			}
 			b.ReportMetric(float64(spent.Microseconds())/float64(ticks), "µs/tick")
+			b.ReportMetric(float64(mostMovers), "movers")
 		})
 	}
+}
+
+// overlaid returns the first of some built-in scenarios, with the obstacles of all.
+func overlaid(b *testing.B, names []string) (all *sim.Scenario) {
+	for _, name := range names {
+		scenario, err := scenarios.Finder{Seed: 1}.Scenario(name)
+		require.NoError(b, err)
+		if all == nil {
+			all = scenario
+		} else {
+			all.Obstacles = append(all.Obstacles, scenario.Obstacles...)
+		}
+	}
+	return all
 }
