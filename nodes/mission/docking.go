@@ -145,10 +145,14 @@ func (d *docking) onDock() bool {
 	return at.Position().Len() <= d.kind.Tolerance && math.Abs(at.Yaw) <= dockedTurn
 }
 
-// square reports whether the robot is so near to the dock's axis that another try would do no better.
+// square reports whether another try would do no better. It may, if it was the robot's own caution that kept it short.
 func (d *docking) square() bool {
 	at := d.standing()
-	return math.Abs(at.Y) <= d.kind.Tolerance/3 && math.Abs(at.Yaw) <= dockedTurn/3
+	off := math.Abs(at.Y)
+	if d.driver.Blocked || d.leg.cramped {
+		off = at.Position().Len()
+	}
+	return off <= d.kind.Tolerance/3 && math.Abs(at.Yaw) <= dockedTurn/3
 }
 
 func (d *docking) mayRetry() bool {

@@ -99,7 +99,9 @@ def filled(kind, counter):
 
 
 # A field whose type differs by distribution has a Go field for each.
-RETYPED = {"poses": ["goals"], "missed_waypoints": ["missedindices", "missedstatuses"]}
+RETYPED = {"poses": ["goals"], "goals": ["poses"], "missed_waypoints": ["missedindices", "missedstatuses"]}
+# These are served only to be refused, so most of their fields are never read.
+REFUSED = ("FollowGPSWaypoints", "ComputeRoute", "ComputeAndTrackRoute", "FollowObject", "Toggle")
 
 
 def same_fields(ours, theirs, path):
@@ -109,7 +111,8 @@ def same_fields(ours, theirs, path):
         for name in ours.get_fields_and_field_types():
             held = (theirs.get(field) for field in [name.replace("_", ""), *RETYPED.get(name, [])])
             # Go's JSON gives the fields of an embedded struct as the outer one's own.
-            found = next((value for value in held if value is not None), theirs)
+            other_kind = dict if isinstance(getattr(ours, name), list) else ()
+            found = next((value for value in held if value is not None and not isinstance(value, other_kind)), theirs)
             same_fields(getattr(ours, name), found, f"{path}.{name}")
     elif isinstance(ours, list | array.array) or getattr(ours, "ndim", 0):
         items = base64.b64decode(theirs) if isinstance(theirs, str) else theirs
@@ -123,6 +126,7 @@ def test_every_type_survives_a_round_trip(tmp_path):
     codec = tmp_path / "codec"
     subprocess.run(["go", "build", "-o", codec, "./test/ros2/codec"], cwd=CHECKOUT, check=True)
     names = json.loads(subprocess.check_output([codec], input=""))
+    names = [name for name in names if not name.split("/")[-1].startswith(REFUSED)]
     assert {"sensor_msgs/msg/Range", "nav2_msgs/action/FollowWaypoints_GetResult_Response"} < set(names)
     messages = [filled(load(name), itertools.count(1)) for name in names]
     lines = [

@@ -75,7 +75,7 @@ func check(err error) {
 
 func main() {
 	types := census{}
-	types.note(reflect.TypeFor[msgs.Log]())
+	types.note(reflect.TypeFor[msgs.Log](), topics.BatteryState.Channel().Type)
 	for _, topic := range topics.All {
 		types.note(topic.Type)
 	}
