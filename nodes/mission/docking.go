@@ -69,12 +69,12 @@ func (d *docking) enter(state uint16, longest float64) {
 
 // stageAt drives to the front of the dock, and turns by an angle from its heading.
 func (d *docking) stageAt(yaw float64) {
-	d.stage(d.sight.inMap.Compose(geom.Pose{X: -d.kind.Staging, Yaw: yaw}), d.settings.GoalTolerance)
+	d.stage(d.sight.inMap.Compose(geom.Pose{X: -d.kind.Staging, Yaw: yaw}), d.settings.GoalTolerance, d.settings.Patience)
 }
 
-func (d *docking) stage(pose geom.Pose, tolerance float64) {
+func (d *docking) stage(pose geom.Pose, tolerance, patience float64) {
 	d.enter(msgs.DockStaging, d.stagingTime)
-	d.driveTo(msgs.Goal{ID: d.goal.ID + 1, Pose: pose, HasYaw: true, Tolerance: tolerance}, d.settings.Patience)
+	d.driveTo(msgs.Goal{ID: d.goal.ID + 1, Pose: pose, HasYaw: true, Tolerance: tolerance}, patience)
 }
 
 func (d *docking) perceive() {
@@ -116,7 +116,7 @@ func (d *docking) approach() {
 	if !d.linedUp && !d.onDock() && (math.Abs(at.Y) > widestStart || math.Abs(at.Yaw) > widestStartTurn) {
 		d.linedUp = true
 		d.node.Log().Info(fmt.Sprintf("lining up with the dock, from %.2f m and %.2f rad off its axis", math.Abs(at.Y), math.Abs(at.Yaw)))
-		d.stage(headOn(&d.kind, d.sight.inMap.Compose(geom.Pose{X: -d.kind.Staging})), lineUpTolerance)
+		d.stage(headOn(&d.kind, d.sight.inMap.Compose(geom.Pose{X: -d.kind.Staging})), lineUpTolerance, 0)
 		return
 	}
 	d.enter(msgs.DockApproaching, d.kind.ApproachTimeout)
@@ -168,7 +168,7 @@ func (d *docking) legEnded(o outcome) {
 	case d.state == msgs.DockApproaching:
 		d.mustFace = d.kind.Backwards
 		d.retry(fmt.Sprintf("%.2f m from the dock, %s", at.Position().Len(), o.reason))
-	case o.cause != reached:
+	case o.cause != reached && !d.linedUp: // where lining up has failed, the approach may still do
 		d.end(o)
 	case d.mustFace:
 		d.mustFace, d.facing = false, true
