@@ -65,6 +65,17 @@ func TestEachHazardIsGoneRoundWithACameraTwoDegreesOut(t *testing.T) {
 	}
 }
 
+func TestOtherCamerasGoRoundStairsToo(t *testing.T) {
+	noisy, low, cloud := rig.Robot(t, "tall"), rig.Robot(t, "turtlebot3"), rig.Robot(t, "tall")
+	noisy.Cameras[0].Noise *= 3
+	low.Cameras = []robots.Camera{{Z: 0.15, FOV: 1, VerticalFOV: 0.8, Width: 64, Height: 48, MinRange: 0.2, MaxRange: 4, Rate: 6, Noise: 0.005}}
+	cloud.Cameras = nil
+	cloud.Lidars = append(cloud.Lidars, robots.Lidar{Z: 0.6, FOV: 1.5, Beams: 120, VerticalFOV: 1.4, Rings: 100, MaxRange: 5, Rate: 10, Noise: 0.01})
+	for name, robot := range map[string]robots.Spec{"a noisy one": noisy, "a coarse one at ankle height": low, "one that sends clouds": cloud} {
+		t.Run(name, func(t *testing.T) { rig.Start(t, load(t, "heights/010-stairs", &robot)).Reach() })
+	}
+}
+
 // drive replaces the coordinator's commands.
 func drive(speed float64) func(*rig.Rig) {
 	return func(r *rig.Rig) {

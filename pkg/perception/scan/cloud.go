@@ -35,7 +35,11 @@ func (c *Conditioner) AddCloud(cloud *Cloud, odometry Odometry) {
 	v.remount(cloud)
 	v.Time, v.Origin, v.heading = cloud.Time, base.Apply(cloud.Mount), geom.Unit(base.Yaw)
 	v.reduce(cloud)
-	v.Floor.find(v, cloud)
+	known := v.Floor.Found
+	if v.Floor.find(v, cloud); v.Floor.Found && !known { // the first look only measures the noise
+		v.classify(cloud, &c.body)
+		v.reduce(cloud)
+	}
 	v.classify(cloud, &c.body)
 	if cloud.Level && v.AllRound {
 		c.addLevel(cloud, odometry)

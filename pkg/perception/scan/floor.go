@@ -28,6 +28,7 @@ type Floor struct {
 	Slope  geom.Vec // the rise for each metre along x and along y
 
 	roughness float64 // the deviation of its points' heights, for each metre of their range
+	gauged    float64 // the number of clouds in which that was measured
 	farthest  float64 // the range of any point of it so far
 	fits      float64
 	points    []floorPoint

@@ -11,6 +11,7 @@ const (
 	// The wheels take a step of this height, and a ramp of this slope. Noise is allowed for besides.
 	highestStep, steepestRamp = 0.03, 0.15
 	rampRun                   = 0.25 // over which a slope is measured
+	narrowestHole             = 0.05
 	headroom                  = 0.03
 	ownMargin                 = 0.02
 	// widestFloorGap is how far apart two points of the floor may be, for what lies between to count as floor.
@@ -64,7 +65,8 @@ func (v *Relief) classify(cloud *Cloud, body *geom.Footprint) {
 	}
 	if w.bumpCount > enoughFloor {
 		const perDeviation = 1.13 // the mean size of a difference: √2 √(2/π)
-		v.Floor.roughness += 0.2 * (w.bumps/w.bumpCount/perDeviation - v.Floor.roughness)
+		v.Floor.gauged++
+		v.Floor.roughness += max(1/v.Floor.gauged, 0.2) * (w.bumps/w.bumpCount/perDeviation - v.Floor.roughness)
 	}
 	_, width := v.view()
 	v.AllRound = width > 1.05*math.Pi
@@ -82,9 +84,8 @@ func (w *walk) gather(c *column, body *geom.Footprint) {
 		}
 		c.widen(row)
 		p, r := w.cloud.Points[uint32(bin)], rangeIn(bin)
-		place := p.flat().Add(w.cloud.Mount)
-		height := w.cloud.Height + float64(p.Z) - w.Floor.at(place)
-		if r > farthestOwn || height < highestStep || body.Distance(place) > ownMargin {
+		height := w.heightOf(p)
+		if r > farthestOwn || height < highestStep || body.Distance(p.flat().Add(w.cloud.Mount)) > ownMargin {
 			w.profile = append(w.profile, sample{p, r, height, row})
 		} else if len(w.profile) == 0 {
 			hidden = row
@@ -108,7 +109,10 @@ func (w *walk) gather(c *column, body *geom.Footprint) {
 	}
 }
 
-func (w *walk) tolerance(r float64) float64 { return highestStep + 3*w.Floor.roughness*r }
+// noise is about the most by which the sensor errs in the height of the floor at a range.
+func (w *walk) noise(r float64) float64 { return 3 * w.Floor.roughness * r }
+
+func (w *walk) tolerance(r float64) float64 { return highestStep + w.noise(r) }
 
 func (w *walk) follow(c *column) {
 	w.ground, w.slope, w.passed, w.unbroken, w.dropAt = sample{}, 0, 0, false, math.Inf(-1)
@@ -117,11 +121,11 @@ func (w *walk) follow(c *column) {
 		w.missFloor(c, i, s.row)
 		level, isFloor := w.levelAt(i)
 		switch above := s.height - level; {
-		case isFloor:
+		case isFloor && !w.inHole(i):
 			w.addFloor(c, i, level)
-		case above < 0:
-			w.addDrop(c, s)
-		case above < w.cloud.Top+headroom && s.r < w.Reach && w.witnessed(i):
+		case isFloor || above < 0:
+			w.addDrop(c, i)
+		case above < w.cloud.Top+headroom && s.r < w.Reach && w.witnessed(i, w.tolerance(s.r)):
 			w.addToPost(c, s)
 		}
 		w.passed = max(w.passed, s.r)
@@ -139,7 +143,8 @@ func (w *walk) missFloor(c *column, next, row int) {
 		return
 	}
 	wide := -slopeOf(row-1)*(g.r+widestFloorGap) < w.eye-g.height
-	if wide && g.r < min(w.Reach, wellWithin*w.Floor.farthest) {
+	placed := c.floor>>max(0, int(g.r/floorStep)-1) != 0 // the rays are close enough here to tell where it ends
+	if wide && placed && g.r < wellWithin*w.Floor.farthest {
 		w.unbroken, c.open = false, min(c.open, g.r)
 		w.addFeature(g.flat(), Drop)
 	}
@@ -183,7 +188,7 @@ func (w *walk) slopeFrom(i int, length float64) (slope float64, measured bool) {
 		x, y := s.r-from.r, s.height-from.height
 		run, rise, square, product = run+x, rise+y, square+x*x, product+x*y
 	}
-	count, noise := float64(len(surface)), 3*w.Floor.roughness*from.r
+	count, noise := float64(len(surface)), w.noise(from.r)
 	square -= run * run / count
 	slope = (product - run*rise/count) / square
 	stepped := slices.ContainsFunc(surface, func(s sample) bool {
@@ -195,12 +200,27 @@ func (w *walk) slopeFrom(i int, length float64) (slope float64, measured bool) {
 	return math.Copysign(max(0, math.Abs(slope)-noise/math.Sqrt(square)/2), slope), true
 }
 
+// leastDip is how far under the ground a ray must end to show a hole. One that comes in at a slant crosses a wide hole
+// with hardly a dip.
+func (w *walk) leastDip(r float64) float64 {
+	return geom.Clamp(narrowestHole*w.eye/r, highestStep/3, highestStep) + w.noise(r)
+}
+
+// inHole reports whether a point lies under the floor both before and behind it, as none does on a ramp or by a sill.
+func (w *walk) inHole(i int) bool {
+	const rowsOn = 4
+	s, level := &w.profile[i], min(0, w.ground.height)
+	dip := level - s.height
+	return w.ground.r > 0 && dip > w.leastDip(s.r) &&
+		slices.ContainsFunc(w.profile[i:min(i+rowsOn+1, len(w.profile))], func(next sample) bool { return next.height > level-dip/3 })
+}
+
 func (w *walk) addFloor(c *column, i int, level float64) {
 	s := &w.profile[i]
 	c.bins[s.row] = floorReturn
 	if w.unbroken && s.r-w.ground.r < widestFloorGap && s.r < w.Reach {
 		c.floor |= stepsBetween(int(w.ground.r/floorStep+0.5), int(s.r/floorStep-0.5))
-		if before := &w.profile[i-1]; before.row == w.ground.row && s.r-before.r > s.height-before.height {
+		if before := &w.profile[i-1]; before.row == w.ground.row {
 			w.bumps, w.bumpCount = w.bumps+math.Abs(s.height-before.height)/s.r, w.bumpCount+1
 		}
 	}
@@ -209,9 +229,10 @@ func (w *walk) addFloor(c *column, i int, level float64) {
 }
 
 // addDrop marks where a ray went through the floor, and where it ended. The brink is the last floor before it.
-func (w *walk) addDrop(c *column, s *sample) {
+func (w *walk) addDrop(c *column, i int) {
+	s := &w.profile[i]
 	through := s.r * (w.eye - w.ground.height) / (w.eye - s.height)
-	if !(through > 0 && through < w.Reach) || !w.beside(s) {
+	if !(through > 0 && through < w.Reach) || !w.witnessed(i, w.leastDip(s.r)) {
 		return
 	}
 	if w.unbroken && through-w.ground.r < widestFloorGap {
@@ -228,28 +249,35 @@ func (w *walk) addDrop(c *column, s *sample) {
 	}
 }
 
-// witnessed reports whether another ray met the same thing as a point: the one above, the one below or one beside.
-func (w *walk) witnessed(i int) bool {
+// witnessed reports whether another ray met the same thing as a point that is off the ground, and is off it too: the one
+// above, the one below or one beside.
+func (w *walk) witnessed(i int, off float64) bool {
 	s := &w.profile[i]
-	agrees := func(other *sample) bool {
-		return math.Abs(other.r-s.r) < w.spread(s.r) && math.Abs(other.height-s.height) < 2*w.spread(s.r)
+	side, spread := math.Copysign(1, s.height-w.ground.height), w.spread(s.r)
+	agrees := func(r, height float64) bool {
+		return math.Abs(r-s.r) < spread && math.Abs(height-s.height) < 2*spread && side*(height-w.ground.height) > off
 	}
-	return i > 0 && agrees(&w.profile[i-1]) || i+1 < len(w.profile) && agrees(&w.profile[i+1]) || w.beside(s)
-}
-
-// spread is the most by which the ranges of neighbouring rays on one surface differ.
-func (w *walk) spread(r float64) float64 { return relief + steepest*columnAngle*r }
-
-func (w *walk) beside(s *sample) bool {
-	for _, side := range [...]int{-1, 1} {
-		for _, bin := range w.column(w.index + side).bins[max(s.row-1, 0):min(s.row+2, rows)] {
-			if math.Abs(rangeIn(bin)-s.r) < w.spread(s.r) {
+	for _, j := range [...]int{i - 1, i + 1} {
+		if j >= 0 && j < len(w.profile) && agrees(w.profile[j].r, w.profile[j].height) {
+			return true
+		}
+	}
+	for _, index := range [...]int{w.index - 1, w.index + 1} {
+		for _, bin := range w.column(index).bins[max(s.row-1, 0):min(s.row+2, rows)] {
+			if bin < floorReturn && agrees(rangeIn(bin), w.heightOf(w.cloud.Points[uint32(bin)])) {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+func (w *walk) heightOf(p Point) float64 {
+	return w.cloud.Height + float64(p.Z) - w.Floor.at(p.flat().Add(w.cloud.Mount))
+}
+
+// spread is the most by which the ranges of neighbouring rays on one surface differ.
+func (w *walk) spread(r float64) float64 { return relief + steepest*columnAngle*r }
 
 func (w *walk) addToPost(c *column, s *sample) {
 	p := &w.post

@@ -3,6 +3,7 @@ package sensors
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,23 +63,24 @@ func TestWhatTheBodyCannotPassIsFound(t *testing.T) {
 }
 
 func TestWhatTheBodyCanPassIsNoObstacle(t *testing.T) {
-	low := camera{160, 120, 0.25, 0}
 	for name, c := range map[string]struct {
 		scene
 		told, is camera
 	}{
-		"a bare floor":             {flat, mast, mast},
-		"a camera 2° too steep":    {flat, mast, camera{160, 120, 1, 0.435}},
-		"a camera 2° too level":    {flat, mast, camera{160, 120, 1, 0.365}},
-		"a low camera 2° out":      {flat, low, camera{160, 120, 0.25, 0.035}},
-		"a base frame on the axle": {flat, mast, camera{160, 120, 1.13, 0.4}},
-		"a ramp up":                {ramp(1.2, 1.0/12), mast, mast},
-		"a ramp down":              {ramp(1.2, -1.0/12), mast, mast},
-		"a ramp under the camera":  {ramp(0.3, 1.0/12), mast, mast},
-		"a ramp, seen from low":    {ramp(0.8, 1.0/12), low, low},
-		"a sill of 2 cm":           {scene(flat).with(1.2, 1.3, -2, 2, 0, 0.02), mast, mast},
-		"a lintel over the robot":  {scene(flat).with(1.5, 1.7, -2, 2, 1.2, 2), mast, mast},
-		"the robot's own deck":     {scene(flat).with(0, 0.17, -0.17, 0.17, 0, 0.85), mast, mast},
+		"a bare floor":               {flat, mast, mast},
+		"a camera 2° too steep":      {flat, mast, camera{160, 120, 1, 0.435}},
+		"a camera 2° too level":      {flat, mast, camera{160, 120, 1, 0.365}},
+		"a low camera 2° out":        {flat, low, camera{160, 120, 0.25, 0.035}},
+		"a base frame on the axle":   {flat, mast, camera{160, 120, 1.13, 0.4}},
+		"a ramp up":                  {ramp(1.2, 1.0/12), mast, mast},
+		"a ramp down":                {ramp(1.2, -1.0/12), mast, mast},
+		"a ramp under the camera":    {ramp(0.3, 1.0/12), mast, mast},
+		"a ramp, seen from low":      {ramp(0.8, 1.0/12), low, low},
+		"a ramp down, seen from low": {ramp(0.8, -1.0/20), low, low},
+		"a sill, seen from low":      {scene(flat).with(1, 1.1, -2, 2, 0, 0.02), low, low},
+		"a sill of 2 cm":             {scene(flat).with(1.2, 1.3, -2, 2, 0, 0.02), mast, mast},
+		"a lintel over the robot":    {scene(flat).with(1.5, 1.7, -2, 2, 1.2, 2), mast, mast},
+		"the robot's own deck":       {scene(flat).with(0, 0.17, -0.17, 0.17, 0, 0.85), mast, mast},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := roverWith(c.told)
@@ -92,6 +94,22 @@ func TestWhatTheBodyCanPassIsNoObstacle(t *testing.T) {
 	}
 }
 
+func TestALowCameraSeesAHoleThatItCannotLookInto(t *testing.T) {
+	slot := func(x, _, z float64) bool { return z < 0 && (x < 0.9 || x > 1.02) }
+	distance, layers := ahead(roverWith(low).study(t, low.shoot(slot)).Relief)
+	assert.InDelta(t, 0.9, distance, 0.09)
+	assert.Equal(t, scan.Drop, layers)
+}
+
+func TestANoisyCameraFindsNothingOnABareFloor(t *testing.T) {
+	image, noise := mast.shoot(flat), rand.New(rand.NewPCG(1, 3))
+	for pixel := range slices.Chunk(image.Data, 2) {
+		depth := float64(little.Uint16(pixel))
+		little.PutUint16(pixel, uint16(depth*(1+0.015*depth/1000*noise.NormFloat64())))
+	}
+	assert.Empty(t, roverWith(mast).show(image).Relief.Features, "in its very first image")
+}
+
 func TestALowerFloorThatFillsTheViewStaysADrop(t *testing.T) {
 	r := roverWith(mast)
 	r.study(t, mast.shoot(flat))
@@ -103,6 +121,17 @@ func TestALowerFloorThatFillsTheViewStaysADrop(t *testing.T) {
 	_, layers := ahead(v)
 	assert.Equal(t, scan.Drop, layers)
 	assert.False(t, v.ShowsFloor(geom.Vec{X: 1.5}, 0))
+}
+
+func TestALongWaitBeforeARampDoesNotSpoilTheFloor(t *testing.T) {
+	for _, slope := range []float64{1.0 / 12, -1.0 / 12} {
+		r, slant := roverWith(mast), mast.shoot(ramp(0.5, slope))
+		r.study(t, mast.shoot(flat))
+		for range 400 {
+			r.show(slant)
+		}
+		assert.Empty(t, r.show(mast.shoot(flat)).Relief.Features)
+	}
 }
 
 func TestAHighBaseFrameNeedsAFootprintFrame(t *testing.T) {

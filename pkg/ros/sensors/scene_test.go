@@ -48,7 +48,7 @@ type camera struct {
 	z, pitch      float64
 }
 
-var mast = camera{160, 120, 1, 0.4}
+var mast, low = camera{160, 120, 1, 0.4}, camera{160, 120, 0.25, 0}
 
 func (c camera) focus() float64 { return float64(c.width) / 2 / math.Tan(0.75) }
 
