@@ -20,6 +20,8 @@ import (
 
 var images = topics.DepthImage.Named("camera_0/depth/image")
 
+var ankleCamera = robots.Camera{Z: 0.15, FOV: 1, VerticalFOV: 0.8, Width: 64, Height: 48, MinRange: 0.2, MaxRange: 4, Rate: 6, Noise: 0.005}
+
 func load(t *testing.T, name string, robot *robots.Spec) *sim.Scenario {
 	t.Helper()
 	s, err := scenarios.Finder{Seed: 1, Robot: robot}.Scenario(name)
@@ -68,7 +70,7 @@ func TestEachHazardIsGoneRoundWithACameraTwoDegreesOut(t *testing.T) {
 func TestOtherCamerasGoRoundStairsToo(t *testing.T) {
 	noisy, low, cloud := rig.Robot(t, "tall"), rig.Robot(t, "turtlebot3"), rig.Robot(t, "tall")
 	noisy.Cameras[0].Noise *= 3
-	low.Cameras = []robots.Camera{{Z: 0.15, FOV: 1, VerticalFOV: 0.8, Width: 64, Height: 48, MinRange: 0.2, MaxRange: 4, Rate: 6, Noise: 0.005}}
+	low.Cameras = []robots.Camera{ankleCamera}
 	cloud.Cameras = nil
 	cloud.Lidars = append(cloud.Lidars, robots.Lidar{Z: 0.6, FOV: 1.5, Beams: 120, VerticalFOV: 1.4, Rings: 100, MaxRange: 5, Rate: 10, Noise: 0.01})
 	for name, robot := range map[string]robots.Spec{"a noisy one": noisy, "a coarse one at ankle height": low, "one that sends clouds": cloud} {
@@ -121,6 +123,14 @@ func TestTheRobotDoesNotBackOverFloorThatOnlyItsLidarHasLookedAcross(t *testing.
 	r.Run(8)
 	assert.Greater(t, r.Body.Pose().X, -0.25)
 	assert.Positive(t, r.Driver.Guarded)
+}
+
+func TestARobotThatSeesOnlyAheadDoesNotCreepIntoWhatIsHiddenBehindACorner(t *testing.T) {
+	robot := rig.Robot(t, "turtlebot3")
+	robot.Cameras = []robots.Camera{ankleCamera}
+	s, err := scenarios.Finder{Seed: 3, Robot: &robot}.Scenario("heights/005-low")
+	require.NoError(t, err)
+	rig.Start(t, s).Reach()
 }
 
 func TestADropThatBeginsInTheBlindStripIsNotTakenForFloor(t *testing.T) {

@@ -20,8 +20,8 @@ const (
 	fixture = 1.0
 	// The robot has left the blind strip that it started with when it has driven this far.
 	settingOff = 1.0
-	firstTurn  = 0.2 // how far it may move while it turns to set off
-	laneMargin = 0.15
+	firstTurn  = 0.2  // how far it may move while it turns to set off
+	berth      = 0.15 // beside the body, within which unseen floor is shunned
 )
 
 // AddRelief takes in what a cloud shows. From the first that watches the floor on, only floor that has been seen is open.
@@ -106,22 +106,24 @@ func (g *Grid) presumeFloor(v *scan.Relief) {
 	})
 }
 
-// shunUnseenFloor marks as a drop the unseen floor in the robot's lane that has come too near to be seen, so that the
-// route goes round it. The marks lie a cell inside, since the guard keeps a margin from them, and none from the unseen.
+// shunUnseenFloor marks as a drop the unseen floor that is close by the body, or in its lane and too near to be seen. So
+// the route goes round it, and the robot does not creep in. The marks lie a cell inside, since it keeps a margin from them.
 func (g *Grid) shunUnseenFloor(v *scan.Relief) {
 	heading := geom.Unit(g.yaw)
-	g.edge = g.frontier(floored, g.edge[:0], v.Origin, scan.FloorReach)
+	isFloor := func(c cell) bool { return g.is(floored, c) }
+	g.edge = g.frontier(floored, g.edge[:0], v.Origin, v.Blind+2*g.body.Reach()+berth)
 	for _, rim := range g.edge {
 		for _, c := range rim.neighbours() {
 			place, beside := c.centre(), c.neighbours()
 			local := place.Sub(g.position).Unrotate(heading)
-			if math.Abs(local.Y) > g.body.HalfWidth()+laneMargin || g.body.Distance(local) < Resolution {
+			gap := g.body.Distance(local)
+			if gap < Resolution || isFloor(c) || slices.ContainsFunc(beside[:], isFloor) {
 				continue
 			}
 			strip, _, within := v.Underlooks(place)
-			tooNear := within && place.Dist(v.Origin) < strip-3*Resolution && v.Shows(place, -2*Resolution)
-			inside := !g.is(floored, c) && !slices.ContainsFunc(beside[:], func(c cell) bool { return g.is(floored, c) })
-			if tooNear && inside && !g.startedOn(place, strip, v) {
+			inLane := within && math.Abs(local.Y) < g.body.HalfWidth()+berth
+			tooNear := inLane && place.Dist(v.Origin) < strip-3*Resolution && v.Shows(place, -2*Resolution)
+			if (tooNear || gap < berth) && !g.startedOn(place, strip, v) {
 				g.markFeature(scan.Feature{At: place, Layers: scan.Drop}, v.Time)
 			}
 		}

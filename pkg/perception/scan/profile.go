@@ -56,12 +56,12 @@ func (v *Relief) classify(cloud *Cloud, body *geom.Footprint) {
 	// A range's noise grows with its square, and shows in the floor's heights by the slant of the rays.
 	v.Reach = geom.Clamp(math.Sqrt(placingNoise*max(w.eye, highestStep)/v.Floor.roughness), leastReach, mostReach)
 	v.Features = v.Features[:0]
-	nearestFloor := math.Inf(1)
+	v.Blind = math.Inf(1)
 	for w.index = range v.columns {
 		c := &v.columns[w.index]
 		w.gather(c, body)
 		w.follow(c)
-		nearestFloor = min(nearestFloor, c.blind)
+		v.Blind = min(v.Blind, c.blind)
 	}
 	if w.bumpCount > enoughFloor {
 		const perDeviation = 1.13 // the mean size of a difference: √2 √(2/π)
@@ -71,7 +71,7 @@ func (v *Relief) classify(cloud *Cloud, body *geom.Footprint) {
 	_, width := v.view()
 	v.AllRound = width > 1.05*math.Pi
 	// A cloud with no floor in it may have had that filtered out, but an image has all that its camera looks at.
-	v.WatchesFloor = !v.AllRound && nearestFloor < watchedWithin && (v.Floor.Found || len(cloud.Edge) > 0)
+	v.WatchesFloor = !v.AllRound && v.Blind < watchedWithin && (v.Floor.Found || len(cloud.Edge) > 0)
 }
 
 // gather makes the column's profile, of the points that are not the robot's own, and notes what the column can see.
@@ -141,6 +141,11 @@ func (w *walk) missFloor(c *column, next, row int) {
 	g := &w.ground
 	if !w.WatchesFloor || !w.unbroken || w.profile[next-1].row != g.row || row-g.row <= fewestRows {
 		return
+	}
+	for _, index := range [...]int{w.index - 1, w.index + 1} { // one column alone may lie between the rays
+		if slices.Min(w.column(index).bins[g.row+2:g.row+fewestRows+1]) != noReturn {
+			return
+		}
 	}
 	wide := -slopeOf(row-1)*(g.r+widestFloorGap) < w.eye-g.height
 	placed := c.floor>>max(0, int(g.r/floorStep)-1) != 0 // the rays are close enough here to tell where it ends

@@ -43,6 +43,8 @@ type Relief struct {
 	Floor    Floor
 	// Reach is how far off the sensor's noise still lets things be placed.
 	Reach float64
+	// Blind is how far off the view first meets the floor, on the bearing where that is least.
+	Blind float64
 	// AllRound says that the sensor has had returns from opposite sides at once, as a 3D lidar does and no camera.
 	AllRound bool
 	// WatchesFloor says that the sensor is a camera which looks at the floor close by.
@@ -146,11 +148,14 @@ func stepsBetween(first, last int) uint64 {
 }
 
 // Underlooks reports whether a place lies in the strip between the sensor and the nearest floor that it can see, and
-// before anything that it has met. If so it returns the strip's length, and whether its far end seems sound.
+// before anything that it has met. It also returns the strip's length, and whether its far end seems sound.
 func (v *Relief) Underlooks(place geom.Vec) (strip float64, sound, within bool) {
 	c, distance := v.facing(place)
+	if c.blind >= watchedWithin {
+		return v.Blind + 2*floorStep, false, false
+	}
 	strip = c.blind + 2*floorStep
-	return strip, c.sound, c.blind < watchedWithin && distance < min(strip, c.open)
+	return strip, c.sound, distance < min(strip, c.open)
 }
 
 // Passes sorts some layers over a place: those through which rays went on to something behind, those in which a ray

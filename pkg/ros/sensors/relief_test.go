@@ -67,20 +67,19 @@ func TestWhatTheBodyCanPassIsNoObstacle(t *testing.T) {
 		scene
 		told, is camera
 	}{
-		"a bare floor":               {flat, mast, mast},
-		"a camera 2° too steep":      {flat, mast, camera{160, 120, 1, 0.435}},
-		"a camera 2° too level":      {flat, mast, camera{160, 120, 1, 0.365}},
-		"a low camera 2° out":        {flat, low, camera{160, 120, 0.25, 0.035}},
-		"a base frame on the axle":   {flat, mast, camera{160, 120, 1.13, 0.4}},
-		"a ramp up":                  {ramp(1.2, 1.0/12), mast, mast},
-		"a ramp down":                {ramp(1.2, -1.0/12), mast, mast},
-		"a ramp under the camera":    {ramp(0.3, 1.0/12), mast, mast},
-		"a ramp, seen from low":      {ramp(0.8, 1.0/12), low, low},
-		"a ramp down, seen from low": {ramp(0.8, -1.0/20), low, low},
-		"a sill, seen from low":      {scene(flat).with(1, 1.1, -2, 2, 0, 0.02), low, low},
-		"a sill of 2 cm":             {scene(flat).with(1.2, 1.3, -2, 2, 0, 0.02), mast, mast},
-		"a lintel over the robot":    {scene(flat).with(1.5, 1.7, -2, 2, 1.2, 2), mast, mast},
-		"the robot's own deck":       {scene(flat).with(0, 0.17, -0.17, 0.17, 0, 0.85), mast, mast},
+		"a bare floor":             {flat, mast, mast},
+		"a camera 2° too steep":    {flat, mast, camera{160, 120, 1, 0.435}},
+		"a camera 2° too level":    {flat, mast, camera{160, 120, 1, 0.365}},
+		"a low camera 2° out":      {flat, low, camera{160, 120, 0.25, 0.035}},
+		"a base frame on the axle": {flat, mast, camera{160, 120, 1.13, 0.4}},
+		"a ramp up":                {ramp(1.2, 1.0/12), mast, mast},
+		"a ramp down":              {ramp(1.2, -1.0/12), mast, mast},
+		"a ramp under the camera":  {ramp(0.3, 1.0/12), mast, mast},
+		"a ramp, seen from low":    {ramp(0.8, 1.0/12), low, low},
+		"a sill, seen from low":    {scene(flat).with(1, 1.1, -2, 2, 0, 0.02), low, low},
+		"a sill of 2 cm":           {scene(flat).with(1.2, 1.3, -2, 2, 0, 0.02), mast, mast},
+		"a lintel over the robot":  {scene(flat).with(1.5, 1.7, -2, 2, 1.2, 2), mast, mast},
+		"the robot's own deck":     {scene(flat).with(0, 0.17, -0.17, 0.17, 0, 0.85), mast, mast},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := roverWith(c.told)
@@ -99,6 +98,14 @@ func TestALowCameraSeesAHoleThatItCannotLookInto(t *testing.T) {
 	distance, layers := ahead(roverWith(low).study(t, low.shoot(slot)).Relief)
 	assert.InDelta(t, 0.9, distance, 0.09)
 	assert.Equal(t, scan.Drop, layers)
+}
+
+func TestALowCameraSeesSomeWayDownARamp(t *testing.T) {
+	r := roverWith(low)
+	r.study(t, low.shoot(flat))
+	v := r.show(low.shoot(ramp(0.8, -1.0/12))).Relief
+	assert.Empty(t, v.Surface(nil, 1.8))
+	assert.True(t, v.ShowsFloor(geom.Vec{X: 1.45}, 0))
 }
 
 func TestANoisyCameraFindsNothingOnABareFloor(t *testing.T) {
