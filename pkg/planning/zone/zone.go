@@ -71,6 +71,8 @@ func (z Zones) Gap(pose geom.Pose, body geom.Footprint, limit float64) float64 {
 // within a margin of that zone, whichever way it goes next. It is +Inf where no zone is near.
 func (z Zones) SpeedLimit(r *robot.Robot, place geom.Vec, margin float64) float64 {
 	const reaction = 0.15 // seconds, from the pose to the next command but one
+	// Motors that lag come down to a speed only from above, and wheels are not quite their size.
+	const share = 0.97
 	limit := math.Inf(1)
 	if z.Slow == nil {
 		return limit
@@ -78,7 +80,10 @@ func (z Zones) SpeedLimit(r *robot.Robot, place geom.Vec, margin float64) float6
 	braking, lag := 0.8/(2*(r.StoppingDistance(1)-r.ResponseTime())), r.ResponseTime()+reaction
 	reach := r.Footprint.Reach() + margin + z.Slow.Resolution
 	visit(z.Slow, place, reach+r.MaxSpeed*(lag+r.MaxSpeed/(2*braking)), func(offset geom.Vec, percent grid.Occupancy) {
-		if allowed := r.MaxSpeed * float64(percent) / 100; allowed < limit {
+		if percent >= grid.Occupied {
+			return
+		}
+		if allowed := share * r.MaxSpeed * float64(percent) / 100; allowed < limit {
 			room := max(0, offset.Len()-reach)
 			limit = min(limit, max(allowed, math.Sqrt(allowed*allowed+braking*(braking*lag*lag+2*room))-braking*lag))
 		}

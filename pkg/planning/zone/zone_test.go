@@ -78,7 +78,7 @@ func TestRulesAreNav2s(t *testing.T) {
 func TestTheSpeedLimitLeavesRoomToSlowDown(t *testing.T) {
 	r := &robot.Robot{Footprint: geom.Disc(0.3), MaxSpeed: 2, MaxAcceleration: 1, CommandDelay: 0.1}
 	z := drawn(t, square(0, 0, 2, 1), square(1, 0, 1, 0.5))
-	require.Equal(t, 0.5, z.SpeedLimit(r, geom.Vec{X: 1.5, Y: 0.5}, 0.1))
+	require.InDelta(t, 0.485, z.SpeedLimit(r, geom.Vec{X: 1.5, Y: 0.5}, 0.1), 1e-9)
 	require.Equal(t, 0.5, z.Slowest(2))
 	for x := 2.4; x < 6; x += 0.05 {
 		speed := min(r.MaxSpeed, z.SpeedLimit(r, geom.Vec{X: x, Y: 0.5}, 0.1))
