@@ -107,31 +107,66 @@ type skew struct {
 }
 
 // read appends the returns, as they would have been seen in the middle of the sweep. Of those that follow each other
-// in nearly the same direction it keeps the nearest.
+// along a ring in nearly the same direction it keeps the nearest.
 func (l *layout) read(points []scan.Point, a *axes, moved skew) []scan.Point {
-	for i := range int(l.Height) {
-		for row := l.row(i); len(row) > 0; {
-			var nearest []byte
-			if nearest, row = l.nextPatch(row); nearest == nil {
-				break
-			}
-			p := a.turn(l.position(nearest))
-			if moved.half > 0 {
-				if since := float32(l.time.in(nearest)*l.tick - moved.middle); since*since <= 2*moved.half*moved.half {
-					p.X, p.Y = p.X+since*(moved.x-moved.turn*p.Y), p.Y+since*(moved.y+moved.turn*p.X)
+	const firings = 64 // that are read together, so that they stay in the cache
+	step := int(l.PointStep)
+	rows, length := int(l.Height), int(l.Width)*step
+	if int(l.RowStep) == length {
+		rows, length = 1, rows*length
+	}
+	for i := range rows {
+		row := l.Data[i*int(l.RowStep):][:length]
+		stride := l.stride(row)
+		for block := range slices.Chunk(row, firings*stride) {
+			for ring := 0; ring < min(stride, len(block)); ring += step {
+				for nearest, rest := l.nextPatch(block[ring:], stride); nearest != nil; nearest, rest = l.nextPatch(rest, stride) {
+					p := a.turn(l.position(nearest))
+					if moved.half > 0 {
+						p = moved.undo(p, l.time.in(nearest)*l.tick)
+					}
+					points = append(points, p)
 				}
 			}
-			points = append(points, p)
 		}
 	}
 	return points
 }
 
-// nextPatch takes the returns from the start of a row that lie within patchAngle of the first, and gives the nearest.
-func (l *layout) nextPatch(row []byte) (nearest, rest []byte) {
+func (s *skew) undo(p scan.Point, time float64) scan.Point {
+	if since := float32(time - s.middle); since*since <= 2*s.half*s.half {
+		p.X, p.Y = p.X+since*(s.x-s.turn*p.Y), p.Y+since*(s.y+s.turn*p.X)
+	}
+	return p
+}
+
+// stride returns the bytes from a point to the next on its ring: one point, unless the driver gives the rings in turn.
+// It is the one at which the returns in the middle of the row make the fewest patches.
+func (l *layout) stride(row []byte) int {
+	const firings = 64
+	step := int(l.PointStep)
+	row = row[len(row)/step/2*step:]
+	best, fewest := step, firings
+	for _, rings := range [...]int{1, 16, 32, 64, 128} {
+		stride, patches := rings*step, 0
+		if len(row) < firings*stride {
+			break
+		}
+		for nearest, rest := l.nextPatch(row[:firings*stride], stride); nearest != nil; nearest, rest = l.nextPatch(rest, stride) {
+			patches++
+		}
+		if patches > 0 && patches < fewest {
+			best, fewest = stride, patches
+		}
+	}
+	return best
+}
+
+// nextPatch takes the returns from the start of a ring that lie within patchAngle of the first, and gives the nearest.
+func (l *layout) nextPatch(row []byte, stride int) (nearest, rest []byte) {
 	var firstX, firstY, firstZ, bound float32
-	step, best, at := int(l.PointStep), uint64(math.MaxUint64), 0
-	for ; at < len(row); at += step {
+	best, at := uint64(math.MaxUint64), 0
+	for ; at < len(row); at += stride {
 		var x, y, z float32
 		if l.packed { // position is too long to be inlined
 			xyz := row[at+l.x.offset:][:12]
@@ -153,7 +188,7 @@ func (l *layout) nextPatch(row []byte) (nearest, rest []byte) {
 	if bound == 0 {
 		return nil, nil
 	}
-	return row[uint32(best):], row[at:]
+	return row[uint32(best):], row[min(at, len(row)):]
 }
 
 func (l *layout) position(point []byte) (x, y, z float32) {

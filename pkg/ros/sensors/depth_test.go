@@ -54,6 +54,16 @@ func TestEachDriversCloudGivesStraightWallsWhileTheRobotTurns(t *testing.T) {
 	}
 }
 
+func TestAThinPostIsKeptInEitherOrderOfThePoints(t *testing.T) {
+	byRings := ouster.spin(scene(hall).with(1.5, 1.51, 0.1, 0.11, 0, 1), 0.5, 16, 2048, 0, 0)
+	for _, cloud := range []*msgs.PointCloud2{byRings, byColumns(new(*byRings))} {
+		r := newRover(at(0.5))
+		distance, _ := ahead(r.show(cloud).Relief)
+		assert.InDelta(t, 1.5, distance, 0.01)
+		assert.Less(t, len(r.cloud.Points), 16*2048/3)
+	}
+}
+
 func TestEachSpellingOfADepthImageReadsAlike(t *testing.T) {
 	plain := mast.shoot(scene(flat).with(1.2, 2, 0.1, 1, 0, 0.3))
 	want := slices.Clone(roverWith(mast).study(t, plain).Relief.Features)
@@ -240,7 +250,7 @@ func TestACloudAllocatesNothing(t *testing.T) {
 	}
 }
 
-// byColumns puts a cloud's points in the order in which they were taken, so that no two in a row are close.
+// byColumns puts a cloud's points in the order in which they were taken, a firing of all its rings at a time.
 func byColumns(m *msgs.PointCloud2) *msgs.PointCloud2 {
 	var data []byte
 	for i := range m.Width * m.Height {
@@ -260,7 +270,7 @@ func BenchmarkDepth(b *testing.B) {
 	}{
 		{"image-640x480", roverWith(vga), vga.shoot(furnished)},
 		{"cloud-131072", newRover(at(0.5)), ouster.spin(furnished, 0.5, 64, 2048, 0, 0)},
-		{"cloud-131072-unordered", newRover(at(0.5)), byColumns(ouster.spin(furnished, 0.5, 64, 2048, 0, 0))},
+		{"cloud-131072-by-firings", newRover(at(0.5)), byColumns(ouster.spin(furnished, 0.5, 64, 2048, 0, 0))},
 	} {
 		codec, err := wire.For(reflect.TypeOf(c.message).Elem(), wire.Jazzy)
 		require.NoError(b, err)
