@@ -69,6 +69,7 @@ type mark struct {
 	layers                uint64      // a bit for each height at which a lidar has met it
 	nearest               float64     // of the distances from which one has
 	firstEchoed, echoed   float64     // when one first did, and last
+	drivenAtEcho          float64     // Grid.driven, at the last
 	arc                   float64     // the shortest arc on which a ranger has placed it
 	heardAlong            geom.Vec    // the mean direction of its echoes
 	heardFrom             geom.Vec    // the stance of the latest
@@ -140,11 +141,16 @@ func (g *Grid) open(c cell) *tile {
 
 func (g *Grid) drop(slot **tile) {
 	if t := *slot; t != nil {
-		before := len(g.cleared)
-		g.sift(t, func(*mark) bool { return false })
-		g.forgotten = append(g.forgotten, g.cleared[before:]...)
+		g.forget(t, func(*mark) bool { return false })
 		g.spare, *slot = append(g.spare, t), nil
 	}
+}
+
+// forget is sift for marks that have not been seen to be gone.
+func (g *Grid) forget(t *tile, keep func(*mark) bool) {
+	before := len(g.cleared)
+	g.sift(t, keep)
+	g.forgotten = append(g.forgotten, g.cleared[before:]...)
 }
 
 func (g *Grid) markAt(c cell) *mark {
@@ -163,8 +169,9 @@ func (g *Grid) occupy(point geom.Vec) *mark {
 		t.slots[c.index()] = uint16(len(t.marks))
 		t.occupied.flip(c)
 	}
-	t.visited = g.driven
-	return &t.marks[t.slots[c.index()]-1]
+	m := &t.marks[t.slots[c.index()]-1]
+	t.visited, m.drivenAtEcho = g.driven, g.driven
+	return m
 }
 
 // sift removes the marks of a tile that keep rejects.

@@ -156,3 +156,39 @@ func TestWhatWasLeftLongAgoIsForgotten(t *testing.T) {
 		}
 	}
 }
+
+// see gives a grid a narrow scan of a surface that lies ahead of a pose.
+func see(g *Grid, pose geom.Pose, distance float32) {
+	c := scan.NewConditioner(g.body)
+	for range 2 {
+		geometry := scan.Geometry{Kind: scan.Lidar, Step: 0.01, MinRange: 0.1, MaxRange: 10}
+		c.Add(&scan.Reading{Geometry: geometry, Ranges: slices.Repeat([]float32{distance}, 9)}, standing(pose))
+		g.MarkScan(&c.Scan, nil, 3)
+	}
+}
+
+func TestWhatALidarSawLongAgoIsForgottenThoughTheRobotStaysNear(t *testing.T) {
+	g := New(geom.Disc(0.2), 0.1)
+	see(g, geom.Pose{Yaw: math.Pi}, 2)
+	for step := range 80 {
+		g.Stand(geom.Pose{Y: 0.5 * float64(step%2)})
+		see(g, geom.Pose{}, 2)
+		if driven, kept := step/2, marksNear(g, -2, 0, 0.3) > 0; driven < 29 && !kept || driven > 33 && kept {
+			t.Fatalf("after %d m, kept is %v", driven, kept)
+		}
+	}
+	if marksNear(g, 2, 0, 0.3) == 0 {
+		t.Error("what is still in view was forgotten too")
+	}
+}
+
+func TestADoubtHoldsOnlyWhereThereWasSomethingToDoubt(t *testing.T) {
+	g := newGrid()
+	hear(g, geom.Pose{}, 0.85)
+	g.ClearUncertain()
+	hear(g, geom.Pose{}, 0.85)
+	hear(g, geom.Pose{X: 10}, 0.85)
+	if doubted, elsewhere := marksNear(g, 0.85, 0, 0.3), marksNear(g, 10.85, 0, 0.3); doubted != 0 || elsewhere == 0 {
+		t.Errorf("%d marks where the echo was doubted and %d elsewhere, want none and some", doubted, elsewhere)
+	}
+}

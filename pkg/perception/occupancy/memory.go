@@ -66,10 +66,20 @@ func (g *Grid) forgetOldTiles() {
 		t.visited = g.driven
 	}
 	for i, t := range &g.tiles {
-		if t != nil && g.driven-t.visited > g.memory {
+		switch {
+		case t == nil:
+		case g.driven-t.visited > g.memory:
 			g.drop(&g.tiles[i])
+		default:
+			g.forget(t, g.fresh)
 		}
 	}
+}
+
+// fresh reports whether a mark in a tile that is kept can still be trusted. A lidar renews all that is in view, so an
+// old mark of its alone lies behind a wall, from where drift may carry it into the next passage.
+func (g *Grid) fresh(m *mark) bool {
+	return m.ranger > 0 || m.relief != 0 || g.driven-m.drivenAtEcho <= g.memory
 }
 
 // Reset forgets everything.
