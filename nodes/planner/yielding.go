@@ -128,10 +128,11 @@ func slowness(r *robot.Robot) float64 {
 func (p *node) meeting(position geom.Vec) (other tracking.Mover, met bool) {
 	const passingRoom = 0.2
 	reach, way := p.settings.Robot.Footprint.Reach(), p.watch.ahead(position)
+	_, _, girth := p.settings.Robot.Footprint.Capsule()
 	way = way[:min(len(way), int(meetingRange/voronoi.Spacing))]
 	inWay := func(m *tracking.Mover) bool {
 		i := slices.IndexFunc(way, func(point geom.Vec) bool { return m.Position.Dist(point) < m.Radius+reach })
-		return p.narrows(way[:i+1], m, 2*(reach+m.Radius)+passingRoom)
+		return p.narrows(way[:i+1], m, 2*(girth+m.Radius)+passingRoom)
 	}
 	for _, m := range p.movers {
 		if inWay(&m) {

@@ -85,6 +85,14 @@ func (f Footprint) Extent(direction Vec) float64 {
 // HalfWidth is the room needed on the wider side to drive straight.
 func (f Footprint) HalfWidth() float64 { return max(f.Extent(Vec{Y: 1}), f.Extent(Vec{Y: -1})) }
 
+// Capsule returns a stretch of the x axis, and a radius about it that holds the outline. It suits a long body far
+// better than the turning circle does.
+func (f Footprint) Capsule() (back, front, radius float64) {
+	halfWidth := f.HalfWidth()
+	back, front = min(0, halfWidth-f.Extent(Vec{X: -1})), max(0, f.Extent(Vec{X: 1})-halfWidth)
+	return back, front, min(f.reach, math.Sqrt2*halfWidth)
+}
+
 // Rim is the distance from the origin, which must be inside, to the outline along a unit vector.
 func (f Footprint) Rim(direction Vec) float64 {
 	rim := f.reach

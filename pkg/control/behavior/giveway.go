@@ -13,7 +13,10 @@ import (
 const negligible, pressing = 0.02, 0.15
 
 // GiveWay prices the risk of meeting movers.
-type GiveWay struct{ threats [trajectory.Steps][]threat }
+type GiveWay struct {
+	threats     [trajectory.Steps][]threat
+	back, front float64 // of the axis of the robot's body
+}
 
 // A threat is the space about a line that the robot's body should be outside at one sample.
 type threat struct {
@@ -22,7 +25,7 @@ type threat struct {
 	// The price of a second grows with the square of the depth, and is price at this one.
 	price, depth float64
 
-	radius, bound float64 // about the line for the robot's centre, and the square of that about its first end
+	radius, bound float64 // about the line for the robot's axis; and, squared, about its first end for the robot's centre
 }
 
 // Name is that in decisions and reports.
@@ -38,7 +41,7 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 	caution := max(1, 1/s.Robot.MaxSpeed) // the same way round takes a slow robot longer
 	for i := range s.Set.Trajectories {
 		for k, sample := range &s.Set.Trajectories[i].Samples {
-			o.Prices[i] += caution * s.Set.Fade(k) * risk(g.threats[k], sample.Offset())
+			o.Prices[i] += caution * s.Set.Fade(k) * g.risk(g.threats[k], sample)
 		}
 	}
 	o.Objects, o.Urgency = o.Prices[0] > negligible, min(1, o.Prices[0]/pressing)
@@ -47,13 +50,20 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 	}
 }
 
-func risk(threats []threat, place geom.Vec) (price float64) {
+func (g *GiveWay) risk(threats []threat, sample trajectory.Sample) (price float64) {
+	centre, heading := sample.Offset(), geom.Vec{}
 	for i := range threats {
 		t := &threats[i]
-		if offset := place.Sub(t.from); offset.Dot(offset) < t.bound {
-			share := max(0, t.radius-place.Dist(place.NearestOnSegment(t.from, t.to))) / t.depth
-			price += t.price * share * share
+		if offset := centre.Sub(t.from); offset.Dot(offset) >= t.bound {
+			continue
 		}
+		if heading == (geom.Vec{}) { // most samples are near no threat
+			heading = geom.Unit(float64(sample.Yaw))
+		}
+		nearest := centre.NearestOnSegment(t.from, t.to)
+		onAxis := centre.Add(heading.Scale(geom.Clamp(nearest.Sub(centre).Dot(heading), g.back, g.front)))
+		share := max(0, t.radius-onAxis.Dist(nearest)) / t.depth
+		price += t.price * share * share
 	}
 	return price
 }
@@ -61,19 +71,22 @@ func risk(threats []threat, place geom.Vec) (price float64) {
 // foresee places the threats about the set's start, and reports false if no mover can matter.
 func (g *GiveWay) foresee(s *Scene) (found bool) {
 	r := s.Robot
+	var girth float64
+	g.back, g.front, girth = r.Footprint.Capsule()
+	length := max(g.front, -g.back)
 	for k := range g.threats {
 		g.threats[k] = g.threats[k][:0]
 		ahead := float64(k+1) * s.Set.Step
 		lead := ahead + r.CommandDelay
 		for _, m := range s.Movers {
 			m.Position = m.Position.Sub(s.Set.Start.Position())
-			touch := m.Radius + r.Footprint.Reach()
-			if !m.OffGrid() || m.Position.Len()-touch-1 > r.MaxSpeed*ahead+m.Velocity.Len()*(lead+herding) && m.Legs {
+			touch := m.Radius + girth
+			if !m.OffGrid() || m.Position.Len()-touch-length-1 > r.MaxSpeed*ahead+m.Velocity.Len()*(lead+herding) && m.Legs {
 				continue
 			}
 			add := func(t threat) {
 				t.radius = touch + t.margin
-				if extent := t.radius + t.from.Dist(t.to); t.from.Len()-extent < r.MaxSpeed*ahead {
+				if extent := t.radius + length + t.from.Dist(t.to); t.from.Len()-extent < r.MaxSpeed*ahead {
 					t.bound = extent * extent
 					g.threats[k], found = append(g.threats[k], t), true
 				}

@@ -50,7 +50,9 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 			t.Reversed += travel
 		}
 		state = next
-		t.Samples[i] = Sample{X: float32(state.X - m.Start.X), Y: float32(state.Y - m.Start.Y), Room: float32(min(room, AmpleRoom))}
+		t.Samples[i] = Sample{
+			X: float32(state.X - m.Start.X), Y: float32(state.Y - m.Start.Y), Yaw: float32(state.Yaw), Room: float32(min(room, AmpleRoom)),
+		}
 		if m.Path == nil {
 			continue
 		}

@@ -29,6 +29,7 @@ type Manoeuvre struct {
 // Sample is one moment of a trajectory.
 type Sample struct {
 	X, Y float32 // from the set's start, along the odometry's axes
+	Yaw  float32
 	Room float32 // between the body's side and the nearest obstacle, up to AmpleRoom
 }
 
