@@ -40,6 +40,7 @@ PARAMETERS = {
     "depth_topics": "Where depth images arrive, each with camera_info beside it, separated by commas",
     "cloud_topics": "Where point clouds arrive, separated by commas",
     "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
+    "learn": "A weights file in which the obstacle network keeps what it learns from its mistakes",
     "record": "An MCAP file to record the run in, for modnav replay",
 }
 

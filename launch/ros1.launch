@@ -3,6 +3,7 @@
   <arg name="robot" default="" doc="A robot file, or a built-in robot such as pioneer3 or turtlebot3"/>
   <arg name="map" default="" doc="A saved map's YAML file. With none, a robot with a lidar makes its own"/>
   <arg name="save_map" default="" doc="A YAML file to save the map that the robot makes in, at shutdown"/>
+  <arg name="learn" default="" doc="A weights file in which the obstacle network keeps what it learns from its mistakes"/>
   <arg name="explore" default="" doc="A YAML file to save a map in: the robot sets off by itself, maps the floor, and comes back"/>
   <arg name="explore_radius" default="" doc="How many metres from its start an exploring robot may go"/>
   <arg name="port" default="" doc="A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel"/>
@@ -18,6 +19,7 @@
     <param if="$(eval robot != '')" name="robot" type="str" value="$(arg robot)"/>
     <param if="$(eval arg('map') != '')" name="map" type="str" value="$(arg map)"/>
     <param if="$(eval save_map != '')" name="save_map" type="str" value="$(arg save_map)"/>
+    <param if="$(eval learn != '')" name="learn" type="str" value="$(arg learn)"/>
     <param if="$(eval explore != '')" name="explore" type="str" value="$(arg explore)"/>
     <param if="$(eval explore_radius != '')" name="explore_radius" type="double" value="$(arg explore_radius)"/>
     <param if="$(eval port != '')" name="port" type="str" value="$(arg port)"/>

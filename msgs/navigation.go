@@ -112,9 +112,15 @@ type Directions struct {
 // Scene returns what a behaviour is shown at this tick.
 func (d *Directions) Scene(r *robot.Robot, s *Surroundings) behavior.Scene {
 	return behavior.Scene{
-		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived, Zones: d.Zones,
+		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived, Zones: d.Zones, RangeOnly: s.RangeOnly(),
 		Validity: (s.Validity[SectorCount-1] + s.Validity[0] + s.Validity[1]) / 3,
 	}
+}
+
+// Winner returns the trajectory that a decision chose, if it was of this tick and on the way along a route.
+func (d *Directions) Winner(decision *Decision) (index int, found bool) {
+	index = d.Set.Index(decision.Manoeuvre)
+	return index, index >= 0 && decision.Tick == d.Tick && d.Routed && !d.Arrived
 }
 
 // Aim is a place as seen from the robot.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"modnav/msgs/topics"
+	"modnav/pkg/control/behavior"
 	"modnav/pkg/fdes"
 	"modnav/pkg/mnn"
 	"modnav/pkg/robot"
@@ -28,7 +29,7 @@ type Part string
 
 // The parts.
 const (
-	WithoutNetwork   Part = "network"   // changes nothing while avoid-obstacle prices by hand-written clearance
+	WithoutNetwork   Part = "network"   // avoid-obstacle prices by clearance alone, even if there are weights
 	WithoutAvoidance Part = "avoidance" // avoid-obstacle is silent
 	WithoutPlanner   Part = "planner"
 )
@@ -70,12 +71,19 @@ type Settings struct {
 	// Zoned says that zones are switched on, so that the robot stands until it has them.
 	Zoned bool `json:",omitempty"`
 
-	// Weights is a file from `modnav train`, or empty for the embedded networks.
+	// Weights is a file from `modnav train`, or EmbeddedWeights. With none, mnn runs the embedded networks and full runs none.
 	Weights string
-	Papers  Papers
+	// Learn is the weights file that the robot starts from if it is there, and keeps its lessons in. A replay must not.
+	Learn  string `json:"-"`
+	Papers Papers
+	// Avoider, if set, takes the place of avoid-obstacle. Only training sets it: it is no parameter.
+	Avoider behavior.Behaviour `json:"-"`
 	// Unguarded passes every command unchecked, for experiments. Only the simulator's runner sets it: it is no parameter.
 	Unguarded bool
 }
+
+// EmbeddedWeights stands for the weights that the program was built with, in place of a file.
+const EmbeddedWeights = "embedded"
 
 // PlannerPatience is how long the planner may be silent before the robot carries on without it, and warns of that.
 // It repeats its route twice a second, but may be building a roadmap.
@@ -108,6 +116,9 @@ func (s *Settings) Validate() error {
 	}
 	if s.Zoned && (s.Method != Full || !s.Plans()) {
 		return fmt.Errorf("zones are obeyed only by the method %s, with its planner; choose that, or give no zones", Full)
+	}
+	if s.Learn != "" && (s.Method != Full || s.Without != "") {
+		return fmt.Errorf("only the method %s learns, with none of its parts left out", Full)
 	}
 	return s.Papers.Validate()
 }

@@ -30,6 +30,7 @@ less than 99.5% of the goals were reached.`,
 		Args:    arguments(0, 1),
 	}
 	makeFinder := addRunFlags(cmd, &job)
+	addLearnFlag(cmd, &job)
 	cmd.Flags().Float64Var(&options.Kilometres, "km", 1, "drive this many `kilometres`")
 	addZoneFlags(cmd, &files)
 	addSpeedMaskFlag(cmd, &files)

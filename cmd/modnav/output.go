@@ -17,7 +17,7 @@ import (
 // checkOutputs refuses two flags that would write one file. Flags of these names are outputs in every command.
 func checkOutputs(cmd *cobra.Command) error {
 	var files outfile.Claims
-	for _, name := range []string{"out", "trace", "trajectory", "plot", "record", "report"} {
+	for _, name := range []string{"out", "trace", "trajectory", "plot", "record", "report", "learn"} {
 		path, _ := cmd.Flags().GetString(name) // empty where the command has no such flag
 		if err := files.Add("--"+name, path); err != nil {
 			return err

@@ -20,8 +20,8 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 	flags.StringVar((*string)(&job.Method), "method", string(nodes.Full), "navigate by this `method`: full, mnn or fdes")
 	flags.StringVar(&job.Coordinator, "coordinator", string(fdes.Fuzzy), "blend behaviours in this `mode`: fdes, des, arbitration or unmodulated")
 	flags.StringVar((*string)(&job.Without), "without", "",
-		"leave a `part` out of full: avoidance, planner, or network, which changes nothing since full runs none")
-	flags.StringVar(&job.Weights, "weights", "", "under mnn, run the networks in this `file` from modnav train")
+		"leave a `part` out of full: avoidance, planner, or the network that --weights adds")
+	flags.StringVar(&job.Weights, "weights", "", "run the networks in this `file` from modnav train; under full, \"embedded\" adds the built-in ones")
 	flags.StringArrayVar(&job.Constants, "set", nil, "change a constant of mnn or fdes, as `NAME=VALUE`; docs/methods.md lists them")
 	flags.BoolVar(&job.Unguarded, "unguarded", false, "switch the guard off, and count contacts while the run goes on")
 	flags.Uint64Var(&job.Seed, "seed", 1, "seed of all noise and drift, and of a built-in suite's worlds")
@@ -39,6 +39,11 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 		}
 		return finderOf(*name, job.Seed)
 	}
+}
+
+// addLearnFlag is for the commands that drive one robot at a time.
+func addLearnFlag(cmd *cobra.Command, job *runner.Job) {
+	cmd.Flags().StringVar(&job.Learn, "learn", "", "learn from mistakes between goals, and keep the weights in this `file`")
 }
 
 // finderOf takes an empty name for each scenario's own robot.

@@ -33,6 +33,7 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 	addZoneFlags(cmd, &files)
 	addSpeedMaskFlag(cmd, &files)
 	makeFinder := addRunFlags(cmd, &job)
+	addLearnFlag(cmd, &job)
 	cmd.Flags().StringVar(&job.Trace, "trace", "", "write the true path to this CSV `file`")
 	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the run in this PNG `file`")
 	addEvidenceFlags(cmd, &job.Record, &job.Report)

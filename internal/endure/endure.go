@@ -88,7 +88,9 @@ func Run(o Options) (*Report, error) {
 			report.Memory = append(report.Memory, Checkpoint{report.Kilometres, liveMiB()})
 		}
 		runtime.KeepAlive(session) // or the last checkpoint would miss the nodes
-		if restart {
+		if restart || report.Kilometres >= o.Kilometres {
+			session.Close()
+			report.Lessons = append(report.Lessons, session.Lessons...)
 			session = nil
 		}
 		if o.Progress != nil {

@@ -27,6 +27,7 @@ type Report struct {
 	Starts   int          `json:"starts"`
 	Memory   []Checkpoint `json:"memory"`
 	Failures []Failure    `json:"failures"`
+	Lessons  []string     `json:"lessons,omitempty"`
 }
 
 // Checkpoint is the live heap of the whole process, simulator included, at some distance.
@@ -78,6 +79,9 @@ func (r *Report) String() string {
 	var text strings.Builder
 	for _, f := range r.Failures {
 		fmt.Fprintf(&text, "goal %d, from %.2f to %.2f, ended at %.2f: %s\n", f.Goal, f.From, f.To, f.Ended, f.Verdict)
+	}
+	for _, lesson := range r.Lessons {
+		fmt.Fprintln(&text, lesson)
 	}
 	verdict := "failed"
 	if r.Passed {

@@ -16,9 +16,13 @@ import (
 	"modnav/internal/record"
 	"modnav/internal/report"
 	"modnav/internal/stack"
+	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/robot"
 	"modnav/pkg/ros/bag"
+	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/bus/inproc"
 )
 
@@ -37,11 +41,13 @@ type Options struct {
 	Record, Report string // files to write, or empty
 	Trajectory     string // likewise
 	Progress       func(done, total int)
+	// Watch, if set, is shown the robot and each of its surroundings.
+	Watch func(*robot.Robot, *msgs.Surroundings)
 }
 
 // changesInputs reports whether the nodes will be given something other than what a recording holds.
 func (o *Options) changesInputs() bool {
-	return o.Map != nil || o.Start != nil || o.Goal != nil || o.Trajectory != "" || o.Odom != "" || len(o.Scans)+len(o.Ranges) > 0 || o.Depth != nil
+	return o.Watch != nil || o.Map != nil || o.Start != nil || o.Goal != nil || o.Trajectory != "" || o.Odom != "" || len(o.Scans)+len(o.Ranges) > 0 || o.Depth != nil
 }
 
 // A plan is how one bag is played.
@@ -130,6 +136,9 @@ func (p *plan) run(b *bag.Bag, name string, o *Options) (*Result, error) {
 	var page *report.Report
 	if o.Report != "" {
 		page = report.Watch(wires.Node("report"), report.Subject{Robot: &p.Config.Robot, Sources: p.Config.Sources, MapFrame: p.Config.MapFrame})
+	}
+	if o.Watch != nil {
+		bus.Subscribe(wires.Node("watcher"), topics.Surroundings, func(s *msgs.Surroundings) { o.Watch(&p.Config.Robot, s) })
 	}
 	t.listen(wires.Node("tally"))
 	player := newPlayer(wires, p, t)

@@ -120,6 +120,7 @@ func Watch(n bus.Node, s Subject) *Report {
 	bus.Subscribe(n, topics.Goal, r.onGoal)
 	bus.Subscribe(n, topics.Route, r.onRoute)
 	bus.Subscribe(n, topics.Roadmap, r.onRoadmap)
+	bus.Subscribe(n, topics.Lesson, func(m *msgs.String) { r.Mark(r.Now(), m.Data, false) })
 	bus.Subscribe(n, topics.DriverStatus, r.onDriverStatus)
 	bus.Subscribe(n, topics.MissionStatus, r.onMissionStatus)
 	n.OnTimeJump(func() { r.Mark(r.Now(), "the clock jumped, and the nodes forgot what they had sensed", false) })

@@ -30,6 +30,8 @@ func (b *binder) startNode(c *stack.Config) error {
 		return err
 	case "mapper":
 		b.keepMap(c)
+	case "obstacle":
+		b.output("learn", "A weights file. The network learns from its mistakes between goals, and keeps that there.", &c.Learn)
 	case "driver":
 		c.Base = b.base(c)
 		watchTypes(b.node, &c.Sources)

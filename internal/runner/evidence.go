@@ -58,6 +58,9 @@ func (e *evidence) finish(r *Result) error {
 		{Name: "least clearance", Value: fmt.Sprintf("%.2f m", r.LeastClearance)},
 		{Name: "guard changed", Value: fmt.Sprintf("%.1f%%", 100*r.GuardShare)},
 	}}
+	for _, lesson := range r.Lessons {
+		h.Facts = append(h.Facts, report.Fact{Name: "lesson", Value: lesson})
+	}
 	if failed {
 		h.OpenAt = r.Time
 	}

@@ -8,7 +8,7 @@ import (
 
 // startOthers gives each of the scenario's other robots a bus and a stack of its own. Only their bodies meet.
 func (s *Session) startOthers(o Options) error {
-	o.Prepare, o.Log = nil, nil // what is recorded, probed and logged is the first robot's
+	o.Prepare, o.Log, o.Learn = nil, nil, "" // what is recorded, probed, logged and learned is the first robot's
 	for i := range s.Scenario.Others {
 		other, err := Start(s.Scenario.For(i), o)
 		if err != nil {

@@ -51,6 +51,7 @@ type Result struct {
 	Plot       string         `json:"plot,omitempty"` // the file that it was drawn in
 	Recording  string         `json:"recording,omitempty"`
 	Report     string         `json:"report,omitempty"`
+	Lessons    []string       `json:"lessons,omitempty"`
 	Others     []*Result      `json:"others,omitempty"` // of the scenario's other robots
 	Trace      Trace          `json:"-"`
 }
@@ -107,6 +108,9 @@ func (r *Result) String() string {
 	}
 	if r.Caveat != "" {
 		text += "\n  caveat           " + r.Caveat
+	}
+	for _, lesson := range r.Lessons {
+		text += "\n  lesson           " + lesson
 	}
 	for _, other := range r.Others {
 		text += fmt.Sprintf("\n  %-16s %s", other.Name, other.Verdict())

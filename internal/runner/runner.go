@@ -30,6 +30,7 @@ type Options struct {
 	Coordinator string
 	Without     nodes.Part
 	Weights     string   // a file from `modnav train`, or empty
+	Learn       string   // the weights file to learn in, or empty
 	Constants   []string // of the published methods, as NAME=VALUE
 	// Unguarded switches the guard off, and lets the robot slide along what it touches while the run goes on.
 	Unguarded bool
@@ -53,7 +54,7 @@ func (o *Options) Validate() error {
 	case o.Method == nodes.MNN && o.Coordinator != "" && o.Coordinator != string(fdes.Fuzzy):
 		return errors.New("the method mnn has no behaviours to coordinate: choose the method full or fdes")
 	case o.Method == nodes.FDES && o.Weights != "":
-		return errors.New("the method fdes has no network to give weights to: choose the method mnn")
+		return errors.New("the method fdes has no network to give weights to: choose the method full or mnn")
 	}
 	return fdes.Mode(cmp.Or(o.Coordinator, string(fdes.Fuzzy))).Validate()
 }
@@ -64,6 +65,7 @@ type Session struct {
 	Bus      *inproc.Bus
 	Body     *sim.Body
 	Config   stack.Config
+	Lessons  []string // that the robot has learned; the last goal's comes with Close
 
 	others []*Session // of the scenario's other robots
 	judge  *Judge
@@ -76,11 +78,13 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
 	if err := s.startOthers(o); err != nil {
+		s.Close()
 		return nil, err
 	}
 	result := s.driveAll()
+	s.Close()
+	result.Lessons = s.Lessons
 	result.Rate(scenario.ReferenceLength, scenario.Robot.MaxSpeed)
 	return result, nil
 }
@@ -109,6 +113,7 @@ func start(scenario *sim.Scenario, o Options) (*Session, error) {
 	}
 	operator := s.Bus.Node("operator")
 	s.judge = NewJudge(operator, scenario, fmt.Sprintf("its odometry_drift is %g", scenario.Robot.OdometryDrift))
+	bus.Subscribe(operator, topics.Lesson, func(m *msgs.String) { s.Lessons = append(s.Lessons, m.Data) })
 	if err := stack.StartAll(s.Bus.Node, &s.Config); err != nil {
 		return nil, err
 	}
@@ -137,6 +142,7 @@ func configure(scenario *sim.Scenario, o Options) stack.Config {
 	c := stack.Config{Settings: nodes.Defaults(scenario.Robot.Robot), Map: scenario.Map}
 	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, scenario.Goal.TurnTolerance(), o.Without
 	c.Weights, c.Unguarded, c.People = o.Weights, o.Unguarded, scenario.People
+	c.Learn = o.Learn
 	if o.Method != "" {
 		c.Method = o.Method
 	}

@@ -9,6 +9,7 @@ import (
 	"modnav/hardware/cmdvel"
 	"modnav/internal/display"
 	"modnav/internal/mapfile"
+	"modnav/internal/weightfile"
 	"modnav/internal/zoning"
 	"modnav/nodes"
 	"modnav/nodes/coordinator"
@@ -21,6 +22,7 @@ import (
 	"modnav/nodes/obstacle"
 	"modnav/nodes/planner"
 	"modnav/pkg/geom"
+	"modnav/pkg/mnn"
 	"modnav/pkg/planning/grid"
 	"modnav/pkg/ros/bus"
 )
@@ -80,7 +82,7 @@ func Start(name string, n bus.Node, c *Config) error {
 		return objective.Start(n, &c.Settings)
 
 	case "obstacle":
-		return obstacle.Start(n, &c.Settings)
+		return obstacle.Start(n, &c.Settings, func(w *mnn.Weights) error { return weightfile.Save(c.Learn, w) })
 
 	case "coordinator":
 		return coordinator.Start(n, &c.Settings)

@@ -39,15 +39,21 @@ func Describe(w *mnn.Weights) Report {
 	report.Accepted = report.Trial.Passed()
 	for _, m := range mnn.Modules() {
 		if t := w.Networks[m.Name]; t != nil {
-			report.Modules = append(report.Modules, Row{
-				Name: m.Name, Inputs: m.Inputs, Hidden: len(t.Hidden), Outputs: m.Outputs, Patterns: t.Patterns,
-				Momentum: t.Momentum, Iterations: t.Iterations, Error: t.Error, TestError: t.TestError, PaperError: m.PaperError,
-				Trial: t.Trial,
-			})
+			row := rowOf(m.Name, t)
+			row.PaperError = m.PaperError
+			report.Modules = append(report.Modules, row)
 			report.Accepted = report.Accepted && (m.PaperError == 0 || t.Error <= m.PaperError)
 		}
 	}
 	return report
+}
+
+func rowOf(name string, t *mnn.Trained) Row {
+	inputs, hidden, outputs := t.Shape()
+	return Row{
+		Name: name, Inputs: inputs, Hidden: hidden, Outputs: outputs, Patterns: t.Patterns,
+		Momentum: t.Momentum, Iterations: t.Iterations, Error: t.Error, TestError: t.TestError, Trial: t.Trial,
+	}
 }
 
 func (r Report) String() string {

@@ -75,7 +75,7 @@ func choose(only []string) ([]mnn.Module, error) {
 	}
 	for _, name := range only {
 		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("there is no module %q; the modules are %s", name, strings.Join(names, ", "))
+			return nil, fmt.Errorf("there is no module %q; the modules are %s", name, strings.Join(append(names, mnn.PriceModule), ", "))
 		}
 	}
 	return chosen, nil

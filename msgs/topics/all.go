@@ -28,6 +28,7 @@ var All = []Channel{
 	CancelGoal.Channel(),
 	GoalName.Channel(),
 	Errand.Channel(),
+	Lesson.Channel(),
 	Diagnostics.Channel(),
 	Footprint.Channel(),
 	RoadmapView.Channel(),

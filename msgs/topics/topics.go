@@ -55,6 +55,7 @@ var (
 	CancelGoal     = Topic[msgs.Empty]{Name: "cancel_goal", QoS: every}
 	GoalName       = Topic[msgs.String]{Name: "goal_name", QoS: every}
 	Errand         = Topic[msgs.Errand]{Name: "errand", QoS: latched}
+	Lesson         = Topic[msgs.String]{Name: "lesson", QoS: every}
 	Diagnostics    = Topic[msgs.DiagnosticArray]{Name: "/diagnostics", QoS: every}
 	Footprint      = Topic[msgs.PolygonStamped]{Name: "footprint", QoS: newest}
 	RoadmapView    = Topic[msgs.MarkerArray]{Name: "view/roadmap", QoS: newest}

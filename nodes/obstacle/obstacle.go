@@ -1,16 +1,22 @@
-// Package obstacle keeps the robot off obstacles. Under the method full it prices each trajectory by its clearance, and
-// under mnn it runs the modular neural network.
+// Package obstacle keeps the robot off obstacles. Under the method full it prices each trajectory by its clearance and,
+// given weights, by the modular network, which may learn. Under mnn it runs the paper's navigator.
 package obstacle
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"log"
+	"os"
 	"strings"
 
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/nodes"
 	"modnav/pkg/control/behavior"
+	"modnav/pkg/learning"
 	"modnav/pkg/mnn"
+	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 )
 
@@ -23,8 +29,8 @@ type obstacle struct {
 	out          bus.Publisher[msgs.Avoidance]
 }
 
-// Start runs the node.
-func Start(n bus.Node, s *nodes.Settings) error {
+// Start runs the node. Keep is needed only if the robot learns.
+func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
 	weights, err := loadWeights(s)
 	if err != nil {
 		return err
@@ -34,12 +40,21 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	case s.Method == nodes.MNN:
 		m := &manoeuvres{navigator: mnn.NewNavigator(weights, s.Papers.MNN), stride: s.Papers.MNN.Stride}
 		o.advise = func() { m.advise(&s.Robot, &o.surroundings, &o.directions, &o.avoidance) }
-	case s.Method == nodes.Full && s.Without != nodes.WithoutAvoidance:
-		o.advise = func() {
-			if o.directions.Active {
-				scene := o.directions.Scene(&s.Robot, &o.surroundings)
-				behavior.Clearance{}.Price(&scene, &o.avoidance.Opinion)
+	case s.Method != nodes.Full || s.Without == nodes.WithoutAvoidance:
+	case s.Avoider != nil:
+		o.priceBy(s.Avoider, &s.Robot)
+	case s.Without == nodes.WithoutNetwork || s.Weights == "" && s.Learn == "" || !weights.Prices():
+		o.priceBy(behavior.Clearance{}, &s.Robot)
+	default:
+		network := &behavior.Network{Pricer: weights.Pricer()}
+		o.priceBy(network, &s.Robot)
+		if s.Learn != "" {
+			// A file that cannot be written should not cost a day's lessons.
+			if err := keep(weights); err != nil {
+				return err
 			}
+			p := &pupil{obstacle: o, node: n, robot: &s.Robot, network: network, learner: learning.NewLearner(weights, s.Robot), keep: keep}
+			p.start()
 		}
 	}
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
@@ -53,16 +68,38 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	return nil
 }
 
+func (o *obstacle) priceBy(b behavior.Behaviour, r *robot.Robot) {
+	var scene behavior.Scene
+	o.advise = func() {
+		if o.directions.Active {
+			scene = o.directions.Scene(r, &o.surroundings)
+			b.Price(&scene, &o.avoidance.Opinion)
+		}
+	}
+}
+
 // loadWeights says what of a file has no effect. The standard log says each line once, however many runs there are.
 func loadWeights(s *nodes.Settings) (*mnn.Weights, error) {
-	weights, err := mnn.LoadWeights(s.Weights)
+	path := s.Weights
+	if path == nodes.EmbeddedWeights {
+		path = ""
+	}
+	if _, err := os.Stat(s.Learn); !errors.Is(err, fs.ErrNotExist) {
+		path = s.Learn
+	}
+	weights, err := mnn.LoadWeights(path)
 	if err != nil {
 		return nil, err
 	}
-	if s.Weights != "" && s.Method != nodes.MNN {
-		log.Printf("%s has no effect: the method %s runs no network, and only %s does", s.Weights, s.Method, nodes.MNN)
-	} else if unused := weights.Unused(); len(unused) > 0 {
-		log.Printf("%s: ignoring the networks that nothing runs: %s", s.Weights, strings.Join(unused, ", "))
+	switch unused := weights.Unused(); {
+	case s.Learn != "" && !weights.Prices():
+		return nil, fmt.Errorf("%s has no networks that the method %s can learn in; give learn a new file, and no weights", path, s.Method)
+	case s.Method == nodes.Full && !weights.Prices():
+		log.Printf("%s has no effect: it has no networks for the method %s", path, s.Method)
+	case s.Weights != "" && (s.Method == nodes.FDES || s.Without == nodes.WithoutNetwork || s.Without == nodes.WithoutAvoidance):
+		log.Printf("%s has no effect: no network runs", s.Weights)
+	case len(unused) > 0:
+		log.Printf("%s: ignoring the networks that nothing runs: %s", path, strings.Join(unused, ", "))
 	}
 	return weights, nil
 }

@@ -38,6 +38,7 @@ type learner struct {
 	momentum float64
 	rng      *rand.Rand
 	binary   bool // every target is 0 or 1
+	rising   int  // so many of the first inputs may only raise the outputs
 
 	inputs         int
 	hidden, deltas []float64 // scratch
@@ -127,6 +128,18 @@ func (l *learner) learn(p *Pattern, rate float64) {
 		nudge(unit.In, step.In, p.Input, blame, momentum)
 		step.Bias = blame + float64(momentum*step.Bias)
 		unit.Bias += step.Bias
+		if l.rising > 0 {
+			dropNegative(unit.In[:l.rising])
+			dropNegative(unit.Out)
+		}
+	}
+}
+
+func dropNegative(weights []float64) {
+	for i, weight := range weights {
+		if weight < 0 {
+			weights[i] = 0
+		}
 	}
 }
 

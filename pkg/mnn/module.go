@@ -91,6 +91,8 @@ type Trained struct {
 	TestError    float64 `json:"test_error"`
 	// Trial is how it drove, if its module has a Driver.
 	Trial Trial `json:"trial,omitzero"`
+	// Learned is what a robot has made of the network since, from its own mistakes. Only a Pricer runs it.
+	Learned *Network `json:"learned,omitempty"`
 }
 
 // Accepts reports whether a network met the target error and, if it was driven, passed its trial.

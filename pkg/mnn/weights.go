@@ -43,10 +43,13 @@ var Embedded = sync.OnceValue(func() *Weights {
 // Network returns the network of the named module.
 func (w *Weights) Network(name string) *Network { return &w.Networks[name].Network }
 
+// Prices reports whether w has a Pricer's networks. Files from the first release do not.
+func (w *Weights) Prices() bool { return w.Networks[PriceModule] != nil }
+
 // Unused returns the names of the networks that no module runs, such as two that the first release wrote.
 func (w *Weights) Unused() []string {
 	names := slices.Sorted(maps.Keys(w.Networks))
-	for _, m := range Modules() {
+	for _, m := range slices.Concat(Modules(), PriceModules()) {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == m.Name })
 	}
 	return names
@@ -88,7 +91,11 @@ func decodeWeights(r io.Reader) (*Weights, error) {
 	if w.Version == 0 {
 		return nil, errors.New("not a weights file: it has no version")
 	}
-	for _, m := range Modules() {
+	modules := Modules()
+	if slices.ContainsFunc(PriceModules(), func(m Module) bool { return w.Networks[m.Name] != nil }) {
+		modules = append(modules, PriceModules()...)
+	}
+	for _, m := range modules {
 		if err := m.check(w.Networks[m.Name]); err != nil {
 			return nil, fmt.Errorf("networks.%s: %w", m.Name, err)
 		}
@@ -113,5 +120,11 @@ func (m Module) check(t *Trained) error {
 			return fmt.Errorf("hidden unit %d has a weight beyond %g", j, maxWeight)
 		}
 	}
-	return nil
+	if t.Learned == nil {
+		return nil
+	}
+	if len(t.Learned.Hidden) != len(t.Hidden) {
+		return fmt.Errorf("has learned %d hidden units, not its own %d", len(t.Learned.Hidden), len(t.Hidden))
+	}
+	return m.check(&Trained{Network: *t.Learned})
 }

@@ -23,6 +23,8 @@ type Scene struct {
 	Held float64
 	// Validity is the share of valid readings in the way that the robot faces.
 	Validity float64
+	// RangeOnly says that the points come from rangers alone.
+	RangeOnly bool
 }
 
 // Opinion is one behaviour's view of a set.

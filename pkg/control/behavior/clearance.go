@@ -1,37 +1,43 @@
 package behavior
 
 import (
+	"cmp"
 	"math"
 
 	"modnav/pkg/control/trajectory"
 )
 
-const (
-	// grazePrice, for each second with no room at all, is under that of standing still, or no door would be passed.
-	grazePrice = 0.5
-	// blockedPrice is for running into something, and shiftPrice for each metre off the route with no cause.
-	blockedPrice, shiftPrice = 0.5, 0.02
-)
+// blockedPrice is for running into something.
+const blockedPrice = 0.5
 
-// Clearance prices the time that a trajectory spends near obstacles.
-type Clearance struct{}
+// Clearance prices the time that a trajectory spends near obstacles. The zero value is the usual one.
+type Clearance struct {
+	// Graze, for each second with no room at all, is under the price of standing still, or no door would be passed.
+	Graze float64
+	Room  float64 // beyond which there is no price; up to trajectory.AmpleRoom
+	Shift float64 // for each metre off the route with no cause
+}
+
+// No other that internal/train's search tries is measurably better.
+var usualClearance = Clearance{Graze: 0.5, Room: trajectory.AmpleRoom, Shift: 0.02}
 
 // Name is that in decisions and reports.
 func (Clearance) Name() string { return "avoid-obstacle" }
 
 // Price fills in the opinion.
-func (Clearance) Price(s *Scene, o *Opinion) {
+func (c Clearance) Price(s *Scene, o *Opinion) {
+	c = cmp.Or(c, usualClearance)
 	o.Begin(s.Set)
 	o.Observability = s.Validity
 	for i := range s.Set.Trajectories {
 		t := &s.Set.Trajectories[i]
-		o.Prices[i] = shiftPrice * math.Abs(t.Manoeuvre.Shift)
+		o.Prices[i] = c.Shift * math.Abs(t.Manoeuvre.Shift)
 		if t.Blocked {
 			o.Prices[i] += blockedPrice
 		}
 		for k, sample := range &t.Samples {
-			closeness := 1 - max(0, float64(sample.Room))/trajectory.AmpleRoom
-			o.Prices[i] += grazePrice * s.Set.Fade(k) * closeness * closeness
+			closeness := max(0, 1-max(0, float64(sample.Room))/c.Room)
+			o.Prices[i] += c.Graze * s.Set.Fade(k) * closeness * closeness
 			if i == 0 && k < trajectory.Steps/4 {
 				o.Urgency = max(o.Urgency, closeness)
 			}

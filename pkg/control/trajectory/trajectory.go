@@ -58,6 +58,16 @@ type Set struct {
 	Trajectories []Trajectory
 }
 
+// Index returns the number of a manoeuvre's trajectory, or -1.
+func (s *Set) Index(m Manoeuvre) int {
+	for i := range s.Trajectories {
+		if s.Trajectories[i].Manoeuvre == m {
+			return i
+		}
+	}
+	return -1
+}
+
 // Fade is the weight of a sample's step, in seconds. A later one counts for less, since there is time to think again.
 func (s *Set) Fade(sample int) float64 { return s.Step * fades[sample] }
 
