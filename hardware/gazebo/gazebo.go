@@ -66,6 +66,9 @@ func Check(s *sim.Scenario) error {
 		return fmt.Errorf("the robot %s has habits that Gazebo cannot give (%s): take them out of its file, or use `modnav sim`",
 			s.Robot.Name, strings.Join(habits, ", "))
 	}
+	if len(s.Outages) > 0 {
+		return fmt.Errorf("%s has outages, which only `modnav sim` has", s.Name)
+	}
 	if len(s.Carried) > 0 {
 		return fmt.Errorf("%s has the robot carried, which only `modnav sim` does", s.Name)
 	}

@@ -29,6 +29,7 @@ type Body struct {
 	expires float64   // when the base gives up on target
 	pending []command // sent, and not yet acted on
 	carries []Carry   // still to come
+	outages []Outage
 
 	noise    *rand.Rand
 	scanners []*scanner
@@ -43,7 +44,7 @@ type command struct {
 // NewBody returns the scenario's robot, at rest at the start.
 func NewBody(s *Scenario, seed uint64) *Body {
 	b := &Body{
-		Robot: s.Robot, World: NewWorld(s), pose: s.Start, expires: math.Inf(1), carries: s.Carried,
+		Robot: s.Robot, World: NewWorld(s), pose: s.Start, expires: math.Inf(1), carries: s.Carried, outages: s.Outages,
 		noise: rand.New(rand.NewPCG(seed, s.fingerprint())),
 	}
 	b.drive = chassisOf(&b.Robot)

@@ -66,6 +66,9 @@ func (b *Body) Scan(index int, ranges []float32) {
 		} else {
 			ranges[i] = float32(b.reading(s.truth[i], s.MinRange, s.MaxRange, s.Noise))
 		}
+		if len(b.outages) > 0 && b.loses(s.Pose.Yaw+s.bearing(i)) {
+			ranges[i] = float32(math.NaN())
+		}
 	}
 	if s.Dropout > 0 {
 		s.dropBeams(ranges, b.noise)

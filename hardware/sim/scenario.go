@@ -27,6 +27,7 @@ type Scenario struct {
 	// StartUnknown says that the robot is not told its pose.
 	StartUnknown bool
 	Carried      []Carry // in order of time
+	Outages      []Outage
 	Goal         Goal
 	TimeLimit    float64
 	// ReferenceLength is the route that a run is scored against, or 0 for none.

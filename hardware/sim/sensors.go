@@ -14,6 +14,9 @@ const speckleReach = 3.0
 // and +Inf is no echo.
 func (b *Body) Range(group, sensor int) float64 {
 	g := &b.Robot.Rangers[group]
+	if b.loses(g.Poses[sensor].Yaw) {
+		return math.NaN()
+	}
 	if b.noise.Float64() < g.Dropout {
 		return math.Inf(1)
 	}

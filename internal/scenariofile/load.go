@@ -64,7 +64,7 @@ func Inputs(path string) []string {
 func fieldsOf(root yamlfile.Value) yamlfile.Fields {
 	return root.Expect(yamlfile.Scenario).Document(
 		"robot", "start", "start_error", "goal", "goal_tolerance", "time_limit", "reference_length",
-		"map", "obstacles", "movers", "objects", "world", "ghosts", "start_known", "carried", "yaw_tolerance", "others", "people")
+		"map", "obstacles", "movers", "objects", "world", "ghosts", "start_known", "carried", "yaw_tolerance", "others", "people", "outages")
 }
 
 func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scenario, error) {
@@ -76,6 +76,7 @@ func read(path string, root yamlfile.Value, substitute *robots.Spec) (*sim.Scena
 		TimeLimit:       f.Get("time_limit").Float(0.001, maxTime),
 		ReferenceLength: f.Get("reference_length").FloatOr(0, 0, maxLength),
 		Obstacles:       readObstacles(f),
+		Outages:         readOutages(f.Get("outages")),
 		People:          f.Get("people").Flag(),
 	}
 	if told := f.Get("start_error"); told.Present() {

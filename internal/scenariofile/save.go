@@ -92,7 +92,7 @@ func taskText(s *sim.Scenario) string {
 	for _, carry := range s.Carried {
 		carries = append(carries, fmt.Sprintf("{at: %s, to: %s}", yamlfile.Number(carry.At), yamlfile.Pose(carry.To)))
 	}
-	return text + listText("", "carried", carries)
+	return text + listText("", "carried", carries) + outagesText(s.Outages)
 }
 
 func obstaclesText(obstacles []sim.Obstacle) string {

@@ -50,6 +50,7 @@ var families = []family{
 	{"offices", 20, officeKinds},
 	{"rough", 6 * len(roughKinds), roughKinds},
 	{"bodies", 500, bodyKinds()},
+	{"changes", 60, changeKinds},
 	{Silva2003, paperTrials * len(silvaKinds), silvaKinds},
 	{Huq2006, paperTrials * len(huqKinds), huqKinds},
 }

@@ -44,7 +44,7 @@ func TestAnotherRobotGetsTheSameWorld(t *testing.T) {
 }
 
 func TestEveryKindIsSavedAndReadBackUnchanged(t *testing.T) {
-	for suiteName, pattern := range map[string]string{"examples": "*", "traps": "00[0-7]-*", "crowd": "000-*", "thicket": "000-*", "offices": "001-*", "bodies": "0[01]?-*"} {
+	for suiteName, pattern := range map[string]string{"examples": "*", "traps": "00[0-7]-*", "crowd": "000-*", "changes": "00[024]-*", "thicket": "000-*", "offices": "001-*", "bodies": "0[01]?-*"} {
 		suite, err := Finder{Seed: 3}.Suite(suiteName)
 		require.NoError(t, err)
 		suite, err = Only(suite, []string{pattern})

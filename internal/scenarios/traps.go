@@ -15,12 +15,7 @@ const (
 )
 
 var trapKinds = []kind{
-	trap("clutter", func(d dice) (boxes []sim.Obstacle) {
-		for range 18 {
-			boxes = append(boxes, d.box(at(d.within(3.2), d.within(3.5)), 0.3, 0.9))
-		}
-		return boxes
-	}),
+	trap("clutter", clutter),
 	trap("wall", func(d dice) []sim.Obstacle {
 		end := at(d.within(1), d.between(2.3, 3.6))
 		return walls(end, end.Scale(-1))
@@ -49,6 +44,13 @@ func trap(name string, furnish func(dice) []sim.Obstacle) kind {
 		turn(s, d.within(math.Pi))
 		return measure(s, 0.15)
 	}}
+}
+
+func clutter(d dice) (boxes []sim.Obstacle) {
+	for range 18 {
+		boxes = append(boxes, d.box(at(d.within(3.2), d.within(3.5)), 0.3, 0.9))
+	}
+	return boxes
 }
 
 // cup has its bottom at x, and opens depth further along the x axis.
