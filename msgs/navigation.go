@@ -164,7 +164,7 @@ type Decision struct {
 	Observability   float64
 	Controllability float64
 	Clearance       float64
-	Period          float64 // under the method fdes: when it wants the next picture
+	Period          float64 // until it wants the next picture, under the method fdes; or all manoeuvres tried again, under full
 	Limit           string  // what set the speed, in a few words, for display
 
 	// Under the method full:

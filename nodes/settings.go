@@ -3,6 +3,7 @@
 package nodes
 
 import (
+	"cmp"
 	"fmt"
 
 	"modnav/msgs/topics"
@@ -38,7 +39,7 @@ const (
 type Settings struct {
 	Robot       robot.Robot
 	Method      Method
-	Coordinator string // fdes, des, arbitration or unmodulated
+	Coordinator string // one of Coordinators
 	Without     Part   // empty, except in an ablation
 
 	sensors.Sources
@@ -78,6 +79,8 @@ type Settings struct {
 	Papers Papers
 	// Avoider, if set, takes the place of avoid-obstacle. Only training sets it: it is no parameter.
 	Avoider behavior.Behaviour `json:"-"`
+	// Modulation, unless nil, replaces the coordinator's own constants. Only the search for them sets it.
+	Modulation *Modulation `json:"-"`
 	// Unguarded passes every command unchecked, for experiments. Only the simulator's runner sets it: it is no parameter.
 	Unguarded bool
 }
@@ -120,7 +123,7 @@ func (s *Settings) Validate() error {
 	if s.Learn != "" && (s.Method != Full || s.Without != "") {
 		return fmt.Errorf("only the method %s learns, with none of its parts left out", Full)
 	}
-	return s.Papers.Validate()
+	return cmp.Or(CheckCoordinator(s.Method, s.Coordinator), s.Papers.Validate())
 }
 
 // Defaults returns the settings for a robot with no map.

@@ -18,7 +18,7 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 	flags := cmd.Flags()
 	name := flags.String("robot", "", "drive this `robot`: a file, or one of "+strings.Join(robotfile.Names(), ", "))
 	flags.StringVar((*string)(&job.Method), "method", string(nodes.Full), "navigate by this `method`: full, mnn or fdes")
-	flags.StringVar(&job.Coordinator, "coordinator", string(fdes.Fuzzy), "blend behaviours in this `mode`: fdes, des, arbitration or unmodulated")
+	flags.StringVar(&job.Coordinator, "coordinator", string(fdes.Fuzzy), "blend behaviours in this `mode`: "+strings.Join(nodes.Coordinators(nodes.Full), ", "))
 	flags.StringVar((*string)(&job.Without), "without", "",
 		"leave a `part` out of full: avoidance, planner, or the network that --weights adds")
 	flags.StringVar(&job.Weights, "weights", "", "run the networks in this `file` from modnav train; under full, \"embedded\" adds the built-in ones")
@@ -28,7 +28,7 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 	flags.Float64Var(&job.MaxIncidence, "max-incidence", 0, "sonars get no echo from a surface slanted more than this, in `radians`")
 	addJSONFlag(cmd)
 	for flag, words := range map[string][]string{
-		"robot": robotfile.Names(), "method": names(nodes.Full, nodes.MNN, nodes.FDES), "coordinator": names(fdes.Modes()...),
+		"robot": robotfile.Names(), "method": names(nodes.Full, nodes.MNN, nodes.FDES), "coordinator": nodes.Coordinators(nodes.Full),
 		"without": names(nodes.WithoutNetwork, nodes.WithoutAvoidance, nodes.WithoutPlanner),
 	} {
 		_ = cmd.RegisterFlagCompletionFunc(flag, offer(words...)) // fails only for a flag that is not there

@@ -129,7 +129,7 @@ func (b *binder) settings() *stack.Config {
 	b.body(&c.Robot)
 
 	b.choice("method", "The way of navigating.", (*string)(&c.Method), string(nodes.Full), string(nodes.MNN), string(nodes.FDES))
-	b.choice("coordinator", "How behaviours are weighed.", &c.Coordinator, "fdes", "des", "arbitration", "unmodulated")
+	b.choice("coordinator", "How behaviours are weighed.", &c.Coordinator, nodes.Coordinators(nodes.Full)...)
 	b.bind(bus.Parameter{Name: "papers.weights", Doc: "A file from `modnav train`, or `embedded`. It adds the network to the method full, and replaces those of mnn.", Value: &c.Weights})
 	for _, constant := range c.Papers.Constants(c.Method) {
 		b.bind(bus.Parameter{Name: "papers." + constant.Name, Doc: constant.Doc, Value: constant.Value, Check: constant.Check})

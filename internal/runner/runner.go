@@ -56,7 +56,7 @@ func (o *Options) Validate() error {
 	case o.Method == nodes.FDES && o.Weights != "":
 		return errors.New("the method fdes has no network to give weights to: choose the method full or mnn")
 	}
-	return fdes.Mode(cmp.Or(o.Coordinator, string(fdes.Fuzzy))).Validate()
+	return nodes.CheckCoordinator(cmp.Or(o.Method, nodes.Full), cmp.Or(o.Coordinator, string(fdes.Fuzzy)))
 }
 
 // Session is a robot and its navigator, at some moment of virtual time. It is not safe for concurrent use.

@@ -10,7 +10,6 @@ import (
 	"modnav/pkg/control/motion"
 	"modnav/pkg/control/safety"
 	"modnav/pkg/control/trajectory"
-	"modnav/pkg/fdes"
 	"modnav/pkg/geom"
 )
 
@@ -26,10 +25,8 @@ func ownBehaviours(s *nodes.Settings) []behavior.Behaviour {
 }
 
 const (
-	// leastWeight keeps a behaviour that the arbiter suppresses from being ignored.
-	leastWeight = 1.5
-	loyalty     = 0.955 // a new manoeuvre must cost under this share of the one under way
-	alarm       = 1.25  // a rise in price by this factor calls for every manoeuvre to be tried at once
+	loyalty = 0.955 // a new manoeuvre must cost under this share of the one under way
+	alarm   = 1.25  // a rise in price by this factor calls for every manoeuvre to be tried at once
 )
 
 // full weighs the behaviours' prices by FDES, and drives the cheapest trajectory that is safe.
@@ -37,8 +34,7 @@ type full struct {
 	settings  *nodes.Settings
 	own       []behavior.Behaviour
 	opinions  []behavior.Opinion // the objective's, the obstacle node's, and those of own
-	automata  *fdes.Coordinator
-	proposals []fdes.Proposal
+	modulator *modulator
 	scene     behavior.Scene
 	checker   *safety.Checker
 	fenced    []geom.Vec
@@ -48,27 +44,22 @@ type full struct {
 	lastPrice float64
 	sent      geom.Velocity
 	sentAt    float64
+	widenedAt float64 // when a wide set was last asked for
 }
 
 func newFull(s *nodes.Settings) (*full, error) {
 	f := &full{settings: s, own: ownBehaviours(s), checker: safety.NewChecker(&s.Robot)}
-	var automata []fdes.Behaviour
-	for _, b := range append([]behavior.Behaviour{behavior.Progress{}, behavior.Clearance{}}, f.own...) {
-		automata = append(automata, fdes.Behaviour{Name: b.Name(), Inputs: []fdes.Input{fdes.Rising("urgency", 0, 1)}})
-	}
+	all := append([]behavior.Behaviour{routeFollow: behavior.Progress{}, avoidObstacle: behavior.Clearance{}}, f.own...)
+	f.opinions = make([]behavior.Opinion, len(all))
 	var err error
-	f.automata, err = fdes.New(fdes.Mode(s.Coordinator), fdes.DefaultConstants(), automata...)
-	if err != nil {
-		return nil, err
-	}
-	f.opinions, f.proposals = make([]behavior.Opinion, len(automata)), f.automata.NewProposals()
-	return f, nil
+	f.modulator, err = newModulator(s, all)
+	return f, err
 }
 
 func (f *full) reset() {
-	f.automata.Reset()
+	f.modulator.automata.Reset()
 	f.checker.PutDown()
-	f.last, f.lastPrice, f.sent = trajectory.Manoeuvre{}, 0, geom.Velocity{}
+	f.last, f.lastPrice, f.sent, f.widenedAt = trajectory.Manoeuvre{}, 0, geom.Velocity{}, 0
 }
 
 // decide is the control step.
@@ -82,34 +73,31 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 		Company: s.Company(), Lead: f.settings.Robot.CommandDelay, Berth: in.directions.Berth,
 	})
 	f.consult(in)
-	blend := f.automata.Step(s.Pose.Yaw, f.proposals)
-	f.weigh(set, blend)
-	limits := f.speedLimits(in, blend)
+	f.modulator.step(s.Pose.Yaw, set, f.opinions)
+	f.weigh(set)
+	limits := f.speedLimits(in)
 	winner, command, limit := f.cheapestSafe(set, limits)
 
-	describe(out, f.automata, f.proposals, blend)
+	describe(out, f.modulator.automata, f.modulator.proposals, f.modulator.blend)
 	out.Velocity, out.LimitCode, out.Clearance = command, limit, f.checker.Clearance()
-	out.Heading, out.Manoeuvre, out.Breadth = bearing(set, winner), set.Trajectories[winner].Manoeuvre, f.breadth(winner)
+	out.Heading, out.Manoeuvre, out.Period = bearing(set, winner), set.Trajectories[winner].Manoeuvre, f.modulator.period()
+	out.Breadth = f.breadth(winner, out)
+	if out.Breadth != trajectory.Narrow {
+		f.widenedAt = s.Header.Stamp.Seconds()
+	}
 	f.last, f.lastPrice, f.sent, f.sentAt = out.Manoeuvre, f.prices[winner], command, s.Header.Stamp.Seconds()
 }
 
-// consult gathers every behaviour's opinion, and shows the automata how urgent each is and where it would go.
+// consult gathers every behaviour's opinion.
 func (f *full) consult(in *inputs) {
-	set := &in.directions.Set
 	f.scene = in.directions.Scene(&f.settings.Robot, &in.surroundings)
-	f.opinions[0], f.opinions[1] = in.directions.Opinion, in.avoidance.Opinion
+	f.opinions[routeFollow], f.opinions[avoidObstacle] = in.directions.Opinion, in.avoidance.Opinion
 	for i, b := range f.own {
-		b.Price(&f.scene, &f.opinions[2+i])
-	}
-	for i := range f.opinions {
-		o, p := &f.opinions[i], &f.proposals[i]
-		p.Readings[0] = fdes.Reading{Value: o.Urgency, Observability: o.Observability}
-		p.Absent = len(o.Prices) != len(set.Trajectories) || o.Urgency == 0
-		if !p.Absent {
-			p.Heading = bearing(set, slices.Index(o.Prices, slices.Min(o.Prices)))
-		}
+		b.Price(&f.scene, &f.opinions[giveWay+i])
 	}
 }
+
+func cheapest(prices []float64) int { return slices.Index(prices, slices.Min(prices)) }
 
 // bearing is the way that a trajectory leads.
 func bearing(set *trajectory.Set, i int) float64 {
@@ -119,15 +107,15 @@ func bearing(set *trajectory.Set, i int) float64 {
 	return set.Start.Yaw
 }
 
-// weigh sums the prices, with weights whose mean is one.
-func (f *full) weigh(set *trajectory.Set, blend fdes.Decision) {
+// weigh sums the prices, each times its behaviour's weight.
+func (f *full) weigh(set *trajectory.Set) {
 	f.prices = slices.Grow(f.prices[:0], len(set.Trajectories))[:len(set.Trajectories)]
 	clear(f.prices)
 	for b, o := range f.opinions {
 		if len(o.Prices) != len(f.prices) {
 			continue
 		}
-		weight := (leastWeight + blend.Verdicts[b].Weight) / (leastWeight + 0.5)
+		weight := f.modulator.weight(b)
 		for i, price := range o.Prices {
 			f.prices[i] += weight * price
 		}
@@ -144,9 +132,13 @@ func (f *full) cheapestSafe(set *trajectory.Set, limits speedLimits) (winner int
 	const mostChecks = 8
 	struck := false
 	for range min(mostChecks, len(f.prices)) {
-		winner = slices.Index(f.prices, slices.Min(f.prices))
+		winner = cheapest(f.prices)
 		t := &set.Trajectories[winner]
-		wanted, limit := limits.apply(t)
+		wanted := t.Command
+		if steersFreely(set, t) {
+			wanted.TurnRate = f.modulator.turnRate(&f.settings.Robot, t)
+		}
+		wanted, limit := limits.apply(wanted, t.Limit)
 		command = f.settings.Robot.OutsideDeadBand(f.checker.Brakeable(wanted, t.Exact))
 		switch stop := (geom.Velocity{}); {
 		case command == stop && wanted != stop:
@@ -162,13 +154,20 @@ func (f *full) cheapestSafe(set *trajectory.Set, limits speedLimits) (winner int
 	return 0, geom.Velocity{}, trajectory.Boxed
 }
 
+// steersFreely is false where a trajectory's turn must be kept: on an exact route, at the goal, and with no other on offer.
+func steersFreely(set *trajectory.Set, t *trajectory.Trajectory) bool {
+	return !t.Exact && t.Limit != trajectory.AtGoal && len(set.Trajectories) > 1
+}
+
 // breadth is how widely the next set should look.
-func (f *full) breadth(winner int) trajectory.Breadth {
+func (f *full) breadth(winner int, d *msgs.Decision) trajectory.Breadth {
 	switch {
 	case !slices.ContainsFunc(f.opinions, func(o behavior.Opinion) bool { return o.Objects }):
 		return trajectory.Narrow
 	case f.prices[winner] > alarm*f.lastPrice:
 		return trajectory.Widest
+	case d.Manoeuvre.Until != 0 && d.Header.Stamp.Seconds()-f.widenedAt < d.Period:
+		return trajectory.Narrow
 	default:
 		return trajectory.Wide
 	}

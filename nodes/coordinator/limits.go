@@ -5,7 +5,6 @@ import (
 
 	"modnav/pkg/control/motion"
 	"modnav/pkg/control/trajectory"
-	"modnav/pkg/fdes"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/zone"
 	"modnav/pkg/robot"
@@ -18,9 +17,9 @@ type speedLimits struct {
 	slowest, fastest float64 // that the base can be asked for
 }
 
-func (f *full) speedLimits(in *inputs, blend fdes.Decision) speedLimits {
+func (f *full) speedLimits(in *inputs) speedLimits {
 	r := &f.settings.Robot
-	l := speedLimits{robot: r, doubt: doubtLimit(r, min(blend.Confidence(), f.scene.Validity)), zone: zoneLimit(&in.directions.Zones)}
+	l := speedLimits{robot: r, doubt: doubtLimit(r, min(f.modulator.blend.Confidence(), f.scene.Validity)), zone: zoneLimit(&in.directions.Zones)}
 	elapsed := in.surroundings.Header.Stamp.Seconds() - f.sentAt
 	l.slowest, l.fastest = accelerationLimit(r, f.sent.Speed, in.directions.Set.Start.Speed, elapsed)
 	return l
@@ -53,8 +52,7 @@ func accelerationLimit(r *robot.Robot, sent, actual, elapsed float64) (slowest, 
 }
 
 // apply returns a trajectory's command within the limits, and the one that set its speed.
-func (l *speedLimits) apply(t *trajectory.Trajectory) (geom.Velocity, trajectory.Limit) {
-	command, limit := t.Command, t.Limit
+func (l *speedLimits) apply(command geom.Velocity, limit trajectory.Limit) (geom.Velocity, trajectory.Limit) {
 	if math.Abs(command.Speed) > l.doubt && limit != trajectory.Avoiding {
 		command.Speed, limit = math.Copysign(l.doubt, command.Speed), trajectory.Doubt
 	}

@@ -29,6 +29,7 @@ type full struct {
 	waypoints []robot.Waypoint
 	serial    uint32
 	settled   bool // facing the goal's heading
+	poseError float64
 
 	nearest, nearestAt float64 // what remained of the route when the robot last got on, and when
 }
@@ -40,6 +41,11 @@ func newFull(o *objective) *full {
 		if d.Velocity.Finite() && geom.Finite(d.Manoeuvre.Until, d.Manoeuvre.Heading, d.Manoeuvre.Speed, d.Manoeuvre.Pause, d.Manoeuvre.Shift) {
 			f.delay.Sent(r, d.Header.Stamp.Seconds(), d.Velocity)
 			f.situation.Last, f.situation.Breadth = d.Manoeuvre, d.Breadth
+		}
+	})
+	bus.Subscribe(o.node, topics.MissionStatus, func(m *msgs.MissionStatus) {
+		if geom.Finite(m.PoseError) {
+			f.poseError = max(0, m.PoseError)
 		}
 	})
 	return f
@@ -75,7 +81,7 @@ func (f *full) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) 
 		f.sampler.Sample(t, &d.Set)
 	}
 	scene := d.Scene(f.robot, s)
-	scene.Held = f.held(now, d.Remaining)
+	scene.Held, scene.PoseError = f.held(now, d.Remaining), f.poseError
 	behavior.Progress{}.Price(&scene, &d.Opinion)
 }
 

@@ -32,6 +32,8 @@ type Constants struct {
 	Residual float64
 	// StartDoubt, in [0, 1), is the possibility of every level but the middle one at the start.
 	StartDoubt float64
+	// Adaptation is not part of the paper, and is off by default.
+	Adaptation Adaptation `json:",omitzero"`
 }
 
 // DefaultConstants returns the paper's three states, with our choice of the constants that it does not give.
@@ -51,7 +53,7 @@ func (c Constants) Validate() error {
 	case !(c.StartDoubt >= 0 && c.StartDoubt < 1):
 		return fmt.Errorf("the starting doubt must be at least 0 and under 1, not %g", c.StartDoubt)
 	}
-	return nil
+	return c.Adaptation.validate()
 }
 
 // A Behaviour is a named source of headings, with the inputs that decide how active it is.
@@ -106,7 +108,8 @@ func (d Decision) Confidence() float64 { return d.Observability * d.Controllabil
 
 // automata are the two levels of one behaviour.
 type automata struct {
-	inputs    []State // one for each input
+	inputs    []State   // one for each input
+	shifts    []float64 // of each input's limits, by adaptation
 	own       State
 	events    State   // the mean of inputs
 	p         float64 // the observability of events
@@ -141,7 +144,7 @@ func New(mode Mode, constants Constants, behaviours ...Behaviour) (*Coordinator,
 		if len(b.Inputs) == 0 {
 			return nil, fmt.Errorf("behaviour %s needs at least one input", b.Name)
 		}
-		a := automata{own: state(), events: state()}
+		a := automata{own: state(), events: state(), shifts: make([]float64, len(b.Inputs))}
 		for _, in := range b.Inputs {
 			if span := in.Active - in.Idle; span == 0 || !geom.Finite(span) {
 				return nil, fmt.Errorf("input %s of %s needs two different, finite ends, not %g and %g", in.Name, b.Name, in.Idle, in.Active)
@@ -166,7 +169,7 @@ func (c *Coordinator) NewProposals() []Proposal {
 	return proposals
 }
 
-// Reset puts every automaton back at its start, the middle level.
+// Reset puts every automaton back at its start, the middle level, and every limit where it was given.
 func (c *Coordinator) Reset() {
 	start := c.next
 	for level := range start {
@@ -178,6 +181,7 @@ func (c *Coordinator) Reset() {
 	}
 	for _, a := range c.automata {
 		copy(a.own, start)
+		clear(a.shifts)
 		for _, s := range a.inputs {
 			copy(s, start)
 		}
@@ -233,7 +237,9 @@ func (c *Coordinator) predict(i int, readings []Reading) {
 		p := c.observability(readings[j])
 		trust += p
 		if value := readings[j].Value; !math.IsNaN(value) {
-			c.behaviours[i].Inputs[j].Memberships(value, c.strengths)
+			in := c.behaviours[i].Inputs[j]
+			in.shifted(a.shifts[j]).Memberships(value, c.strengths)
+			a.shifts[j] = c.constants.Adaptation.follow(in, a.shifts[j], value, p)
 			if c.crisp() {
 				c.strengths.sharpen()
 			}

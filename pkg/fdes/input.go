@@ -31,10 +31,15 @@ func (in Input) Memberships(value float64, into State) {
 		clear(into)
 		return
 	}
-	position := float64(len(into)-1) * geom.Clamp((value-in.Idle)/(in.Active-in.Idle), 0, 1)
+	position := float64(len(into)-1) * in.position(value)
 	for level := range into {
 		into[level] = max(0, 1-math.Abs(position-float64(level)))
 	}
+}
+
+// position runs from 0 at Idle to 1 at Active.
+func (in Input) position(value float64) float64 {
+	return geom.Clamp((value-in.Idle)/(in.Active-in.Idle), 0, 1)
 }
 
 // A Reading is an input's value in one cycle. A NaN value leaves the input's automaton as it was.

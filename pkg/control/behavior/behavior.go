@@ -21,6 +21,8 @@ type Scene struct {
 	Arrived bool
 	// Held is for how many seconds the robot has made no headway.
 	Held float64
+	// PoseError is how far out the position may be, in metres, or 0 if nobody says.
+	PoseError float64
 	// Validity is the share of valid readings in the way that the robot faces.
 	Validity float64
 	// RangeOnly says that the points come from rangers alone.
@@ -51,3 +53,6 @@ func (o *Opinion) Begin(set *trajectory.Set) {
 
 // Abstain says that the behaviour has nothing to say.
 func (o *Opinion) Abstain() { *o = Opinion{Prices: o.Prices[:0], Observability: 1} }
+
+// certainty is the observability of evidence whose error is a multiple of what matters. It falls from 1 towards a half.
+func certainty(doubt float64) float64 { return 0.5 + 0.5/(1+doubt*doubt) }

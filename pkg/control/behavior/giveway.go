@@ -45,9 +45,19 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 		}
 	}
 	o.Objects, o.Urgency = o.Prices[0] > negligible, min(1, o.Prices[0]/pressing)
+	o.Observability = freshness(s)
+}
+
+// freshness is the certainty of the tracks, by the age of their last sighting. The nearest count most.
+func freshness(s *Scene) float64 {
+	const stale = 0.3 // seconds, in which a walker can go its own radius another way
+	var sum, weights float64
 	for _, m := range s.Movers {
-		o.Observability -= min(m.Unseen, 1) / float64(4*len(s.Movers))
+		distance := max(m.Position.Dist(s.Set.Start.Position()), m.Radius)
+		weight := 1 / (distance * distance)
+		sum, weights = sum+weight*certainty(m.Unseen/stale), weights+weight
 	}
+	return sum / weights
 }
 
 func (g *GiveWay) risk(threats []threat, sample trajectory.Sample) (price float64) {

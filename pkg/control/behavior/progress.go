@@ -11,6 +11,10 @@ const (
 // After being held for this many seconds, time grows dearer by as much again in each as many more.
 const patient = 4.0
 
+// doubtfulPose is the error, in metres, at which a route may lead into the jamb of a door. A greater one counts
+// for no more: however far odometry has drifted, it still tells the way through the next few metres.
+const doubtfulPose = 0.5
+
 // Progress prices the time by which a trajectory puts off the arrival.
 type Progress struct{}
 
@@ -21,6 +25,7 @@ func (Progress) Name() string { return "route-follow" }
 func (Progress) Price(s *Scene, o *Opinion) {
 	o.Begin(s.Set)
 	o.Urgency = 0.5 // so that any behaviour with a pressing case takes the lead
+	o.Observability = certainty(min(1, s.PoseError/doubtfulPose))
 	route := &s.Set.Trajectories[0]
 	o.Objects = route.Blocked
 	// Waiting always looks cheaper than a close pass, so time grows dearer until one is worth it.
