@@ -56,6 +56,9 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 		if err != nil {
 			return err
 		}
+		if files.Site != "" {
+			scenario.SiteFile = "" // the one that is named takes its place
+		}
 		if _, job.Zones, err = files.Load("", scenario.Map); err != nil {
 			return err
 		}

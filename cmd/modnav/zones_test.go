@@ -3,9 +3,12 @@ package main
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"modnav/internal/scenariofile"
 )
 
 // zonedMap is 5 m by 3 m, and open. The mask leaves 1 m at the top, and the site's zone 1 m at the bottom.
@@ -54,4 +57,24 @@ func TestARunAmongZonesIsReplayedExactly(t *testing.T) {
 	inEmptyFolder(t, zonedMap())
 	succeed(t, "sim run.yaml --site cut.yaml --record run.mcap")
 	succeed(t, "replay run.mcap --check")
+}
+
+func TestAScenariosMapBringsItsSite(t *testing.T) {
+	files := zonedMap()
+	files["open.site.yaml"] = "keep_out: {moat: [[2.4, 0], [2.6, 0], [2.6, 3], [2.4, 3]]}"
+	inEmptyFolder(t, files)
+	status, stdout, _ := modnav("sim run.yaml")
+	require.Equal(t, 1, status)
+	require.Contains(t, stdout, "keep-out")
+	succeed(t, "sim run.yaml --site cut.yaml")
+
+	scenario, err := scenariofile.Load("run.yaml", nil)
+	require.NoError(t, err)
+	require.NoError(t, scenariofile.Save(scenario, "suite"))
+	require.Contains(t, succeed(t, "bench suite"), "keep-out")
+
+	require.NoError(t, os.WriteFile("open.site.yaml", []byte("keep_out: {moat: [[0, 0]]}"), 0o600))
+	status, _, stderr := modnav("explore run.yaml --out made.yaml")
+	require.Equal(t, 2, status)
+	require.Contains(t, stderr, "open.site.yaml:1")
 }

@@ -36,6 +36,8 @@ type Scenario struct {
 	World           *grid.Map  // the truth, where that is not Map
 	Obstacles       []Obstacle // never told
 	Others          []Other
+	// SiteFile is the path of the site file beside Map, or empty. Its zones are told to the robots.
+	SiteFile string
 	// People is told to the robots: that there are people or other robots about.
 	People bool
 }
@@ -52,7 +54,7 @@ func (s *Scenario) For(i int) *Scenario {
 	o := &s.Others[i]
 	return &Scenario{
 		Name: fmt.Sprintf("robot %d", i+2), Robot: o.Robot, Start: o.Start, Goal: o.Goal,
-		TimeLimit: s.TimeLimit, People: s.People, Map: s.Map, World: s.World, Obstacles: s.Obstacles,
+		TimeLimit: s.TimeLimit, People: s.People, Map: s.Map, SiteFile: s.SiteFile, World: s.World, Obstacles: s.Obstacles,
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"modnav/internal/outfile"
 	"modnav/internal/plot"
 	"modnav/internal/replay"
+	"modnav/internal/sitefile"
 	"modnav/internal/tum"
 	"modnav/pkg/geom"
 	"modnav/pkg/localization/slam"
@@ -45,7 +46,7 @@ func Run(job Job) (result *Result, err error) {
 		if old, err = mapfile.Load(job.Update); err != nil {
 			return nil, err
 		}
-		inputs = append(inputs, job.Update, mapfile.ImageNamedIn(job.Update))
+		inputs = append(inputs, job.Update, mapfile.ImageNamedIn(job.Update), sitefile.Beside(job.Update))
 	}
 	if err := job.checkOutputs(inputs); err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func (job *Job) checkOutputs(inputs []string) error {
 			return err
 		}
 	}
-	return nil
+	return claims.Add("the map's site file", sitefile.NameFor(job.Out))
 }
 
 // made is a finished map.
@@ -126,6 +127,9 @@ func (m *made) path() []geom.Vec {
 }
 
 func (m *made) save(job *Job, r *Result) error {
+	if err := job.bringSite(m.cells, r); err != nil { // first, so that the map is never there without its zones
+		return err
+	}
 	if err := mapfile.Save(job.Out, m.cells); err != nil {
 		return err
 	}

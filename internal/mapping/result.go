@@ -21,6 +21,7 @@ type Result struct {
 	FreeArea   float64    `json:"free_area"`
 	Changes    *Changes   `json:"changes,omitempty"` // with --update
 	Map        string     `json:"map"`
+	Site       string     `json:"site,omitempty"` // the site file beside it
 	Trajectory string     `json:"trajectory,omitempty"`
 	Plot       string     `json:"plot,omitempty"`
 	Notes      []string   `json:"notes,omitempty"`
@@ -89,6 +90,7 @@ func (r *Result) String() string {
 		add("changes", fmt.Sprintf("%.1f m² explored, %.2f m² newly occupied, %.2f m² no longer occupied", c.Explored, c.Built, c.Gone))
 	}
 	add("map", describe(r.Map, r.Size, r.Resolution))
+	add("site", r.Site)
 	add("trajectory", r.Trajectory)
 	add("plot", r.Plot)
 	for _, note := range r.Notes {

@@ -37,6 +37,9 @@ func (b *binder) zones(c *stack.Config) {
 	if serves && sitePath != "" && b.mapFile != "" {
 		floor, b.err = mapfile.Load(b.mapFile)
 	}
+	if b.scenario != nil && b.mapFile == "" && (b.localization == builtIn || b.localization == external) {
+		sitePath, floor = cmp.Or(sitePath, b.scenario.SiteFile), b.scenario.Map
+	}
 	if b.err == nil {
 		c.Site, b.err = sitefile.Load(sitePath, floor)
 	}

@@ -34,6 +34,7 @@ func sourcesOf(t *testing.T, file, arguments string) (zoning.Sources, error) {
 		"lab.yaml":      "{image: lab.pgm, resolution: 1, origin: [0, 0, 0]}",
 		"lab.pgm":       "P2 2 1 255 254 254",
 		"lab.site.yaml": "keep_out: {stairs: [[0, 0], [1, 0], [1, 1]]}",
+		"run.yaml":      "{robot: jackal, map: lab.yaml, start: [1.5, 0.5, 0], goal: [1, 0.5], goal_tolerance: 0.3, time_limit: 9}",
 		"far.yaml":      "places: {door: [5, 5]}",
 	} {
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
@@ -42,7 +43,7 @@ func sourcesOf(t *testing.T, file, arguments string) (zoning.Sources, error) {
 	require.NoError(t, err)
 	p := &process{}
 	require.NoError(t, p.connect(&offline{overrides: overrides, namespace: "/lab"}, []string{"planner"}))
-	b := &binder{node: p.nodes[0]}
+	b := &binder{node: p.nodes[0], scenarios: p.scenarios}
 	b.inherited, b.err = inherit(overrides, "/lab/planner")
 	c := b.settings()
 	require.True(t, b.err != nil || c.Zoned == c.Zones.Any())
@@ -106,4 +107,14 @@ func TestZonesThatCannotBeHonouredStopTheStart(t *testing.T) {
 	require.ErrorContains(t, err, "p.yaml:7: speed_infos.type is 0, which does not suit its filter")
 	_, err = setUp(t, "driver", "/**: {ros__parameters: {robot: jackal, method: mnn, filter_info_topics: [info]}}")
 	require.ErrorContains(t, err, "zones are obeyed only by the method full")
+}
+
+func TestAScenariosMapBringsItsSite(t *testing.T) {
+	for arguments, zones := range map[string]int{"": 1, "-p localization:=external": 1, "-p localization:=slam": 0} {
+		sources, err := sourcesOf(t, "", "-p scenario:=run.yaml "+arguments)
+		require.NoError(t, err)
+		require.Len(t, sources.Areas, zones, arguments)
+	}
+	_, err := sourcesOf(t, "", "-p scenario:=run.yaml -p site:=far.yaml")
+	require.ErrorContains(t, err, "is off the map")
 }

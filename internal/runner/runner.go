@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"modnav/hardware/sim"
+	"modnav/internal/sitefile"
 	"modnav/internal/stack"
 	"modnav/internal/zoning"
 	"modnav/msgs"
@@ -34,7 +35,7 @@ type Options struct {
 	Constants   []string // of the published methods, as NAME=VALUE
 	// Unguarded switches the guard off, and lets the robot slide along what it touches while the run goes on.
 	Unguarded bool
-	Zones     zoning.Sources
+	Zones     zoning.Sources // which hold as well as those of the scenario's site file
 	Seed      uint64
 	Log       slog.Handler // nil discards what the nodes say
 	// Prepare, if set, is called before any node starts. It may add filters and nodes to the session's bus, to record,
@@ -101,6 +102,11 @@ func start(scenario *sim.Scenario, o Options) (*Session, error) {
 	if err := cmp.Or(o.Validate(), scenario.CheckSensors()); err != nil {
 		return nil, err
 	}
+	site, err := sitefile.Load(scenario.SiteFile, scenario.Map)
+	if err != nil {
+		return nil, err
+	}
+	o.Zones.Areas = slices.Concat(o.Zones.Areas, site.Zones)
 	s := &Session{Scenario: scenario, Body: sim.NewBody(scenario, o.Seed), Config: configure(scenario, o)}
 	s.Bus = inproc.New(o.Seed, virtualLog{cmp.Or(o.Log, slog.DiscardHandler), s})
 	if err := s.Config.Papers.Set(s.Config.Method, o.Constants...); err != nil {

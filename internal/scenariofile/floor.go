@@ -5,6 +5,7 @@ import (
 
 	"modnav/hardware/sim"
 	"modnav/internal/mapfile"
+	"modnav/internal/sitefile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
@@ -14,6 +15,9 @@ import (
 func readFloors(f yamlfile.Fields, s *sim.Scenario) (err error) {
 	if s.Map, err = readMap(f.Get("map")); err != nil {
 		return err
+	}
+	if s.Map != nil {
+		s.SiteFile = sitefile.Beside(f.Get("map").Path())
 	}
 	if s.World, err = readMap(f.Get("world")); err != nil {
 		return err

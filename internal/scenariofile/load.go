@@ -11,6 +11,7 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/mapfile"
 	"modnav/internal/robotfile"
+	"modnav/internal/sitefile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/geom"
 )
@@ -55,7 +56,7 @@ func Inputs(path string) []string {
 	}
 	for _, key := range []string{"map", "world"} {
 		if v := f.Get(key); v.Present() {
-			files = append(files, v.Path(), mapfile.ImageNamedIn(v.Path()))
+			files = append(files, v.Path(), mapfile.ImageNamedIn(v.Path()), sitefile.Beside(v.Path()))
 		}
 	}
 	return files

@@ -11,6 +11,7 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/mapfile"
 	"modnav/internal/robotfile"
+	"modnav/internal/sitefile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
@@ -42,6 +43,11 @@ func Save(s *sim.Scenario, dir string) error {
 		}
 		text += fmt.Sprintf("%s: %q\n", floor.key, floor.key+"s/"+file)
 		if err := mapfile.Save(filepath.Join(dir, floor.key+"s", file), floor.cells); err != nil {
+			return err
+		}
+	}
+	if s.SiteFile != "" {
+		if err := sitefile.Copy(s.SiteFile, filepath.Join(dir, "maps", file)); err != nil {
 			return err
 		}
 	}

@@ -4,11 +4,13 @@ package sitefile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"modnav/internal/outfile"
 	"modnav/internal/yamlfile"
 	"modnav/pkg/planning/grid"
 	"modnav/pkg/site"
@@ -22,10 +24,27 @@ const (
 	mostWait  = 24 * 3600
 )
 
-// Beside returns the site file that belongs to a map's YAML file, lab.site.yaml for lab.yaml, or "" if there is none.
+// NameFor returns the usual path of a map's site file: lab.site.yaml for lab.yaml.
+func NameFor(mapPath string) string {
+	return strings.TrimSuffix(mapPath, filepath.Ext(mapPath)) + ".site.yaml"
+}
+
+// Copy puts a site file beside a map, comments and all.
+func Copy(path, mapPath string) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return outfile.Write(NameFor(mapPath), func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	})
+}
+
+// Beside returns the site file that belongs to a map's YAML file, or "" if there is none.
 func Beside(mapPath string) string {
-	for _, ending := range []string{".site.yaml", ".site.yml"} {
-		path := strings.TrimSuffix(mapPath, filepath.Ext(mapPath)) + ending
+	usual := NameFor(mapPath)
+	for _, path := range []string{usual, strings.TrimSuffix(usual, "yaml") + "yml"} {
 		// A file that is there but cannot be read must stop the start, or the robot would drive through its zones.
 		if _, err := os.Lstat(path); mapPath != "" && !errors.Is(err, fs.ErrNotExist) {
 			return path

@@ -109,3 +109,24 @@ func TestARealLogAgreesWithItsRelations(t *testing.T) {
 	assert.Less(t, distance, 0.035)
 	assert.Less(t, turn*180/math.Pi, 0.48)
 }
+
+func TestAnUpdatedMapKeepsItsSite(t *testing.T) {
+	dir := t.TempDir()
+	first := mapping.Job{Bag: recordDrive(t, "jackal", 10), Out: filepath.Join(dir, "hall.yaml")}
+	_, err := mapping.Run(first)
+	require.NoError(t, err)
+	const zones, edited = "# by hand\nkeep_out: {stairs: [[0, 0], [1, 0], [1, 1]]}\n", "places: {far: [900, 0]}\n"
+	testkit.Write(t, dir, "hall.site.yaml", zones)
+	update := func(wantSite string) string {
+		r, err := mapping.Run(mapping.Job{Bag: first.Bag, Update: first.Out, Out: filepath.Join(dir, "new.yaml"), Force: true})
+		require.NoError(t, err)
+		require.Equal(t, filepath.Join(dir, "new.site.yaml"), r.Site)
+		text, err := os.ReadFile(r.Site)
+		require.NoError(t, err)
+		require.Equal(t, wantSite, string(text))
+		return r.String()
+	}
+	assert.Contains(t, update(zones), "were copied to")
+	testkit.Write(t, dir, "new.site.yaml", edited)
+	assert.Regexp(t, `(?s)is kept.*places.far is off the map`, update(edited))
+}
