@@ -3,11 +3,8 @@
 package endure
 
 import (
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"runtime"
-	"slices"
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
@@ -46,15 +43,17 @@ func Run(o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := newFloor(zones.Bar(o.Map, zone.Margin(o.Robot.RangeOnly())), o.Robot.Footprint.Reach())
-	if float64(len(f.places))*f.Resolution*f.Resolution < 4 {
-		return nil, errors.New("the map has less than 4 square metres of free floor on which this robot has room to turn")
+	barred := zones.Bar(o.Map, zone.Margin(o.Robot.RangeOnly()))
+	var way course
+	if len(o.Patrol) > 0 {
+		way, err = patrolCourse(barred, o.Robot, o.Patrol)
+	} else {
+		way, err = randomCourse(barred, o.Robot, o.Seed)
 	}
-	moves := func(s site.Stop) bool { return s.Pose.Position().Dist(o.Patrol[0].Pose.Position()) > 4*tolerance }
-	if len(o.Patrol) > 0 && !slices.ContainsFunc(o.Patrol, moves) {
-		return nil, fmt.Errorf("a patrol needs a stop that is over %g m from its first", 4*tolerance)
+	if err != nil {
+		return nil, err
 	}
-	random, timeLimit := rand.New(rand.NewPCG(o.Seed, 0)), 60+2*f.span/zones.Slowest(o.Robot.MaxSpeed)
+	timeLimit := 60 + 2*way.span/zones.Slowest(o.Robot.MaxSpeed)
 	report := &Report{Failures: []Failure{}}
 	var judge *zoneJudge
 	if o.Zones.Any() {
@@ -64,26 +63,25 @@ func Run(o Options) (*Report, error) {
 	var session *runner.Session
 	for misses := 0; report.Kilometres < o.Kilometres && misses < hopeless; {
 		if session == nil {
-			scenario := &sim.Scenario{Robot: o.Robot, Map: o.Map, Start: f.pose(random), Goal: sim.Goal{Tolerance: tolerance}}
+			scenario := &sim.Scenario{Robot: o.Robot, Map: o.Map, Start: way.start(report.Goals), Goal: sim.Goal{Tolerance: tolerance}}
 			if session, err = runner.Start(scenario, o.Options); err != nil {
 				return nil, err
 			}
 			report.Starts++
 		}
-		goal := sim.Goal{Pose: f.pose(random), HasYaw: true, Tolerance: tolerance}
-		if len(o.Patrol) > 0 {
-			stop := o.Patrol[report.Goals%len(o.Patrol)]
-			goal.Pose, goal.HasYaw = stop.Pose, stop.HasYaw
-		}
+		goal := way.goal(report.Goals)
 		result := session.Drive(goal, timeLimit)
 		report.add(goal, result)
 		if judge != nil {
 			report.fail(goal, result, judge.add(result.Trace))
 		}
-		if misses++; result.Outcome == runner.Reached {
+		missed := result.Outcome != runner.Reached
+		if missed {
+			misses++
+		} else if result.Length > tolerance { // a stop that the robot never left is no progress
 			misses = 0
 		}
-		restart := result.Outcome == runner.Collided || misses > 0 && misses%stranded == 0
+		restart := result.Outcome == runner.Collided || missed && misses%stranded == 0
 		if report.Kilometres >= o.Kilometres*float64(len(report.Memory)+1)/checkpoints {
 			report.Memory = append(report.Memory, Checkpoint{report.Kilometres, liveMiB()})
 		}

@@ -6,12 +6,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/site"
 )
 
 func inTheOffice(t *testing.T, kilometres float64) Options {
@@ -74,4 +76,32 @@ func TestGoalsLieInTheLargestPartThatTheRobotCanReach(t *testing.T) {
 		require.GreaterOrEqual(t, m.Clearance(p, 1), 0.2+goalMargin)
 	}
 	require.Greater(t, f.span, 7.0)
+}
+
+func TestAPatrolNeedsNoRoomForRandomGoals(t *testing.T) {
+	jackal, err := robotfile.BuiltIn("jackal")
+	require.NoError(t, err)
+	o := Options{Map: grid.New(120, 24, 0.05, geom.Pose{}), Robot: jackal, Kilometres: 0.01}
+	for col := range o.Map.Width {
+		o.Map.Cells[col] = grid.Occupied
+	}
+	_, err = Run(o)
+	require.ErrorContains(t, err, "less than 4 square metres")
+
+	along := func(y float64) []site.Stop {
+		return []site.Stop{{Place: site.Place{Pose: geom.Pose{X: 1, Y: y}}}, {Place: site.Place{Pose: geom.Pose{X: 5, Y: y}}}}
+	}
+	o.Patrol = along(0.6)
+	r, err := Run(o)
+	require.NoError(t, err)
+	require.True(t, r.Passed, r.String())
+
+	o.Patrol[0].Pose.X = 50 // out of reach, so the robot stays at the other stop
+	r, err = Run(o)
+	require.NoError(t, err)
+	require.Len(t, r.Failures, hopeless)
+
+	o.Patrol = along(0.1)
+	_, err = Run(o)
+	require.ErrorContains(t, err, "fits at no stop")
 }
