@@ -24,7 +24,9 @@ type Result struct {
 	Wins       map[string]int `json:"wins"`       // decisions, by the behaviour that won them
 	ReachedAt  *float64       `json:"reached_at"` // nil if no goal was
 	FinalPose  [3]float64     `json:"final_pose"`
-	Frame      string         `json:"frame"` // of FinalPose and of --goal
+	Frame      string         `json:"frame"`              // of FinalPose and of --goal
+	Lost       bool           `json:"lost"`               // at the end, so that FinalPose is a guess
+	FoundAt    *float64       `json:"found_at,omitempty"` // when a robot that was lost was found for good
 	Notes      []string       `json:"notes,omitempty"`
 	Warnings   []Warning      `json:"warnings,omitempty"`
 	Damage     []string       `json:"damage,omitempty"`
@@ -40,6 +42,7 @@ func (t *tally) result(name string, b *bag.Bag, p *player) *Result {
 	r := &Result{
 		Name: name, Duration: t.node.Steady(), Scans: t.scans, Ranges: t.ranges, Depth: t.clouds, Decisions: t.decisions, Wins: t.wins,
 		ReachedAt: t.reachedAt, Frame: bag.Printable(t.config.MapFrame), Warnings: t.warnings, Damage: slices.Clone(b.Damage), Check: p.verdict,
+		Lost: t.lost, FoundAt: t.foundAt,
 	}
 	if geom.Finite(t.asked) {
 		r.MeanSpeed = t.asked / float64(max(1, t.decisions))
@@ -89,7 +92,11 @@ func (r *Result) facts() (all []report.Fact) {
 	if r.ReachedAt != nil {
 		add("goal reached", "at %.1f s", *r.ReachedAt)
 	}
-	add("final pose", "%.2f, %.2f, %.2f in %s", r.FinalPose[0], r.FinalPose[1], r.FinalPose[2], r.Frame)
+	caveat := ""
+	if r.Lost {
+		caveat = ", but that is a guess: the robot is lost at the end"
+	}
+	add("final pose", "%.2f, %.2f, %.2f in %s%s", r.FinalPose[0], r.FinalPose[1], r.FinalPose[2], r.Frame, caveat)
 	return all
 }
 
@@ -109,6 +116,9 @@ func (r *Result) remarks() (all []string) {
 			when += fmt.Sprintf(", for %.2f s", w.Total)
 		}
 		all = append(all, when+": "+w.Text)
+	}
+	if r.FoundAt != nil {
+		all = append(all, fmt.Sprintf("at %.1f s: the robot is found, and is not lost again", *r.FoundAt))
 	}
 	for _, damage := range r.Damage {
 		all = append(all, "damaged: "+damage)

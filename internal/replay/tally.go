@@ -37,6 +37,8 @@ type tally struct {
 	missionAt                                  float64
 	reachedAt                                  *float64
 	final                                      *geom.Pose
+	lost                                       bool
+	foundAt                                    *float64
 	warnings                                   []Warning
 
 	fault               string // the driver's latest
@@ -86,6 +88,14 @@ func (t *tally) listen(n bus.Node) {
 		if fault := withoutNumbers(bag.Printable(m.Fault)); fault != t.fault {
 			t.fault, t.faultSince = fault, n.Steady()
 		}
+	})
+	bus.Subscribe(n, topics.LocalizerStatus, func(m *msgs.LocalizerStatus) {
+		if m.Lost {
+			t.foundAt = nil
+		} else if t.lost {
+			t.foundAt = new(n.Steady())
+		}
+		t.lost = m.Lost
 	})
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) {
 		if m.State == t.mission.State && m.GoalID == t.mission.GoalID {

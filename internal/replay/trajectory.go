@@ -24,7 +24,6 @@ type trajectory struct {
 	out  *bufio.Writer
 
 	correction *geom.Pose // the localizer's best, which tf follows only gradually
-	lost       bool
 	poses      int
 }
 
@@ -34,7 +33,6 @@ func startTrajectory(path string, b *bag.Bag, t *tally) (*trajectory, error) {
 		return nil, err
 	}
 	j := &trajectory{tally: t, bag: b, file: file, out: bufio.NewWriter(file)}
-	bus.Subscribe(t.node, topics.LocalizerStatus, func(m *msgs.LocalizerStatus) { j.lost = m.Lost })
 	bus.Subscribe(t.node, topics.AMCLPose, func(m *msgs.PoseWithCovarianceStamped) {
 		if odometry, known := t.suite.At(m.Header.Stamp.Seconds()); known {
 			j.correction = new(m.Pose.Pose.Planar().Compose(odometry.Inverse()))
