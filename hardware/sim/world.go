@@ -48,6 +48,36 @@ func (w *World) Clearance(shape geom.Footprint, at geom.Pose, t, limit float64) 
 	return max(0, w.gap.least)
 }
 
+// Nearest says in words what is nearest to a footprint at a pose at time t.
+func (w *World) Nearest(shape geom.Footprint, at geom.Pose, t float64) (name string) {
+	least := math.Inf(1)
+	consider := func(part World, called string) {
+		part.height = w.height
+		if gap := part.Clearance(shape, at, t, math.MaxFloat64); gap < least {
+			least, name = gap, called
+		}
+	}
+	consider(World{fixed: w.fixed}, "an obstacle")
+	consider(World{robots: w.robots}, "another robot")
+	for i := range w.changing {
+		consider(World{changing: w.changing[i : i+1]}, w.changing[i].kind())
+	}
+	return name
+}
+
+func (o *Obstacle) kind() string {
+	switch {
+	case o.Drop:
+		return "the edge of a drop"
+	case o.Legs || o.Moves() && o.Shape.Corners() == nil:
+		return "a walker"
+	case o.Moves():
+		return "a moving obstacle"
+	default:
+		return "an obstacle"
+	}
+}
+
 // A sense is a way of meeting the world.
 type sense struct {
 	medium

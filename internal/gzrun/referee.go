@@ -75,7 +75,8 @@ func (t *trial) onTruth(m *msgs.Odometry) {
 	if !t.touched {
 		clearance = max(math.SmallestNonzeroFloat64, t.world.Clearance(s.Robot.Footprint, pose, now-t.began, t.result.LeastClearance))
 	}
-	if t.judge.Step(pose, m.Twist.Twist.Planar(), clearance) {
+	touched := func() string { return t.world.Nearest(s.Robot.Footprint, pose, now-t.began) }
+	if t.judge.Step(pose, m.Twist.Twist.Planar(), clearance, touched) {
 		t.result.Rate(s.ReferenceLength, s.Robot.MaxSpeed)
 		t.end(nil)
 	}

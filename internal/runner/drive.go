@@ -47,7 +47,9 @@ func (s *Session) begin(goal sim.Goal, timeLimit float64) *Result {
 // judgeStep reports whether the run ends where the body now is.
 func (s *Session) judgeStep() (over bool) {
 	clearance := s.Body.Clearance(farAway)
-	over = s.judge.Step(s.Body.Pose(), s.Body.Velocity(), clearance)
+	over = s.judge.Step(s.Body.Pose(), s.Body.Velocity(), clearance, func() string {
+		return s.Body.World.Nearest(s.Body.Robot.Footprint, s.Body.Pose(), s.Body.Time())
+	})
 	if !over && clearance <= 0 {
 		s.Body.PushClear()
 	}
@@ -110,14 +112,15 @@ func (j *Judge) Begin(name string, goal sim.Goal, timeLimit float64) *Result {
 	return j.result
 }
 
-// Step takes the truth at the result's NextTime, and reports whether it ends the run. A clearance of zero is contact.
-func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64) (over bool) {
+// Step takes the truth at the result's NextTime, and reports whether it ends the run. A clearance of zero is contact,
+// and touched is then asked with what.
+func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, touched func() string) (over bool) {
 	r := j.result
 	r.Time, r.LeastClearance = r.NextTime(), min(r.LeastClearance, clearance)
 	r.add(Sample{Time: r.Time, Pose: pose, Velocity: velocity})
 	j.gauge.sample(pose, clearance)
 	j.noteWalkers(clearance)
-	if r.Outcome, r.Reason = j.verdict(pose, velocity); r.Outcome == "" {
+	if r.Outcome, r.Reason = j.verdict(pose, velocity, touched); r.Outcome == "" {
 		if r.NextTime() <= j.timeLimit {
 			return false
 		}
@@ -150,13 +153,13 @@ func (j *Judge) noteDoubt() {
 func (r *Result) NextTime() float64 { return float64(len(r.Trace)) / StepsPerSecond }
 
 // verdict returns how the run ends at its latest sample, or nothing if it goes on.
-func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity) (Outcome, string) {
+func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity, touched func() string) (Outcome, string) {
 	goal, r := j.goal, j.result
 	distance, turn := pose.Position().Dist(goal.Position()), math.Abs(geom.Wrap(pose.Yaw-goal.Yaw))
 	switch {
 	case r.LeastClearance <= 0 && !j.lenient:
-		return Collided, fmt.Sprintf("touched an obstacle while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
-			pose.X, pose.Y, math.Copysign(velocity.Linear().Len(), velocity.Speed), velocity.TurnRate)
+		return Collided, fmt.Sprintf("touched %s while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
+			touched(), pose.X, pose.Y, math.Copysign(velocity.Linear().Len(), velocity.Speed), velocity.TurnRate)
 	case !goal.HasYaw && distance <= goal.Tolerance:
 		return Reached, ""
 	case j.mission.State == msgs.MissionGaveUp || j.mission.State == msgs.MissionCancelled:

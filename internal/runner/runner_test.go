@@ -108,6 +108,17 @@ func TestARunEndsAtTheFirstContact(t *testing.T) {
 	require.InDelta(t, 1.5-0.254+0.01, r.Trace[len(r.Trace)-1].Pose.X, 0.01)
 	require.Zero(t, r.LeastClearance)
 	require.Regexp(t, `while the robot was at \(1.2\d, -?0.00\), moving at 1.00 m/s and turning at -?0.00 rad/s$`, r.Reason)
+
+	for world, touched := range map[string]string{
+		"obstacles: {circles: [[2, 0, 0.5]]}":                                                "an obstacle",
+		"obstacles: {drops: [[[2, -1], [3, -1], [3, 1], [2, 1]]]}":                           "the edge of a drop",
+		"movers: [{radius: 0.3, speed: 0.1, path: [[2, 0], [3, 0]]}]":                        "a walker",
+		"movers: [{polygon: [[0, -1], [1, 0], [0, 1]], speed: 0.1, path: [[2, 0], [3, 0]]}]": "a moving obstacle",
+		"others: [{start: [2, 0, 0], goal: [2, 0]}]":                                         "another robot",
+	} {
+		r := mustRun(t, scenarioOf(t, "jackal", "[4, 0]", world), fullAhead)
+		require.Contains(t, r.Reason, "touched "+touched+" while", world)
+	}
 }
 
 func TestTheStacksReasonForGivingUpIsPassedOn(t *testing.T) {
