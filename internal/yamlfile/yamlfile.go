@@ -100,10 +100,20 @@ func Parse(name string, data []byte) Value {
 
 var libraryMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
+// pasted is what comes along with text that is copied from a page.
+var pasted = [...]struct {
+	sign  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile("(?m)^\ufeff?[ \t]*(```|~~~)"), "it has a Markdown code fence, as text copied from a page may; delete the lines of ``` or ~~~"},
+	{regexp.MustCompile("\u00a0"), "it has a no-break space, as text copied from a web page may; type a plain one"},
+}
+
 func syntaxError(name string, data []byte, err error) *Error {
-	if before, _, found := bytes.Cut(data, []byte("\u00a0")); found {
-		return &Error{File: name, Line: 1 + bytes.Count(before, []byte("\n")),
-			Cause: "is not valid YAML: it has a no-break space, as text copied from a web page may; type a plain one"}
+	for _, p := range pasted {
+		if at := p.sign.FindIndex(data); at != nil {
+			return &Error{File: name, Line: 1 + bytes.Count(data[:at[0]], []byte("\n")), Cause: "is not valid YAML: " + p.cause}
+		}
 	}
 	parts := libraryMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1]) // absent for a fault of encoding

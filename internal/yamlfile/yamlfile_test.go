@@ -124,3 +124,12 @@ func TestAMissingFileIsNamed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "absent.yaml")
 	require.EqualError(t, Read(path).Err(), path+": no such file or directory")
 }
+
+func TestAMarkdownFenceIsNamed(t *testing.T) {
+	for text, line := range map[string]string{
+		"```yaml\nsize: 1\n```\n": "1", "\ufeff```\r\nsize: 1\r\n": "1", "~~~yaml\nsize: 1\n~~~": "1",
+		"size: 1\n```\n": "2", "Save this:\n\n  ```yaml\n  size: 1\n  ```": "3",
+	} {
+		require.ErrorContains(t, Parse("s.yaml", []byte(text)).Err(), "s.yaml:"+line+": is not valid YAML: it has a Markdown code fence", text)
+	}
+}
