@@ -132,6 +132,20 @@ func TestWheelsAreMeasuredAndOverruled(t *testing.T) {
 	assert.Less(t, learnt.Covariance.Spread(), new(Wheels).Predict(reported).Covariance.Spread()*0.7)
 }
 
+func TestAChanceFitOfANewViewDoesNotOverruleTheWheels(t *testing.T) {
+	f, truth := scantest.Offices(20, 20, 1), geom.Pose{X: 7.4, Y: 7.7}
+	s := surfaceAt(f, truth)
+	var wheels Wheels
+	for range 10 {
+		wheels.Follow(s, outline(f, truth), Estimate{Pose: truth}, geom.Pose{})
+	}
+	points := Sample(nil, outline(f, geom.At(truth.Position(), 0.36)), 25)
+	for i := range 75 { // of things that the surface does not have
+		points = append(points, Point{At: geom.Vec{X: 40, Y: Spacing * float64(i)}, Normal: geom.Vec{X: -1}})
+	}
+	assert.InDelta(t, 0, wheels.Follow(s, points, Estimate{Pose: truth}, geom.Pose{}).Pose.Yaw, 0.1)
+}
+
 func TestEstimatesCompose(t *testing.T) {
 	turned := Estimate{Pose: geom.Pose{X: 1, Yaw: math.Pi / 2}, Covariance: Deviations(0, 0, 0.1)}
 	ahead := turned.Compose(Estimate{Pose: geom.Pose{X: 10}, Covariance: Deviations(0.3, 0, 0)})

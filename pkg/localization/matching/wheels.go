@@ -18,6 +18,8 @@ const (
 	doubtedFit, betterFit = 0.85, 0.08
 	// The wheels are overruled only for this many more points that fit, which is more than a passer-by gives.
 	leastGain = 8.0
+	// And only by a match of this share of the scan. Some turn or other fits less of any new view by chance.
+	leastFit = 0.35
 	// A fit finds a turn of about half this by itself.
 	missedTurn = 0.18
 )
@@ -108,7 +110,7 @@ func overrule(s *Surface, points []Point, from Estimate, best Match, steps ...ge
 	gain := max(betterFit, leastGain/float64(max(1, len(points))))
 	for _, step := range steps {
 		m := s.Refine(points, from.Compose(Estimate{Pose: step, Covariance: unsure}))
-		if m.Fit > best.Fit+gain && m.excludes(best.Pose) {
+		if m.Fit > max(best.Fit+gain, leastFit) && m.excludes(best.Pose) {
 			best = m
 		}
 	}
