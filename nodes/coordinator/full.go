@@ -129,7 +129,11 @@ func (f *full) weigh(set *trajectory.Set) {
 
 // cheapestSafe returns the cheapest trajectory that the robot can begin, with its command as slowed by the limits.
 func (f *full) cheapestSafe(set *trajectory.Set, limits speedLimits) (winner int, command geom.Velocity, limit trajectory.Limit) {
-	const mostChecks = 8
+	// A trajectory that must be slowed to under this share of its motion would win for ever, and never be driven.
+	const mostChecks, leastShare = 8, 0.002
+	size := func(v geom.Velocity) float64 {
+		return motion.Travel(v) + f.settings.Robot.Footprint.Reach()*math.Abs(v.TurnRate)
+	}
 	struck := false
 	for range min(mostChecks, len(f.prices)) {
 		winner = cheapest(f.prices)
@@ -141,7 +145,7 @@ func (f *full) cheapestSafe(set *trajectory.Set, limits speedLimits) (winner int
 		wanted, limit := limits.apply(wanted, t.Limit)
 		command = f.settings.Robot.OutsideDeadBand(f.checker.Brakeable(wanted, t.Exact))
 		switch stop := (geom.Velocity{}); {
-		case command == stop && wanted != stop:
+		case size(command) < leastShare*size(wanted):
 			f.prices[winner], struck = math.Inf(1), true
 		case command == stop && struck:
 			return winner, stop, trajectory.Boxed

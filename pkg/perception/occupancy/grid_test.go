@@ -192,3 +192,15 @@ func TestADoubtHoldsOnlyWhereThereWasSomethingToDoubt(t *testing.T) {
 		t.Errorf("%d marks where the echo was doubted and %d elsewhere, want none and some", doubted, elsewhere)
 	}
 }
+
+func TestAMarkDeepInTheBodyGoesThoughTheRobotStands(t *testing.T) {
+	g := newGrid()
+	see(g, geom.Pose{X: -2}, 2.1)
+	if marksNear(g, 0.1, 0, 0.05) == 0 {
+		t.Fatal("there is no mark")
+	}
+	g.Stand(geom.Pose{})
+	if marksNear(g, 0, 0, 0.15) > 0 {
+		t.Error("it is still there")
+	}
+}

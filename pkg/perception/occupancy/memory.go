@@ -24,6 +24,9 @@ func (g *Grid) Stand(pose geom.Pose) {
 	at, heading := pose.Position(), geom.Unit(pose.Yaw)
 	depth := func(p geom.Vec) float64 { return -g.body.Distance(p.Sub(at).Unrotate(heading)) }
 	moved, reach := at.Dist(g.position), g.body.Reach()
+	for t := range g.near(at, reach) {
+		g.sift(t, func(m *mark) bool { return m.point.Dist(at) > reach || depth(m.point) < underfoot })
+	}
 	first := !g.placed || moved > visitRange
 	if !first && moved < Resolution && reach*math.Abs(geom.Wrap(pose.Yaw-g.yaw)) < Resolution {
 		return
@@ -51,9 +54,6 @@ func (g *Grid) Stand(pose geom.Pose) {
 				g.note(floored, c.row, c.col, c.col)
 			}
 		}
-	}
-	for t := range g.near(at, reach) {
-		g.sift(t, func(m *mark) bool { return m.point.Dist(at) > reach || depth(m.point) < underfoot })
 	}
 	if g.driven-g.swept > 1 {
 		g.forgetOldTiles()
