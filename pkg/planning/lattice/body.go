@@ -26,8 +26,8 @@ type body struct {
 	tiles  map[[2]int32][2]int32 // the span of points that can matter with the centre in each
 	points []geom.Vec
 
-	start  geom.Vec
-	unseen []geom.Vec
+	start, putDown geom.Vec
+	unseen         []geom.Vec
 	// hemmedIn says that a turn on the spot at the start would swing the tail into unseen space.
 	hemmedIn bool
 }
@@ -44,6 +44,9 @@ func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 	clear(b.tiles)
 	b.points, b.start, b.unseen, b.hemmedIn = b.points[:0], from.Position(), unseen, false
 	gap := b.gap(from)
+	if b.roomiest == 0 {
+		b.putDown = b.start
+	}
 	b.roomiest = max(b.roomiest, gap)
 	b.margin = min(Margin*safety.MarginShare(b.shape, b.rangeOnly, b.roomiest), gap-0.001)
 	for _, point := range unseen {
@@ -84,6 +87,11 @@ func (b *body) intoUnseen(from, to geom.Pose, gear robot.Gear) (deeper float64, 
 	if len(b.unseen) == 0 || gear != robot.Reverse && (!b.hemmedIn || at.Dist(b.start) > 2*reach) {
 		return 0, false
 	}
+	// Setting off may need a creep into the unseen. Later the robot can go and look, and the edge may be a wall's.
+	deepest := safety.UnseenOverlap
+	if at.Dist(b.putDown) < 2*reach {
+		deepest = safety.CreepOverlap(b.shape) - 0.02
+	}
 	heading, was := geom.Unit(to.Yaw), geom.Unit(from.Yaw)
 	for _, point := range b.unseen {
 		offset := point.Sub(at)
@@ -98,7 +106,7 @@ func (b *body) intoUnseen(from, to geom.Pose, gear robot.Gear) (deeper float64, 
 		if depth > safety.UnseenOverlap {
 			gain := depth - max(safety.UnseenOverlap, -b.shape.Distance(point.Sub(from.Position()).Unrotate(was)))
 			deeper = max(deeper, gain)
-			barred = barred || gain > 0.005 && gear == robot.Reverse && depth > safety.CreepOverlap(b.shape)-0.02
+			barred = barred || gain > 0.005 && gear == robot.Reverse && depth > deepest
 		}
 	}
 	return deeper, barred
