@@ -14,6 +14,8 @@ const (
 	// pointError is how far a surface may lie in front of the points that stand for it: they are noisy, and a corner
 	// can jut out between two of them.
 	pointError = 0.025
+	// StillMargin is the gap that the controller keeps at a creep.
+	StillMargin = pointError + 0.003
 	// slack lets the body slide past a point that is already too near, but not close in on it. Within pointError
 	// there is none, or the body could creep into contact by that much at every tick.
 	slack, rounding = 0.001, 1e-9

@@ -10,7 +10,7 @@ import (
 // The controller keeps a wider margin than the guard, so that the guard seldom has to act.
 var (
 	guardMargin   = Margin{Still: pointError, PerSpeed: 0.02}
-	controlMargin = Margin{Still: pointError + 0.003, PerSpeed: 0.035}
+	controlMargin = Margin{Still: StillMargin, PerSpeed: 0.035}
 )
 
 // Guard returns the command if the robot can follow it until the next check and then brake. Otherwise it

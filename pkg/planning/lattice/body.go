@@ -48,7 +48,9 @@ func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 		b.putDown = b.start
 	}
 	b.roomiest = max(b.roomiest, gap)
-	b.margin = min(Margin*safety.MarginShare(b.shape, b.rangeOnly, b.roomiest), gap-0.001)
+	share := safety.MarginShare(b.shape, b.rangeOnly, b.roomiest)
+	// Rangers widen the controller's margin, and not what a route keeps beyond that.
+	b.margin = min(Margin*share, Margin+(share-1)*safety.StillMargin, gap-0.001)
 	for _, point := range unseen {
 		b.hemmedIn = b.hemmedIn || b.shape.Corners() != nil && point.Dist(b.start) < b.shape.Reach()-safety.UnseenOverlap
 	}
