@@ -154,13 +154,14 @@ func lane(m *tracking.Mover, lead, weight float64) threat {
 
 // swerve is where a mover could be, had it turned too recently for the robot to react, or while it was hidden.
 func swerve(m *tracking.Mover, lead float64, r *robot.Robot) threat {
-	// The robot needs this many seconds to notice, and these metres to get out of the way.
-	const notice, sidestep, least = 0.12, 0.5, 0.2
-	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
-	late, speed, price := min(lead, reaction)+0.4*m.Unseen, m.Velocity.Len(), 8.0
+	// The robot needs these metres to get out of the way, and some seconds to notice.
+	const sidestep, least = 0.5, 0.2
+	notice, price := 0.35, 8.0
 	if m.Legs { // a person takes a few steps to turn
-		price = 1.9
+		notice, price = 0.12, 1.9
 	}
+	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
+	late, speed := min(lead, reaction)+0.4*m.Unseen, m.Velocity.Len()
 	at := after(m, lead-late)
 	return threat{from: at, to: at, margin: speed*late + least, price: price, depth: speed*max(late, reaction) + least}
 }
@@ -169,5 +170,5 @@ func swerve(m *tracking.Mover, lead float64, r *robot.Robot) threat {
 func wrongSide(m *tracking.Mover, lead float64) threat {
 	onwards := geom.Unit(m.Velocity.Angle())
 	at := after(m, lead).Add(geom.Vec{Y: -1}.Rotate(onwards))
-	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 0.7, price: 1, depth: 1}
+	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 0.7, price: 0.4, depth: 1}
 }
