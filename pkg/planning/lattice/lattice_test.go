@@ -123,3 +123,13 @@ func TestABlindRearDoesNotBackIntoTheUnseen(t *testing.T) {
 	require.NotNil(t, misfit)
 	require.True(t, misfit.Unseen)
 }
+
+func TestOnlySettingOffMayCreepIntoTheUnseen(t *testing.T) {
+	b := newBody(cart(nil).Footprint, points{})
+	for _, x := range []float64{0, 5} { // put down, and later
+		from := geom.Pose{X: x}
+		b.begin(from, walls(x-0.21, -0.1, x-0.21, 0.1))
+		_, barred := b.intoUnseen(from, geom.Pose{X: x - 0.09}, robot.Reverse)
+		require.Equal(t, x > 0, barred, "at %g m", x)
+	}
+}
