@@ -170,5 +170,5 @@ func swerve(m *tracking.Mover, lead float64, r *robot.Robot) threat {
 func wrongSide(m *tracking.Mover, lead float64) threat {
 	onwards := geom.Unit(m.Velocity.Angle())
 	at := after(m, lead).Add(geom.Vec{Y: -1}.Rotate(onwards))
-	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 0.7, price: 0.4, depth: 1}
+	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 0.7, price: 0.7, depth: 1}
 }
