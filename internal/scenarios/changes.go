@@ -42,10 +42,7 @@ func drawBareHall(s *sim.Scenario, d dice) bool {
 
 // drawThrong has the robot cross a hall whose first half is empty, and whose second is full of walkers.
 func drawThrong(s *sim.Scenario, d dice) bool {
-	s.Start = geom.Pose{X: -10.5, Y: d.within(2)}
-	s.Goal = sim.Goal{Pose: geom.Pose{X: 10.5, Y: d.within(2)}, Tolerance: 0.5}
-	s.TimeLimit, s.Obstacles = 100, room(24, 10)
-	s.ReferenceLength = tidy(s.Start.Position().Dist(s.Goal.Position()))
+	crossHall(s, d, 24)
 	for range 6 + d.IntN(5) {
 		walker := sim.Obstacle{Shape: geom.Disc(walkerWidth / 2), Legs: true, Speed: d.between(0.5, 1.2)}
 		for range 3 {

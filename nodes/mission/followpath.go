@@ -3,7 +3,6 @@ package mission
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
@@ -79,7 +78,7 @@ func (m *mission) followPathFeedback(t *task) msgs.FollowPathFeedback {
 		from := t.places[to-1].Position()
 		along := geom.At(from, t.places[to].Position().Sub(from).Angle())
 		tracking.PositionTrackingError = float32(along.Local(m.pose.Position()).Y)
-		tracking.HeadingTrackingError = float32(math.Remainder(m.pose.Yaw-along.Yaw, 2*math.Pi))
+		tracking.HeadingTrackingError = float32(geom.Wrap(m.pose.Yaw - along.Yaw))
 	}
 	return msgs.FollowPathFeedback{DistanceToGoal: tracking.RemainingPathLength, Speed: speed, TrackingFeedback: tracking}
 }

@@ -238,11 +238,7 @@ func (w *world) codeFor(err error, from, to geom.Vec) uint16 {
 }
 
 func (w *world) offMap(place geom.Vec) bool {
-	if w.walls == nil {
-		return false
-	}
-	col, row := w.walls.Cell(place)
-	return col < 0 || row < 0 || col >= w.walls.Width || row >= w.walls.Height
+	return w.walls != nil && !w.walls.Contains(w.walls.Cell(place))
 }
 
 func (p *node) smooth(g *msgs.SmoothPathGoal) *query {

@@ -107,9 +107,6 @@ func (f *Filter) Correction() geom.Pose {
 	return f.origin.Compose(f.belief.mean.pose()).Compose(f.anchor.Inverse())
 }
 
-// Spread returns how uncertain the pose is.
-func (f *Filter) Spread() Spread { return f.belief.spread() }
-
 // Lost reports whether the readings have gone against the pose for long, and no better one has been found.
 func (f *Filter) Lost() bool { return f.search.lost }
 

@@ -65,8 +65,11 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 // steerable appends the points of an outline that may be matched. Where small things mostly move none of them may, or
 // each passer-by would be taken for whatever had once been where they are.
 func (t *smallThings) steerable(points, outline []matching.Point) []matching.Point {
+	if t.moved <= t.stayed {
+		return append(points, outline...)
+	}
 	for thing, large := range things(outline) {
-		if large || t.moved <= t.stayed {
+		if large {
 			points = append(points, thing...)
 		}
 	}
