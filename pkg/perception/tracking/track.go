@@ -20,7 +20,7 @@ const (
 	// widestSwing is how far from the body's centre a leg's is, at most.
 	widestSwing = 0.25
 	// wander is the deviation of the change in a walker's velocity over a second, between turns.
-	wander = 0.4
+	wander = 0.36
 	// A measurement that is this many variances out means a turn, which changes the velocity by about this much.
 	// Legs cannot turn at once, and the one that is out may be someone else's.
 	surprising, discVeer, legsVeer = 14.0, 1.2, 0.4
