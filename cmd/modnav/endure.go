@@ -3,9 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"modnav/hardware/sim"
 	"modnav/internal/endure"
 	"modnav/internal/mapfile"
 	"modnav/internal/runner"
@@ -24,10 +28,15 @@ func endureCommand() *cobra.Command {
 		Long: `Drive a simulated robot to random goals on a map, for kilometres.
 
 The robot is a turtlebot3 unless --robot says otherwise. With no MAP, it drives in a built-in office. The zones of
-the site file beside the map are obeyed, and judged. The exit status is 1 after any contact or broken zone, or if
-less than 99.5% of the goals were reached.`,
-		Example: "  modnav endure\n  modnav endure hospital.yaml --km 100 --robot jackal\n  modnav endure lab.yaml --route patrol --km 10",
-		Args:    arguments(0, 1),
+the site file beside the map are obeyed, and judged. The exit status is 1 after any contact at fault, false arrival
+or broken zone, or if less than 99.5% of the goals were reached.
+
+The same flags give the same run. To look at a leg that failed, add --goal with its number, and -v or --plot.`,
+		Example: `  modnav endure
+  modnav endure hospital.yaml --km 100 --mixed
+  modnav endure --robot rough-car --troubles all --mapping --goal 12 --plot leg.png
+  modnav endure lab.yaml --route patrol --km 10`,
+		Args: arguments(0, 1),
 	}
 	makeFinder := addRunFlags(cmd, &job)
 	addLearnFlag(cmd, &job)
@@ -35,6 +44,17 @@ less than 99.5% of the goals were reached.`,
 	addZoneFlags(cmd, &files)
 	addSpeedMaskFlag(cmd, &files)
 	routeName := cmd.Flags().String("route", "", "patrol the site's route of this `name`, in place of random goals")
+	flags := cmd.Flags()
+	flags.BoolVar(&options.Mapping, "mapping", false, "give the robot no map, so that it makes its own")
+	flags.StringSliceVar(&options.Troubles, "troubles", nil, "add these `troubles` to some legs: "+strings.Join(endure.Troubles, ", ")+", or all")
+	mixed := flags.Bool("mixed", false, "share the distance among rough robots of every kind, with a map and mapping, with all troubles")
+	flags.IntVar(&options.LastGoal, "goal", 0, "stop after the goal of this `number`, however far that is")
+	flags.StringVar(&job.Plot, "plot", "", "draw the last leg in this PNG `file`")
+	flags.StringVar(&options.Keep, "keep", "", "write each leg that fails into this `folder`, as a scenario file")
+	verbose := flags.BoolP("verbose", "v", false, "show what the nodes log")
+	for _, name := range []string{"robot", "max-incidence", "learn", "mapping", "troubles", "goal", "plot"} {
+		cmd.MarkFlagsMutuallyExclusive("mixed", name)
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		finder, err := makeFinder()
 		if err != nil {
@@ -44,7 +64,7 @@ less than 99.5% of the goals were reached.`,
 		if err != nil {
 			return err
 		}
-		options.Options, options.Robot, options.Map = job.Options, job.Adapt(*cmp.Or(finder.Robot, &office.Robot)), office.Map
+		options.Robot, options.Map = job.Adapt(*cmp.Or(finder.Robot, &office.Robot)), office.Map
 		var mapPath string
 		if len(args) > 0 {
 			mapPath = args[0]
@@ -62,18 +82,42 @@ less than 99.5% of the goals were reached.`,
 		} else if *routeName != "" {
 			return fmt.Errorf("the site has no route %q; %s", *routeName, sitefile.Advice(*routeName, site.Names()))
 		}
-		options.Zones = zones
-		show, erase := progressBar(cmd, "metres")
-		options.Progress = show
-		report, err := endure.Run(options)
+		if slices.Contains(options.Troubles, "all") {
+			options.Troubles = endure.Troubles
+		}
+		if job.Zones = zones; *verbose {
+			job.Log = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
+		}
+		show, erase := progressBar(cmd, "driven")
+		options.Options, options.Progress = job.Options, show
+		report, passed, err := runEndurance(job, options, *mixed)
 		erase()
 		if err != nil {
 			return err
 		}
-		if err = printResult(cmd, report); err == nil && !report.Passed {
+		if err = printResult(cmd, report); err == nil && !passed {
 			return errUnsuccessful
 		}
 		return err
 	}
 	return cmd
+}
+
+func runEndurance(job runner.Job, options endure.Options, mixed bool) (account fmt.Stringer, passed bool, err error) {
+	if mixed {
+		report, err := endure.RunMixed(options)
+		return report, err == nil && report.Passed, err
+	}
+	// The job draws the last leg as it would a scenario.
+	job.Elsewhere = func(_ *sim.Scenario, o runner.Options) (*runner.Result, error) {
+		options.Options = o
+		report, err := endure.Run(options)
+		if err != nil {
+			return nil, err
+		}
+		account, passed = report, report.Passed
+		return report.Last, nil
+	}
+	_, err = job.Do(&sim.Scenario{})
+	return account, passed, err
 }

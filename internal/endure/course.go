@@ -21,8 +21,8 @@ type course struct {
 	span  float64 // as a floor's
 }
 
-func randomCourse(m *grid.Map, r robots.Spec, seed uint64) (course, error) {
-	f, random := newFloor(m, r.Footprint.Reach()), rand.New(rand.NewPCG(seed, 0))
+func randomCourse(f floor, seed uint64) (course, error) {
+	random := rand.New(rand.NewPCG(seed, 0))
 	if float64(len(f.places))*f.Resolution*f.Resolution < 4 {
 		return course{}, errors.New("the map has less than 4 square metres of free floor on which this robot has room to turn")
 	}

@@ -17,8 +17,10 @@ const (
 // A floor is the largest part of a map in which a robot can get from anywhere to anywhere.
 type floor struct {
 	*grid.Map
-	places []int32 // the cells that may be goals
-	span   float64 // no two places are further apart than this, by the way between them
+	distances []float32 // from each cell to the nearest solid one
+	places    []int32   // the cells that may be goals
+	narrows   []int32   // the cells that may be in a doorway
+	span      float64   // no two places are further apart than this, by the way between them
 }
 
 func newFloor(m *grid.Map, reach float64) floor {
@@ -28,7 +30,7 @@ func newFloor(m *grid.Map, reach float64) floor {
 		toEdge := float64(min(col, row, m.Width-1-col, m.Height-1-row)) * m.Resolution
 		return min(toEdge, float64(distances[cell])-m.Resolution*math.Sqrt2/2) - reach
 	}
-	best, seen := floor{Map: m}, make([]bool, len(m.Cells))
+	best, seen := floor{Map: m, distances: distances}, make([]bool, len(m.Cells))
 	admit := func(to []int, cell int) []int {
 		if seen[cell] || room(cell) < passageMargin {
 			return to
@@ -37,13 +39,16 @@ func newFloor(m *grid.Map, reach float64) floor {
 		return append(to, cell)
 	}
 	for first := range m.Cells {
-		part := floor{Map: m}
+		part := floor{Map: m, distances: distances}
 		// No cell on the map's edge is admitted, so every neighbour exists.
 		for wave := admit(nil, first); len(wave) > 0; part.span += 2 * m.Resolution {
 			var next []int
 			for _, cell := range wave {
 				if room(cell) >= goalMargin {
 					part.places = append(part.places, int32(cell))
+				}
+				if distances[cell] <= widestDoorway/2 {
+					part.narrows = append(part.narrows, int32(cell))
 				}
 				for _, step := range [...]int{-1, 1, -m.Width, m.Width} {
 					next = admit(next, cell+step)
@@ -56,6 +61,15 @@ func newFloor(m *grid.Map, reach float64) floor {
 		}
 	}
 	return best
+}
+
+// roomAt is about how far a point is from anything solid. It is 0 off the map.
+func (f *floor) roomAt(point geom.Vec) float64 {
+	col, row := f.Cell(point)
+	if !f.Contains(col, row) {
+		return 0
+	}
+	return float64(f.distances[row*f.Width+col])
 }
 
 func (f *floor) pose(random *rand.Rand) geom.Pose {

@@ -128,6 +128,7 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, 
 		r.Reason = fmt.Sprintf("still %.2f m from the goal after %g s", pose.Position().Dist(j.goal.Position()), j.timeLimit)
 	}
 	r.Measures, r.Arrived = j.gauge.measures(r.Length), r.Outcome == Reached
+	r.FalseArrival = r.Outcome == GaveUp && j.mission.State == msgs.MissionReached
 	if r.Contacts > 0 && j.lenient {
 		r.Outcome, r.Reason = Collided, fmt.Sprintf("drove on through contacts (%d), and %s", r.Contacts, r.Verdict())
 	}

@@ -38,6 +38,8 @@ type Result struct {
 	Caveat    string   `json:"caveat,omitempty"` // in words, if that is over the goal's tolerance
 	// Arrived is true if the goal was reached, even after a contact in an unguarded run, whose outcome is Collided.
 	Arrived bool `json:"arrived"`
+	// FalseArrival is true if the robot claimed to have arrived, and had not.
+	FalseArrival bool `json:"false_arrival"`
 	Measures
 	// Score is the BARN Challenge's, and SPL the reference length over the length driven. Both are 0 for a failure,
 	// and with no reference length.

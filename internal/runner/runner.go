@@ -70,6 +70,7 @@ type Session struct {
 
 	others []*Session // of the scenario's other robots
 	judge  *Judge
+	poses  bus.Publisher[msgs.PoseWithCovarianceStamped]
 	over   bool
 }
 
@@ -125,12 +126,9 @@ func start(scenario *sim.Scenario, o Options) (*Session, error) {
 	}
 	sim.Start(s.Bus.Node("base"), s.Body)
 	s.Bus.Run(0)
+	s.poses = bus.Advertise(operator, topics.InitialPose)
 	if s.Config.Map != nil && !scenario.StartUnknown {
-		bus.Advertise(operator, topics.InitialPose).Publish(&msgs.PoseWithCovarianceStamped{
-			Header: msgs.HeaderAt(s.Bus.Now(), s.Config.MapFrame),
-			Pose:   msgs.PoseWithCovariance{Pose: msgs.PoseOf(scenario.ToldStart())},
-		})
-		s.Bus.Run(0)
+		s.Tell(scenario.ToldStart())
 	}
 	return s, nil
 }

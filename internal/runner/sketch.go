@@ -26,6 +26,7 @@ func (k *sketch) listen(s *Session) error {
 	bus.Subscribe(n, topics.SensedCells, k.onCells)
 	bus.Subscribe(n, topics.Zones, func(m *msgs.Zones) { k.scene.Zones, _ = m.Zones() })
 	bus.Subscribe(n, topics.Roadmap, func(m *msgs.Roadmap) { k.scene.Roadmap = k.place(k.scene.Roadmap[:0], m.Header, m.Ends...) })
+	bus.Subscribe(n, topics.GoalPose, func(*msgs.PoseStamped) { k.scene.FirstRoute = nil })
 	bus.Subscribe(n, topics.Route, func(m *msgs.Route) {
 		k.scene.Route = k.place(k.scene.Route[:0], m.Header, m.Points...)
 		if len(k.scene.FirstRoute) == 0 {

@@ -177,8 +177,12 @@ func traitsText(o *sim.Obstacle) (text string) {
 	if o.From > 0 {
 		text += ", from: " + yamlfile.Number(o.From)
 	}
-	if o.Until > 0 {
-		text += ", until: " + yamlfile.Number(o.Until)
+	return text + untilText(o.Until)
+}
+
+func untilText(until float64) string {
+	if until == 0 {
+		return ""
 	}
-	return text
+	return ", until: " + yamlfile.Number(until)
 }
