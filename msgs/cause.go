@@ -30,12 +30,14 @@ const (
 	CauseZonesInWay
 	CauseInZone     // the robot is leaving a keep-out zone, for the place
 	CauseShutInZone // and no way leads out
+
+	CauseDoor // as CauseShut, by something flat that fills a gap in a wall of the map
 )
 
 // MayClear reports whether a cause is something sensed, and so worth waiting for.
 func MayClear(cause uint8) bool {
 	return cause == CauseShut || cause == CausePerson || cause == CauseMismatch || cause == CauseCramped || cause == CauseYielding ||
-		cause == CauseShutInZone
+		cause == CauseShutInZone || cause == CauseDoor
 }
 
 // MapRulesOut reports whether a cause holds whatever the sensors see.

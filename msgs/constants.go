@@ -49,7 +49,7 @@ var constants = map[reflect.Type][]string{
 		constant("CAUSE_CRAMPED", CauseCramped), constant("CAUSE_YIELDING", CauseYielding),
 		constant("CAUSE_ZONES_UNKNOWN", CauseZonesUnknown), constant("CAUSE_GOAL_IN_ZONE", CauseGoalInZone),
 		constant("CAUSE_ZONES_IN_WAY", CauseZonesInWay), constant("CAUSE_IN_ZONE", CauseInZone),
-		constant("CAUSE_SHUT_IN_ZONE", CauseShutInZone),
+		constant("CAUSE_SHUT_IN_ZONE", CauseShutInZone), constant("CAUSE_DOOR", CauseDoor),
 	},
 }
 

@@ -166,11 +166,13 @@ type Decision struct {
 	Clearance       float64
 	Period          float64 // until it wants the next picture, under the method fdes; or all manoeuvres tried again, under full
 	Limit           string  // what set the speed, in a few words, for display
+	LimitCode       trajectory.Limit
+	Reason          Reason
 
 	// Under the method full:
-	LimitCode trajectory.Limit
 	Manoeuvre trajectory.Manoeuvre // the winner
 	Breadth   trajectory.Breadth   // that the next set should have
+	Prices    []float64            // weighed, of each trajectory of the tick's Directions; +Inf if it was struck out
 }
 
 // Behaviour is one behaviour's part in a Decision.
@@ -180,6 +182,9 @@ type Behaviour struct {
 	Heading  float64
 	Activity float64 // predicted, before the arbiter, in [0, 1]
 	Weight   float64
+
+	// Under the method full: its weighed prices, in seconds, of the winner and of the trajectory that keeps to the route.
+	Chosen, Route float64
 }
 
 // DriverStatus is the state of the base and its guard, published on change and twice a second.
@@ -228,6 +233,8 @@ type MissionStatus struct {
 	Remaining float64
 	Warning   string   // what an active goal is pursued despite or waits for, or why an arrival cannot be vouched for
 	Waiting   bool     // for a way that is shut by something sensed
+	Waited    float64  // for how many seconds it has stood with that way shut
+	Doing     string   // in a few words, unless it is a drive to a goal: "looking for the dock", and then "docked"
 	Cause     uint8    // of the wait, or of giving up for want of a route or of progress
 	Place     geom.Vec // of the cause
 	PoseError float64  // how far out the position may be, at two deviations; negative if nobody says

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"modnav/msgs"
+	"modnav/pkg/ros/explain"
 )
 
 // A sensor with fewer valid readings than this is named. A healthy sonar loses about one echo in twenty.
@@ -22,15 +23,11 @@ func (n *node) diagnoseDriver(d *msgs.DriverStatus) *msgs.DiagnosticArray {
 	for _, clock := range d.ClockOffsets {
 		s.Values = append(s.Values, msgs.KeyValue{Key: "clock offset of " + clock.Source, Value: fmt.Sprintf("%+.2f s", clock.Offset)})
 	}
-	switch {
-	case d.Fault != "":
-		s.Level, s.Message = msgs.DiagnosticError, d.Fault
-	case d.Blocked:
-		s.Level, s.Message = msgs.DiagnosticWarn, "the guard is holding the robot: it could not brake in time for what is near or unseen"
-	case d.Late != "":
-		s.Level, s.Message = msgs.DiagnosticWarn, "slowing, since "+d.Late+" is late"
-	case d.Warning != "":
-		s.Level, s.Message = msgs.DiagnosticWarn, d.Warning
+	if trouble := explain.Driver(d); trouble != "" {
+		s.Level, s.Message = msgs.DiagnosticWarn, trouble
+	}
+	if d.Fault != "" {
+		s.Level = msgs.DiagnosticError
 	}
 	return n.report("driver", s)
 }
@@ -53,27 +50,4 @@ func (n *node) diagnoseSensors(picture *msgs.Surroundings) *msgs.DiagnosticArray
 		s.Level, s.Message = msgs.DiagnosticWarn, "most readings are missing or invalid from "+strings.Join(failing, ", ")
 	}
 	return n.report("sensors", s)
-}
-
-func (n *node) diagnoseMission(m *msgs.MissionStatus) *msgs.DiagnosticArray {
-	s := msgs.DiagnosticStatus{Message: "waiting for a goal"}
-	switch m.State {
-	case msgs.MissionActive:
-		s.Message = fmt.Sprintf("driving, with %.1f m to go", m.Remaining)
-		if m.Waiting {
-			s.Level, s.Message = msgs.DiagnosticWarn, "waiting, since "+m.Warning
-		} else if m.Warning != "" {
-			s.Level, s.Message = msgs.DiagnosticWarn, s.Message+", though "+m.Warning
-		}
-	case msgs.MissionReached:
-		s.Message = "reached the goal"
-		if m.Warning != "" {
-			s.Level, s.Message = msgs.DiagnosticWarn, s.Message+", though "+m.Warning
-		}
-	case msgs.MissionCancelled:
-		s.Message = m.Reason
-	case msgs.MissionGaveUp:
-		s.Level, s.Message = msgs.DiagnosticWarn, "gave up: "+m.Reason
-	}
-	return n.report("mission", s)
 }

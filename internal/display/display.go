@@ -1,6 +1,6 @@
 // Package display repeats what the nodes publish in the standard types that rviz and /diagnostics understand.
 //
-// It subscribes to nothing. It sits on a node's own publishers, acts after the node's message has gone out,
+// Wrap subscribes to nothing. It sits on a node's own publishers, acts after the node's message has gone out,
 // and builds a message only while someone listens for it.
 package display
 
@@ -47,8 +47,6 @@ func (n *node) Advertise(c topics.Channel) bus.Outlet {
 		return mirror(n, o, topics.BehavioursView, forEyes, body{r}.drawBehaviours)
 	case topics.DriverStatus.Channel():
 		return mirror(n, o, topics.Diagnostics, always, n.diagnoseDriver)
-	case topics.MissionStatus.Channel():
-		return mirror(n, o, topics.Diagnostics, forTools, n.diagnoseMission)
 	default:
 		return o
 	}
@@ -71,13 +69,15 @@ func (v *view[M, V]) Heard() bool { return v.Outlet.Heard() || v.out.Heard() }
 
 func (v *view[M, V]) Send(message any) {
 	v.Outlet.Send(message)
-	// The slack keeps a source of the same period from being shown only every other time.
-	if now := v.clock.Steady(); now-v.last >= 0.9*v.interval {
+	if now := v.clock.Steady(); due(now, v.last, v.interval) {
 		if v.last = now; v.out.Heard() {
 			v.out.Publish(v.draw(message.(*M)))
 		}
 	}
 }
+
+// due has slack, which keeps a source of the same period from being shown only every other time.
+func due(now, last, interval float64) bool { return now-last >= 0.9*interval }
 
 func drawPlan(r *msgs.Route) *msgs.Path {
 	path, heading := &msgs.Path{Header: r.Header}, 0.0

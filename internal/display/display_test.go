@@ -24,9 +24,15 @@ func wrapped(b *inproc.Bus) bus.Node {
 	return display.Wrap(b.Node("source"), &settings)
 }
 
+func explained(b *inproc.Bus) {
+	settings := nodes.Defaults(robot.Robot{Footprint: geom.Disc(0.5)})
+	display.Explain(b.Node("mission"), &settings)
+}
+
 // shown publishes one message and returns what appears on a view's topic.
 func shown[M, V any](from topics.Topic[M], message M, on topics.Topic[V]) (view V) {
 	b := inproc.New(1, nil)
+	explained(b)
 	bus.Subscribe(b.Node("viewer"), on, func(v *V) { bus.Copy(&view, v) })
 	if out := bus.Advertise(wrapped(b), from); out.Heard() {
 		out.Publish(&message)
@@ -97,6 +103,14 @@ func TestPlanFollowsTheRoute(t *testing.T) {
 	}
 }
 
+var gaveUp = msgs.MissionStatus{State: msgs.MissionGaveUp, Reason: "shut in", Cause: msgs.CauseDoor, Place: geom.Vec{X: 5}}
+
+func TestTheSentenceAndItsThingAreDrawn(t *testing.T) {
+	if m := shown(topics.MissionStatus, gaveUp, topics.WhyView).Markers; m[0].Text != "gave up: shut in" || m[1].Pose.Position.X != 5 {
+		t.Errorf("got %+v", m)
+	}
+}
+
 func TestDiagnosticsNameTheCause(t *testing.T) {
 	sensors := msgs.Surroundings{Sensors: []msgs.SensorHealth{{Frame: "sonar_0", Valid: 0.9}, {Frame: "sonar_7"}}}
 	for _, c := range []struct {
@@ -107,7 +121,7 @@ func TestDiagnosticsNameTheCause(t *testing.T) {
 		{shown(topics.DriverStatus, msgs.DriverStatus{}, topics.Diagnostics), msgs.DiagnosticOK, "ready to drive"},
 		{shown(topics.DriverStatus, msgs.DriverStatus{Fault: "no base"}, topics.Diagnostics), msgs.DiagnosticError, "no base"},
 		{shown(topics.Surroundings, sensors, topics.Diagnostics), msgs.DiagnosticWarn, "from sonar_7"},
-		{shown(topics.MissionStatus, msgs.MissionStatus{State: msgs.MissionGaveUp, Reason: "shut in"}, topics.Diagnostics), msgs.DiagnosticWarn, "shut in"},
+		{shown(topics.MissionStatus, gaveUp, topics.Diagnostics), msgs.DiagnosticWarn, "gave up: shut in"},
 	} {
 		if s := c.got.Status[0]; s.Level != c.level || !strings.HasSuffix(s.Message, c.ending) {
 			t.Errorf("got %+v, want level %d and %q", s, c.level, c.ending)

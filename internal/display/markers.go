@@ -16,6 +16,7 @@ var (
 	orange    = msgs.ColorRGBA{R: 0.9, G: 0.55, A: 1}
 	brown     = msgs.ColorRGBA{R: 0.5, G: 0.3, B: 0.1, A: 1}
 	paleGreen = msgs.ColorRGBA{G: 0.62, B: 0.45, A: 0.4}
+	paleRed   = msgs.ColorRGBA{R: 0.84, G: 0.15, B: 0.16, A: 0.4}
 	sky       = msgs.ColorRGBA{R: 0.34, G: 0.71, B: 0.91, A: 1}
 
 	behaviourColours = []msgs.ColorRGBA{

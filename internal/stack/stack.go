@@ -95,6 +95,7 @@ func Start(name string, n bus.Node, c *Config) error {
 		return driver.Start(n, &c.Settings, echo(n, base))
 
 	case "mission":
+		display.Explain(n, &c.Settings)
 		return mission.Start(n, &c.Settings, c.KeepExplored)
 
 	default:

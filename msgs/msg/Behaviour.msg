@@ -4,3 +4,5 @@ bool present
 float64 heading
 float64 activity
 float64 weight
+float64 chosen
+float64 route

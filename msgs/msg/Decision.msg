@@ -12,5 +12,7 @@ float64 clearance
 float64 period
 string limit
 uint8 limit_code
+modnav/Reason reason
 modnav/Manoeuvre manoeuvre
 uint8 breadth
+float64[] prices

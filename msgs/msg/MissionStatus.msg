@@ -23,6 +23,7 @@ uint8 CAUSE_GOAL_IN_ZONE=15
 uint8 CAUSE_ZONES_IN_WAY=16
 uint8 CAUSE_IN_ZONE=17
 uint8 CAUSE_SHUT_IN_ZONE=18
+uint8 CAUSE_DOOR=19
 std_msgs/Header header
 uint32 goal_id
 uint8 state
@@ -30,6 +31,8 @@ string reason
 float64 remaining
 string warning
 bool waiting
+float64 waited
+string doing
 uint8 cause
 modnav/Vec place
 float64 pose_error

@@ -36,6 +36,7 @@ var All = []Channel{
 	SectorsView.Channel(),
 	ObstaclesView.Channel(),
 	BehavioursView.Channel(),
+	WhyView.Channel(),
 	Surroundings.Channel(),
 	SensedCells.Channel(),
 	Recheck.Channel(),

@@ -63,6 +63,7 @@ var (
 	SectorsView    = Topic[msgs.MarkerArray]{Name: "view/sectors", QoS: newest}
 	ObstaclesView  = Topic[msgs.MarkerArray]{Name: "view/obstacles", QoS: newest}
 	BehavioursView = Topic[msgs.MarkerArray]{Name: "view/behaviours", QoS: newest}
+	WhyView        = Topic[msgs.MarkerArray]{Name: "view/why", QoS: newest}
 )
 
 // Between the nodes.

@@ -98,7 +98,7 @@ func (c *coordinator) answer() {
 		return
 	}
 	d := &c.decision
-	*d = msgs.Decision{Header: c.surroundings.Header, Tick: tick, Pose: c.surroundings.Pose, Behaviours: d.Behaviours[:0]}
+	*d = msgs.Decision{Header: c.surroundings.Header, Tick: tick, Pose: c.surroundings.Pose, Behaviours: d.Behaviours[:0], Prices: d.Prices[:0]}
 	c.method.decide(&c.inputs, d)
 	d.Limit = d.LimitCode.String()
 	c.command = msgs.Command{Header: d.Header, Tick: tick, Velocity: d.Velocity}

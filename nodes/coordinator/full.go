@@ -32,13 +32,15 @@ const (
 // full weighs the behaviours' prices by FDES, and drives the cheapest trajectory that is safe.
 type full struct {
 	settings  *nodes.Settings
-	own       []behavior.Behaviour
-	opinions  []behavior.Opinion // the objective's, the obstacle node's, and those of own
+	all       []behavior.Behaviour
+	opinions  []behavior.Opinion // of all; the first two come from the objective and the obstacle node
 	modulator *modulator
 	scene     behavior.Scene
 	checker   *safety.Checker
 	fenced    []geom.Vec
-	prices    []float64 // weighed, of each trajectory
+	prices    []float64          // weighed, of each trajectory
+	struckBy  safety.Obstruction // the route or, failing that, the cheapest
+	company   safety.Company     // scratch
 
 	last      trajectory.Manoeuvre
 	lastPrice float64
@@ -48,11 +50,11 @@ type full struct {
 }
 
 func newFull(s *nodes.Settings) (*full, error) {
-	f := &full{settings: s, own: ownBehaviours(s), checker: safety.NewChecker(&s.Robot)}
-	all := append([]behavior.Behaviour{routeFollow: behavior.Progress{}, avoidObstacle: behavior.Clearance{}}, f.own...)
-	f.opinions = make([]behavior.Opinion, len(all))
+	f := &full{settings: s, checker: safety.NewChecker(&s.Robot)}
+	f.all = append([]behavior.Behaviour{routeFollow: behavior.Progress{}, avoidObstacle: behavior.Clearance{}}, ownBehaviours(s)...)
+	f.opinions = make([]behavior.Opinion, len(f.all))
 	var err error
-	f.modulator, err = newModulator(s, all)
+	f.modulator, err = newModulator(s, f.all)
 	return f, err
 }
 
@@ -81,6 +83,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	describe(out, f.modulator.automata, f.modulator.proposals, f.modulator.blend)
 	out.Velocity, out.LimitCode, out.Clearance = command, limit, f.checker.Clearance()
 	out.Heading, out.Manoeuvre, out.Period = bearing(set, winner), set.Trajectories[winner].Manoeuvre, f.modulator.period()
+	f.account(in, winner, out)
 	out.Breadth = f.breadth(winner, out)
 	if out.Breadth != trajectory.Narrow {
 		f.widenedAt = s.Header.Stamp.Seconds()
@@ -92,7 +95,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 func (f *full) consult(in *inputs) {
 	f.scene = in.directions.Scene(&f.settings.Robot, &in.surroundings)
 	f.opinions[routeFollow], f.opinions[avoidObstacle] = in.directions.Opinion, in.avoidance.Opinion
-	for i, b := range f.own {
+	for i, b := range f.all[giveWay:] {
 		b.Price(&f.scene, &f.opinions[giveWay+i])
 	}
 }
@@ -121,10 +124,15 @@ func (f *full) weigh(set *trajectory.Set) {
 		}
 	}
 	for i := range set.Trajectories {
-		if m := set.Trajectories[i].Manoeuvre; m.Until != 0 && m == f.last {
-			f.prices[i] *= loyalty
-		}
+		f.prices[i] *= f.discount(&set.Trajectories[i])
 	}
+}
+
+func (f *full) discount(t *trajectory.Trajectory) float64 {
+	if t.Manoeuvre.Until != 0 && t.Manoeuvre == f.last {
+		return loyalty
+	}
+	return 1
 }
 
 // cheapestSafe returns the cheapest trajectory that the robot can begin, with its command as slowed by the limits.
@@ -146,6 +154,9 @@ func (f *full) cheapestSafe(set *trajectory.Set, limits speedLimits) (winner int
 		command = f.settings.Robot.OutsideDeadBand(f.checker.Brakeable(wanted, t.Exact))
 		switch stop := (geom.Velocity{}); {
 		case size(command) < leastShare*size(wanted):
+			if !struck || winner == 0 {
+				f.struckBy = f.checker.Obstruction()
+			}
 			f.prices[winner], struck = math.Inf(1), true
 		case command == stop && struck:
 			return winner, stop, trajectory.Boxed

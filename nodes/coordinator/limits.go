@@ -62,6 +62,8 @@ func (l *speedLimits) apply(command geom.Velocity, limit trajectory.Limit) (geom
 	if travel := motion.Travel(command); travel >= l.zone {
 		command, limit = command.Scale(l.zone/travel), trajectory.Restricted
 	}
-	command.Speed = geom.Clamp(command.Speed, l.slowest, l.fastest)
+	if reachable := geom.Clamp(command.Speed, l.slowest, l.fastest); reachable != command.Speed {
+		command.Speed, limit = reachable, trajectory.Accelerating
+	}
 	return l.robot.Limit(command), limit
 }

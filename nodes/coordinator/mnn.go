@@ -44,6 +44,14 @@ func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	default:
 		out.LimitCode = trajectory.FullSpeed
 	}
+	switch {
+	case a.Contouring:
+		out.Reason = msgs.Reason{Behaviour: out.Winner, Thing: s.nearestSector(&in.surroundings, msgs.SectorCount/2)}
+	case a.Active:
+		out.Reason = msgs.Reason{Behaviour: out.Winner, Thing: s.nearestSector(&in.surroundings, msgs.SectorCount/4)}
+	case out.LimitCode == trajectory.Braking:
+		out.Reason.Thing = s.nearestSector(&in.surroundings, msgs.SectorCount/8)
+	}
 }
 
 // A finish is what neither paper has: waiting for a route, and turning to the goal's heading.

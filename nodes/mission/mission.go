@@ -296,6 +296,12 @@ func (m *mission) publishGoal() {
 
 func (m *mission) publishStatus() {
 	m.status.Header, m.status.GoalID = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), m.goal.ID
-	m.status.PoseError = m.poseError
+	m.status.PoseError, m.status.Waited = m.poseError, 0
+	if m.status.Waiting {
+		m.status.Waited = m.leg.search.shutFor()
+	}
+	if m.task != nil {
+		m.status.Doing = m.doing(m.task)
+	}
 	m.statuses.Publish(&m.status)
 }

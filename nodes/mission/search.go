@@ -61,6 +61,9 @@ func (s *search) note(now float64, r *msgs.Route, position geom.Vec) {
 // waiting reports whether the robot stands for something that may go away.
 func (s *search) waiting() bool { return s.stopped && msgs.MayClear(s.cause) }
 
+// shutFor leaves out any wait before the way was last open.
+func (s *search) shutFor() float64 { return min(s.waited, s.answered-s.since) }
+
 func (s *search) judge(now, distance float64) verdict {
 	if distance < s.nearest-headway {
 		s.nearest, s.looks, s.lateLooks = distance, 0, 0

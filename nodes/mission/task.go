@@ -325,13 +325,14 @@ func (m *mission) end(o outcome) {
 
 func (m *mission) conclude(t *task, o outcome) {
 	m.status.State, m.status.Reason, m.status.Warning = o.state(), o.reason, ""
+	m.status.Doing = ""
 	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place
 	switch {
 	case o.cause == reached && t.expedition != nil:
-		m.status.Remaining, m.status.Warning = 0, t.expedition.notes
-		m.node.Log().Info(strings.TrimSuffix("explored the floor, and came back; "+m.status.Warning, "; "))
+		m.status.Remaining, m.status.Warning, m.status.Doing = 0, t.expedition.notes, "explored the floor, and came back"
+		m.node.Log().Info(strings.TrimSuffix(m.status.Doing+"; "+m.status.Warning, "; "))
 	case o.cause == reached && t.success != "":
-		m.status.Remaining = 0
+		m.status.Remaining, m.status.Doing = 0, t.success
 		m.node.Log().Info(t.success)
 	case o.cause == reached:
 		m.status.Remaining, m.status.Warning = 0, m.caveat()

@@ -123,7 +123,7 @@ func (r *rig) wantNone(when, reason string) {
 func (r *rig) wantShut(when string, place geom.Vec) {
 	r.t.Helper()
 	points := r.route.Points
-	if r.route.Cause != msgs.CauseShut || r.route.Place.Dist(place) > 0.3 || len(points) > 0 && points[len(points)-1].X > place.X {
+	if r.route.Cause != msgs.CauseDoor || r.route.Place.Dist(place) > 0.3 || len(points) > 0 && points[len(points)-1].X > place.X {
 		r.t.Fatalf("%s: want the way shut at %v, got %+v", when, place, r.route)
 	}
 }

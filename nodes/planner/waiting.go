@@ -123,6 +123,8 @@ func (p *node) await(request voronoi.Request, failure error, onMap []geom.Vec) {
 		p.refuse(msgs.CausePerson, place)
 	case w.atOdds():
 		p.refuse(msgs.CauseMismatch, place)
+	case !p.settings.SLAM && w.shutDoor(place):
+		p.refuse(msgs.CauseDoor, place)
 	default:
 		p.refuse(msgs.CauseShut, place)
 	}

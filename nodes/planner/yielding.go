@@ -141,7 +141,7 @@ func (p *node) meeting(position geom.Vec) (other tracking.Mover, met bool) {
 	}
 	// A robot that was already waiting when it came into sight has never been seen to move.
 	other = tracking.Mover{Position: p.route.Place, Radius: reach}
-	return other, p.route.Cause == msgs.CauseShut && p.world.standsFree(other.Position) && inWay(&other)
+	return other, (p.route.Cause == msgs.CauseShut || p.route.Cause == msgs.CauseDoor) && p.world.standsFree(other.Position) && inWay(&other)
 }
 
 // narrows reports whether the walls to the left and the right of a way are anywhere less than a width apart.

@@ -53,8 +53,10 @@ func TestAShutDoorIsNamedAndWaitedFor(t *testing.T) {
 			r.Await(15, "the robot to wait", func() bool { return r.Mission.Waiting })
 			if len(r.Scenario.Robot.Lidars) == 0 && r.Mission.Cause == msgs.CauseCramped { // sonar may hear only part of the door
 				requireWaiting(t, r, msgs.CauseCramped, "too little room")
+			} else if len(r.Scenario.Robot.Lidars) == 0 && r.Mission.Cause == msgs.CauseShut { // or not hear that it is flat
+				requireWaiting(t, r, msgs.CauseShut, "is in the way")
 			} else {
-				requireWaiting(t, r, msgs.CauseShut, "a shut door")
+				requireWaiting(t, r, msgs.CauseDoor, "the door at")
 			}
 			r.Arrive(50, r.Scenario.Goal)
 		})
@@ -63,9 +65,9 @@ func TestAShutDoorIsNamedAndWaitedFor(t *testing.T) {
 
 func TestPatienceRunsOut(t *testing.T) {
 	r := wing(t, "jackal", false, shutDoor(0))
-	r.GiveUp(38, "after waiting for 30 s, no passage is open: a shut door")
+	r.GiveUp(38, "after waiting for 30 s, no passage is open: the door at")
 	require.Greater(t, r.Time(), 30.0)
-	require.Equal(t, msgs.CauseShut, r.Mission.Cause)
+	require.Equal(t, msgs.CauseDoor, r.Mission.Cause)
 
 	r.Config.Patience = 5
 	r.Send(r.Scenario.Goal)
@@ -100,7 +102,7 @@ func TestADetourIsGivenUpWhenTheDoorIsSeenToOpen(t *testing.T) {
 func TestTheRobotGoesToWhereItCanSeeWhatItWaitsFor(t *testing.T) {
 	screen := block(-1.5, 1, -0.1, 1.1)
 	r := wing(t, "jackal", false, shutDoor(15), screen)
-	requireWaiting(t, r, msgs.CauseShut, "a shut door")
+	requireWaiting(t, r, msgs.CauseDoor, "the door at")
 	behind := sim.Goal{Pose: geom.Pose{X: -0.7, Y: 1.8}, Tolerance: 0.2}
 	r.Send(behind)
 	r.Arrive(10, behind)

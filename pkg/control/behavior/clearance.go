@@ -36,11 +36,31 @@ func (c Clearance) Price(s *Scene, o *Opinion) {
 			o.Prices[i] += blockedPrice
 		}
 		for k, sample := range &t.Samples {
-			closeness := max(0, 1-max(0, float64(sample.Room))/c.Room)
+			closeness := c.closeness(sample)
 			o.Prices[i] += c.Graze * s.Set.Fade(k) * closeness * closeness
 			if i == 0 && k < trajectory.Steps/4 {
 				o.Urgency = max(o.Urgency, closeness)
 			}
 		}
 	}
+}
+
+func (c Clearance) closeness(sample trajectory.Sample) float64 {
+	return max(0, 1-max(0, float64(sample.Room))/c.Room)
+}
+
+// Blame names the obstacle at the place where the choice gains most room.
+func (c Clearance) Blame(s *Scene, shunned, chosen *trajectory.Trajectory) Thing {
+	c = cmp.Or(c, usualClearance)
+	worst, most := -1, 0.0
+	for k := range trajectory.Steps {
+		without, with := c.closeness(shunned.Samples[k]), c.closeness(chosen.Samples[k])
+		if gain := s.Set.Fade(k) * (without*without - with*with); gain > most {
+			worst, most = k, gain
+		}
+	}
+	if worst < 0 {
+		return Thing{}
+	}
+	return s.ObstacleNear(s.Set.Start.Position().Add(shunned.Samples[worst].Offset()))
 }

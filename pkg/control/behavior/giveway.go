@@ -2,6 +2,7 @@ package behavior
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
@@ -15,11 +16,13 @@ const negligible, pressing = 0.02, 0.15
 // GiveWay prices the risk of meeting movers.
 type GiveWay struct {
 	threats     [trajectory.Steps][]threat
-	back, front float64 // of the axis of the robot's body
+	back, front float64   // of the axis of the robot's body
+	savings     []float64 // by mover
 }
 
 // A threat is the space about a line that the robot's body should be outside at one sample.
 type threat struct {
+	mover    int // its place in the scene
 	from, to geom.Vec
 	margin   float64
 	// The price of a second grows with the square of the depth, and is price at this one.
@@ -46,6 +49,19 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 	}
 	o.Objects, o.Urgency = o.Prices[0] > negligible, min(1, o.Prices[0]/pressing)
 	o.Observability = freshness(s)
+}
+
+// Blame names the mover whose risk the choice lowers most.
+func (g *GiveWay) Blame(s *Scene, shunned, chosen *trajectory.Trajectory) Thing {
+	g.savings = slices.Grow(g.savings[:0], len(s.Movers))[:len(s.Movers)]
+	clear(g.savings)
+	for k, threats := range &g.threats {
+		for i := range threats {
+			one := threats[i : i+1]
+			g.savings[one[0].mover] += s.Set.Fade(k) * (g.risk(one, shunned.Samples[k]) - g.risk(one, chosen.Samples[k]))
+		}
+	}
+	return ThingOf(s.Movers[slices.Index(g.savings, slices.Max(g.savings))])
 }
 
 // freshness is the certainty of the tracks, by the age of their last sighting. The nearest count most.
@@ -88,14 +104,14 @@ func (g *GiveWay) foresee(s *Scene) (found bool) {
 		g.threats[k] = g.threats[k][:0]
 		ahead := float64(k+1) * s.Set.Step
 		lead := ahead + r.CommandDelay
-		for _, m := range s.Movers {
+		for i, m := range s.Movers {
 			m.Position = m.Position.Sub(s.Set.Start.Position())
 			touch := m.Radius + girth
 			if !m.OffGrid() || m.Position.Len()-touch-length-1 > r.MaxSpeed*ahead+m.Velocity.Len()*(lead+herding) && m.Legs {
 				continue
 			}
 			add := func(t threat) {
-				t.radius = touch + t.margin
+				t.mover, t.radius = i, touch+t.margin
 				if extent := t.radius + length + t.from.Dist(t.to); t.from.Len()-extent < r.MaxSpeed*ahead {
 					t.bound = extent * extent
 					g.threats[k], found = append(g.threats[k], t), true

@@ -1,8 +1,6 @@
 package behavior
 
 import (
-	"math"
-
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 )
@@ -45,6 +43,14 @@ func (KeepOut) Price(s *Scene, o *Opinion) {
 	}
 }
 
+// Blame names the zone by the nearest of its fence.
+func (KeepOut) Blame(s *Scene, _, _ *trajectory.Trajectory) Thing {
+	if point, distance := nearest(s.Zones.Fence, s.Set.Start.Position()); geom.Finite(distance) {
+		return Thing{Name: Zone, Position: point}
+	}
+	return Thing{}
+}
+
 // trespass is the price of the time that a trajectory spends by the fence.
 func trespass(s *Scene, t *trajectory.Trajectory) (price float64) {
 	var measuredAt geom.Vec
@@ -54,13 +60,8 @@ func trespass(s *Scene, t *trajectory.Trajectory) (price float64) {
 			continue
 		}
 		measuredAt = sample.Offset()
-		place, least := s.Set.Start.Position().Add(measuredAt), math.Inf(1)
-		for _, point := range s.Zones.Fence {
-			if offset := point.Sub(place); offset.Dot(offset) < least {
-				least = offset.Dot(offset)
-			}
-		}
-		gap = math.Sqrt(least) - s.Robot.Footprint.Reach()
+		_, distance := nearest(s.Zones.Fence, s.Set.Start.Position().Add(measuredAt))
+		gap = distance - s.Robot.Footprint.Reach()
 		closeness := geom.Clamp(1-gap/fenceBerth, 0, 1)
 		price += fencePrice * s.Set.Fade(k) * closeness * closeness
 	}

@@ -1,5 +1,7 @@
 package behavior
 
+import "modnav/pkg/control/trajectory"
+
 // In seconds.
 const (
 	avertedPrice = 6.0 // for each radian second of facing away
@@ -41,4 +43,9 @@ func (Progress) Price(s *Scene, o *Opinion) {
 			o.Prices[i] += detourPrice + turnPrice*max(0, t.Turned-route.Turned)
 		}
 	}
+}
+
+// Blame names what the route runs into, since only then is another way the quicker.
+func (Progress) Blame(s *Scene, shunned, _ *trajectory.Trajectory) Thing {
+	return s.ObstacleNear(s.Set.Start.Position().Add(shunned.Samples[trajectory.Steps-1].Offset()))
 }

@@ -67,6 +67,7 @@ type Checker struct {
 	clearance     float64
 	roomiest      float64 // the most clearance since the robot was put down
 	marginShare   float64
+	obstruction   Obstruction
 }
 
 type nearPoint struct {
@@ -152,7 +153,8 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 		}
 		state = state.Step(r, command, seconds)
 		left, swept, elapsed = left-seconds, swept+sweep*seconds, elapsed+seconds
-		if c.company.runsInto(&r.Footprint, &state, elapsed) {
+		if met := c.company.runsInto(&r.Footprint, &state, elapsed); met != nil {
+			c.obstruction = Obstruction{Position: met.Position, Mover: true}
 			return false
 		}
 		if left <= 0 {
@@ -163,8 +165,10 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 			continue
 		}
 		wanted := c.marginShare*margin.Still + margin.PerSpeed*max(motion.Travel(state.Velocity), motion.Travel(c.start))
-		spare := min(c.spare(c.solid, state.Pose, wanted), c.spare(c.unseen, state.Pose, -overlap))
+		solid, unseen := c.spare(c.solid, state.Pose, wanted), c.spare(c.unseen, state.Pose, -overlap)
+		spare := min(solid, unseen)
 		if spare < 0 {
+			c.obstruction.Unseen = unseen < 0
 			return false
 		}
 		safeUntil = swept + spare
@@ -197,6 +201,7 @@ func (c *Checker) spare(points []nearPoint, pose geom.Pose, wanted float64) floa
 		}
 		least = min(least, body.Distance(offset.Unrotate(heading))-min(wanted, p.floor))
 		if least < 0 {
+			c.obstruction = Obstruction{Position: p.Vec}
 			break
 		}
 	}

@@ -114,9 +114,9 @@ func slowingFrom(r *robot.Robot, share, speed, distance float64) float64 {
 	return math.Sqrt(lost*lost+speed*speed+2*braking*max(0, distance)) - lost
 }
 
-// runsInto reports whether the robot, some seconds after the start, is driving or swinging a corner into someone. Being
+// runsInto returns whom the robot, some seconds after the start, is driving or swinging a corner into, if anyone. Being
 // walked into is not for the guard to prevent: it only ever slows the robot.
-func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float64) bool {
+func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float64) *tracking.Mover {
 	const moment = 0.01
 	for i := range c.Movers {
 		m := &c.Movers[i]
@@ -128,8 +128,8 @@ func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float6
 		gap := body.Distance(offset)
 		closing := max(s.Linear().Dot(offset)/offset.Len(), (gap-body.Distance(s.Advance(s.Velocity, moment).Local(place)))/moment)
 		if gap < within && closing > nudging {
-			return true
+			return m
 		}
 	}
-	return false
+	return nil
 }

@@ -84,7 +84,7 @@ func (m *Sampler) steer(manoeuvre *Manoeuvre, holding bool, s *motion.State, at 
 	}
 	if m.SpeedLimit > 0 && math.Abs(command.Speed) > m.SpeedLimit {
 		command.Speed = math.Copysign(m.SpeedLimit, command.Speed)
-		return m.robot.Limit(command), Doubt
+		return m.robot.Limit(command), Restricted
 	}
 	return command, limit
 }

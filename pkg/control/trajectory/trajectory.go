@@ -106,6 +106,7 @@ const (
 	People
 	Restricted
 	Teleoperated
+	Accelerating
 )
 
 func (l Limit) String() string {
@@ -124,6 +125,7 @@ func (l Limit) String() string {
 		People:       "people are near, or could step out",
 		Restricted:   "a zone or a speed limit",
 		Teleoperated: "as a person commands",
+		Accelerating: "the base's acceleration",
 	}
 	if int(l) >= len(names) {
 		return ""

@@ -1,0 +1,69 @@
+package explain
+
+import "modnav/msgs"
+
+const (
+	// startUp is for how long data may be missing at first, and be no fault.
+	startUp = 3.0
+	// The guard is named once it has changed this share of the commands between two statuses, of which there were this many.
+	guardedShare, fewestCommands = 0.75, 4
+
+	heldByGuard = " by the guard: it could not brake in time for what is near or unseen"
+)
+
+// A driver is what is known of that node.
+type driver struct {
+	msgs.DriverStatus
+	watchedFrom float64
+	started     bool // it has been free of faults
+	guarding    bool
+	counted     struct{ commands, guarded uint32 }
+}
+
+func (d *driver) hear(m *msgs.DriverStatus, now float64) {
+	if d.Header == (msgs.Header{}) {
+		d.watchedFrom = now
+	}
+	d.started = d.started || m.Fault == "" || m.Commands > 0
+	switch commands := m.Commands - d.counted.commands; {
+	case commands >= fewestCommands:
+		d.guarding = float64(m.Guarded-d.counted.guarded) >= guardedShare*float64(commands)
+		d.counted.commands, d.counted.guarded = m.Commands, m.Guarded
+	case commands == 0:
+		d.guarding = false
+	}
+	d.DriverStatus = *m
+	d.ClockOffsets = nil // they are only lent
+}
+
+func (d *driver) starting(now float64) bool {
+	return d.Fault != "" && !d.Fatal && !d.started && now-d.watchedFrom < startUp
+}
+
+// restraint ends a sentence that begins "slowed", if the driver does not pass the commands on as they are.
+func (d *driver) restraint() string {
+	switch {
+	case d.Late != "":
+		return slowedByLateness(d.Late)
+	case d.guarding:
+		return though(" by the guard", d.Warning)
+	default:
+		return ""
+	}
+}
+
+func slowedByLateness(stream string) string { return ", since " + stream + " is late" }
+
+// Driver says what is amiss with the driver by one status alone, and is empty if nothing is.
+func Driver(s *msgs.DriverStatus) string {
+	switch {
+	case s.Fault != "":
+		return s.Fault
+	case s.Blocked:
+		return "held" + heldByGuard
+	case s.Late != "":
+		return "slowed" + slowedByLateness(s.Late)
+	default:
+		return s.Warning
+	}
+}
