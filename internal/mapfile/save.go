@@ -2,11 +2,13 @@ package mapfile
 
 import (
 	"bufio"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -23,8 +25,8 @@ func ImageOf(path, format string) string {
 // Save writes a trinary map as map savers do: the YAML file at path, and a PGM image of the same name beside it.
 func Save(path string, m *grid.Map) error { return SaveAs(path, "pgm", m) }
 
-// SaveAs is Save with an image in the format pgm or png. Neither file is ever seen half written, and the YAML file
-// comes last.
+// SaveAs is Save with an image in the format pgm or png. Whenever it is cut short, the YAML file and the image
+// that it names are the old map or the new one.
 func SaveAs(path, format string, m *grid.Map) error {
 	encode := map[string]func(io.Writer, *grid.Map) error{"pgm": encodePGM, "png": encodePNG}[format]
 	if encode == nil {
@@ -34,6 +36,22 @@ func SaveAs(path, format string, m *grid.Map) error {
 	if strings.EqualFold(imagePath, path) {
 		return errors.New(path + " is the name of a map's image; give that of its YAML file")
 	}
+	if !outfile.Taken(path) || !outfile.Taken(imagePath) {
+		return savePair(path, imagePath, encode, m)
+	}
+	// Two files cannot be replaced at once, so the YAML file names a copy of the new image while the old one is replaced.
+	interim := ImageOf(path, rand.Text()[:8]+"."+format)
+	if err := savePair(path, interim, encode, m); err != nil {
+		_ = os.Remove(interim) // it may never have been made
+		return err
+	}
+	if err := savePair(path, imagePath, encode, m); err != nil {
+		return err
+	}
+	return os.Remove(interim)
+}
+
+func savePair(path, imagePath string, encode func(io.Writer, *grid.Map) error, m *grid.Map) error {
 	if err := outfile.Write(imagePath, func(w io.Writer) error { return encode(w, m) }); err != nil {
 		return err
 	}

@@ -20,7 +20,8 @@ func Write(path string, write func(io.Writer) error) error {
 }
 
 func replace(path string, write func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	old, err := os.Stat(path)
+	if err == nil && !old.Mode().IsRegular() {
 		device, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
@@ -37,6 +38,9 @@ func replace(path string, write func(io.Writer) error) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
+	if old != nil {
+		_ = draft.Chmod(old.Mode().Perm()) // some file systems have no modes
+	}
 	out := bufio.NewWriter(draft)
 	if err := cmp.Or(write(out), out.Flush(), draft.Sync(), draft.Close()); err != nil {
 		return err

@@ -1,0 +1,2 @@
+// Package saving kills a process while it saves a file.
+package saving
