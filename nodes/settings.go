@@ -51,6 +51,8 @@ type Settings struct {
 	SLAM bool
 	// Mapping says that our own mapper runs, and that MapFrame is its frame.
 	Mapping bool `json:",omitempty"`
+	// NoLocalizer says that on ROS 2 our localizer is not there to answer those who wait for AMCL.
+	NoLocalizer bool `json:"-"`
 	// ExploreRadius, unless it is 0, has the robot map the floor within that distance of its start, and come back.
 	ExploreRadius float64 `json:",omitempty"`
 

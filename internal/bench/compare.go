@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"modnav/internal/runner"
+	"modnav/pkg/geom"
 )
 
 // Comparison sets two results of the same runs side by side. Its intervals are paired, at 95%.
@@ -85,7 +86,7 @@ func Compare(before, after []*runner.Result) (*Comparison, error) {
 	}
 	return &Comparison{
 		Runs: len(before), Mended: failed.onlyBefore, Broken: failed.onlyAfter, Failures: failed.change(), Contacts: collided.change(),
-		MeanTime: times.change(mean), MedianWobble: wobbles.change(median),
+		MeanTime: times.change(mean), MedianWobble: wobbles.change(geom.Median),
 	}, nil
 }
 
@@ -153,12 +154,6 @@ func (p pairs) change(statistic func([]float64) float64) *Change {
 }
 
 func mean(values []float64) float64 { return stat.Mean(values, nil) }
-
-// median sorts its argument.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
 
 func (c *Comparison) String() string {
 	var text strings.Builder

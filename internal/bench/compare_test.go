@@ -1,12 +1,16 @@
 package bench
 
 import (
+	"encoding/json"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"modnav/internal/runner"
+	"modnav/internal/testkit"
+	"modnav/pkg/geom"
 )
 
 func reachedIn(time, wobble float64) *runner.Result {
@@ -51,5 +55,21 @@ func TestTheIntervalOfATieUsuallyHoldsZero(t *testing.T) {
 
 func TestAMeasureThatOneSideLacksIsNotCompared(t *testing.T) {
 	require.Nil(t, pairs{{1, 2}}.change(mean))
-	require.Nil(t, pairs{{0, 2}, {0, 2}, {0, 2}, {0, 2}, {0, 2}}.change(median))
+	require.Nil(t, pairs{{0, 2}, {0, 2}, {0, 2}, {0, 2}, {0, 2}}.change(geom.Median))
+}
+
+// Whatever results are accepted can be compared, and printed as JSON.
+func FuzzResults(f *testing.F) {
+	f.Add(`{"results": [` + strings.Repeat(`{"name": "a", "outcome": "reached", "time": 2, "wobble": 1},`, 5) + `{"outcome": "collided"}]}`)
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		results, err := ReadResults(testkit.Write(t, dir, "results.json", text))
+		if err != nil {
+			return
+		}
+		comparison, err := Compare(results, results)
+		require.NoError(t, err)
+		_, err = json.Marshal(comparison)
+		require.NoError(t, err)
+	})
 }

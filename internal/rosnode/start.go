@@ -40,6 +40,7 @@ func (b *binder) startNode(c *stack.Config) error {
 		b.positive(bus.Parameter{Name: "goal_tolerance", Doc: "How near to the goal is near enough, in m.", Live: true}, &c.GoalTolerance)
 	}
 	if name == "mission" {
+		c.NoLocalizer = b.localization != builtIn && !c.ROS1
 		b.actions(&c.Settings)
 		b.checkSiteDocks(c)
 	}

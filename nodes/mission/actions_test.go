@@ -128,7 +128,6 @@ func TestWaypointRequestsThatFail(t *testing.T) {
 	}
 }
 
-// With no localizer of ours, a script names bt_navigator as its localizer, as docs/from-nav2.md says.
 func TestFieldReport22ClientsAreAnsweredWithoutALocalizer(t *testing.T) {
 	r := newRig(t)
 	check := func(want string) {

@@ -111,7 +111,7 @@ func (d *docking) step() {
 func (d *docking) approach() {
 	at := d.standing()
 	if d.sight.looking {
-		d.sight.inMap, d.sight.looking = d.odomInMap().Compose(d.sight.pose), !d.kind.TurnsRound
+		d.sight.inMap, d.sight.looking = d.odomInMap.Compose(d.sight.pose), !d.kind.TurnsRound
 	}
 	if !d.linedUp && !d.onDock() && (math.Abs(at.Y) > widestStart || math.Abs(at.Yaw) > widestStartTurn) {
 		d.linedUp = true

@@ -47,6 +47,9 @@ func (r *reckoning) spread() float64 {
 
 // onPose takes the word of whichever localiser or mapper speaks on amcl_pose.
 func (m *mission) onPose(p *msgs.PoseWithCovarianceStamped) {
+	if m.standIn.poses.Outlet != nil && p.Pose.Covariance == m.standIn.said.Pose.Covariance {
+		return // our own, which says nothing of the error
+	}
 	c := &p.Pose.Covariance
 	if spread := (matching.Matrix{{c[0], c[1]}, {c[6], c[7]}}).Spread(); geom.Finite(spread) {
 		m.poseError, m.localised = deviations*spread, true

@@ -13,7 +13,6 @@ import (
 	"modnav/pkg/geom"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
-	"modnav/pkg/ros/tf"
 )
 
 const (
@@ -43,10 +42,12 @@ type mission struct {
 	status      msgs.MissionStatus
 	leg         leg
 	pose        geom.Pose // in the map frame, when last known
+	odomInMap   geom.Pose // likewise
 	driver      msgs.DriverStatus
 	whereabouts msgs.LocalizerStatus // stays at zero under someone else's localiser
 	detour      *detour              // nil unless the task waits for the robot to be found
 	localised   bool                 // someone has spoken on amcl_pose
+	standIn     standIn
 	poseError   float64
 	course      msgs.Route
 	battery     battery
@@ -141,6 +142,7 @@ func (m *mission) onDriverStatus(s *msgs.DriverStatus) {
 
 func (m *mission) tick() {
 	m.ticks++
+	m.watchForAMCL()
 	if m.task != nil {
 		m.watchTask(m.task)
 	}
@@ -268,16 +270,6 @@ func (m *mission) hindrance() string {
 	default:
 		return ""
 	}
-}
-
-// locate updates the robot's pose, and reports whether it could.
-func (m *mission) locate() bool {
-	inOdom, moving := m.base.At(m.node.Now())
-	odomInMap, placed := m.base.Frames.Pose(m.settings.MapFrame, m.settings.OdomFrame, tf.Latest)
-	if moving && placed {
-		m.pose = odomInMap.Compose(inOdom)
-	}
-	return moving && placed
 }
 
 func (m *mission) goalHeader() msgs.Header {

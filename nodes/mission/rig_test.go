@@ -36,11 +36,14 @@ type rig struct {
 
 var odomInMap = geom.Pose{X: 10, Y: 5, Yaw: math.Pi / 2}
 
-func newRig(t *testing.T) *rig {
+func newRig(t *testing.T, changes ...func(*nodes.Settings)) *rig {
 	r := &rig{T: t, bus: inproc.New(1, nil), driver: &msgs.DriverStatus{}, odometry: true}
 	r.frames = []msgs.TransformStamped{{Header: msgs.Header{FrameID: "map"}, ChildFrameID: "odom", Transform: msgs.TransformOf(odomInMap)}}
 	settings := nodes.Defaults(robot.Robot{MaxSpeed: 1})
 	settings.MapFrame, r.settings = "map", &settings
+	for _, change := range changes {
+		change(&settings)
+	}
 	if err := mission.Start(r.bus.Node("mission"), &settings, nil); err != nil {
 		t.Fatal(err)
 	}

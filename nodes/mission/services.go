@@ -2,6 +2,7 @@ package mission
 
 import (
 	"modnav/msgs"
+	"modnav/msgs/topics"
 	"modnav/pkg/ros/bus"
 )
 
@@ -14,6 +15,9 @@ func (m *mission) serveNav2() {
 	m.serveDocking()
 	m.refuseTheRest()
 	bus.Serve(m.node, "bt_navigator/get_state", m.getState)
+	if m.settings.NoLocalizer {
+		bus.Subscribe(m.node, topics.InitialPose, m.answerForAMCL)
+	}
 	if m.settings.Mapping { // our mapper stands in for whichever of these a script waits for
 		bus.Serve(m.node, "amcl/get_state", m.getState)
 		bus.Serve(m.node, "slam_toolbox/get_state", m.getState)

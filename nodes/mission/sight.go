@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
-	"modnav/pkg/ros/tf"
 )
 
 const (
@@ -53,25 +51,16 @@ func median(poses []geom.Pose) geom.Pose {
 			parts[i] = append(parts[i], value)
 		}
 	}
-	middle := func(values []float64) float64 {
-		slices.Sort(values)
-		return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
-	}
-	return geom.Pose{X: middle(parts[0]), Y: middle(parts[1]), Yaw: geom.Wrap(middle(parts[2]))}
+	return geom.Pose{X: geom.Median(parts[0]), Y: geom.Median(parts[1]), Yaw: geom.Wrap(geom.Median(parts[2]))}
 }
 
 func (s *sight) trouble() string {
 	return "the dock is not seen: " + cmp.Or(s.doubt, "nothing arrives on "+topics.DetectedDockPose.Name)
 }
 
-func (m *mission) odomInMap() geom.Pose {
-	pose, _ := m.base.Frames.Pose(m.settings.MapFrame, m.settings.OdomFrame, tf.Latest) // a task begins only once it is known
-	return pose
-}
-
 func (d *docking) lookByMap() {
 	if !d.sight.looking {
-		d.sight.add(d.elapsed(), d.odomInMap().Inverse().Compose(d.sight.inMap), d.kind.Smoothing)
+		d.sight.add(d.elapsed(), d.odomInMap.Inverse().Compose(d.sight.inMap), d.kind.Smoothing)
 	}
 }
 
@@ -94,12 +83,7 @@ func (d *docking) detected(p *msgs.PoseStamped) (geom.Pose, error) {
 	if age := clock - stamp; age > d.kind.DetectionTimeout {
 		return geom.Pose{}, fmt.Errorf("is %.1f s old", age)
 	}
-	var parent geom.Pose
-	frame, _, placed := d.base.Frames.Lookup(s.OdomFrame, p.Header.FrameID, stamp)
-	if !placed { // a base may publish odometry and no tf
-		parent = d.base.PoseAt(stamp - d.base.ClockOffset())
-		frame, _, placed = d.base.Frames.Lookup(s.BaseFrame, p.Header.FrameID, stamp)
-	}
+	parent, frame, placed := d.lookup(s.OdomFrame, p.Header.FrameID, stamp, d.base.PoseAt(stamp-d.base.ClockOffset()))
 	if !placed {
 		return geom.Pose{}, fmt.Errorf("cannot be placed: %s", d.base.Frames.Missing(s.OdomFrame, p.Header.FrameID))
 	}
@@ -108,7 +92,7 @@ func (d *docking) detected(p *msgs.PoseStamped) (geom.Pose, error) {
 		return geom.Pose{}, errors.New("gives no heading; check it, and the dock type's external_detection_rotation")
 	}
 	pose := parent.Compose(marker).Compose(geom.At(d.kind.Offset, 0))
-	off := d.task.places[0].Inverse().Compose(d.odomInMap().Compose(pose))
+	off := d.task.places[0].Inverse().Compose(d.odomInMap.Compose(pose))
 	if off.Position().Len() > farthestDetection || math.Abs(off.Yaw) > widestDetection {
 		return geom.Pose{}, fmt.Errorf("is %.2f m and %.2f rad from where the dock should be", off.Position().Len(), math.Abs(off.Yaw))
 	}

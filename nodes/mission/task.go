@@ -198,30 +198,6 @@ func (m *mission) place(t *task) outcome {
 	return outcome{}
 }
 
-// unlocated says why the robot has no pose.
-func (m *mission) unlocated() string {
-	if trouble := m.base.Trouble(); trouble != "" {
-		return trouble
-	}
-	return "the robot is not localised: " + m.base.Frames.Missing(m.settings.MapFrame, m.settings.BaseFrame)
-}
-
-func (m *mission) frameInMap(h msgs.Header) (geom.Pose, bool) {
-	if h.FrameID == "" {
-		return geom.Pose{}, true
-	}
-	time := h.Stamp.Seconds()
-	if time == 0 {
-		time = tf.Latest
-	}
-	if frame, ok := m.base.Frames.Pose(m.settings.MapFrame, h.FrameID, time); ok {
-		return frame, true
-	}
-	// A base may publish odometry and no tf.
-	onRobot, ok := m.base.Frames.Pose(m.settings.BaseFrame, h.FrameID, time)
-	return m.pose.Compose(onRobot), ok
-}
-
 func (m *mission) startLeg() {
 	t := m.task
 	for t.through && t.index < len(t.poses)-1 && t.places[t.index].Position().Dist(m.pose.Position()) <= m.settings.GoalTolerance {

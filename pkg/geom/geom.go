@@ -4,6 +4,7 @@ package geom
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r2"
 )
@@ -83,6 +84,12 @@ func Clamp(x, low, high float64) float64 {
 		return high
 	}
 	return x
+}
+
+// Median sorts values, of which there must be some, and returns their middle.
+func Median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 // Finite reports whether no value is NaN or infinite.

@@ -146,12 +146,15 @@ def test_an_initial_pose_with_no_map_is_said_to_be_ignored(ros, world):
 
 
 def test_field_report_22_the_commanders_wait_ends_with_slam_whose_map_grows(ros, world):
-    """The docs have such scripts pass localizer='bt_navigator'."""
     maps = ros.node.create_publisher(OccupancyGrid, "map", LATCHED)
     maps.publish(hall(30))  # which ends short of the goal
     locate(ros, x=0.5)
     world.simulate()
     world.start("all", localization="slam")
+    assert ros.call(GetState, "amcl/get_state").current_state.label == "active"
+    located = ros.listen(PoseWithCovarianceStamped, "amcl_pose", LATCHED)
+    publisher = ros.publisher(PoseWithCovarianceStamped, "initialpose")
+    wait_until(lambda: located or publisher.publish(PoseWithCovarianceStamped()), "amcl_pose")
     assert ros.call(GetState, "bt_navigator/get_state").current_state.label == "active"
     world.ready()
     goal = ros.navigate(pose(4.5, 2, frame="map"))

@@ -201,8 +201,8 @@ from peer import pose
 rclpy.init()
 navigator = BasicNavigator()
 navigator.setInitialPose(pose(1, 2, 0, "map"))
-navigator.waitUntilNav2Active(localizer=sys.argv[1])
-there, back = pose(1.5, 3, 0, sys.argv[2]), pose(1, 2, 0, sys.argv[2])
+navigator.waitUntilNav2Active()
+there, back = pose(1.5, 3, 0, sys.argv[1]), pose(1, 2, 0, sys.argv[1])
 for call, argument in [("goToPose", there), ("goThroughPoses", [back, there]), ("followWaypoints", [back])]:
     getattr(navigator, call)(argument)
     while not navigator.isTaskComplete():
@@ -219,7 +219,7 @@ def test_field_report_22_nav2s_own_commander(ros, world, mapped):
     world.simulate(scenario=world.mapped)
     launch(ros, "navigation", robot=world.robot, **({"map": world.map} if mapped else {}))
     path = os.pathsep.join([os.path.dirname(__file__), ros.environment["PYTHONPATH"]])
-    script = ros.run("python3", "-c", COMMANDER, *(["amcl", "map"] if mapped else ["bt_navigator", "odom"]), PYTHONPATH=path)
+    script = ros.run("python3", "-c", COMMANDER, "map" if mapped else "odom", PYTHONPATH=path)
     assert script.status() == 0
     assert script.output().count("TaskResult.SUCCEEDED") == 3
     assert world.distance(START) < 0.3
