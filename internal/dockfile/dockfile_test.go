@@ -40,3 +40,18 @@ func TestMistakesAreNamed(t *testing.T) {
 		require.ErrorContains(t, err, words)
 	}
 }
+
+func FuzzLoad(f *testing.F) {
+	f.Add("docks:\n  a: &a {type: tray, frame: odom, pose: [1, 2.5, -1], id: 12}\n  b: *a\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		docks, err := load(t, text)
+		if err != nil {
+			require.ErrorContains(t, err, "docks.yaml")
+			return
+		}
+		for _, dock := range docks {
+			require.True(t, geom.Finite(dock.Pose.X, dock.Pose.Y, dock.Pose.Yaw))
+			require.Contains(t, []string{"tray", "charger"}, dock.Type)
+		}
+	})
+}

@@ -125,6 +125,10 @@ func TestValidateHoldsAMadeRobotToTheFilesRules(t *testing.T) {
 // Whatever is accepted is written and read back unchanged.
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(everyKey))
+	f.Add([]byte("radius: 0.3\nheight: 1.2\nmax_side_speed: 0.4\n" + limits +
+		"cameras: [{pose: [0.1, 0, 0], z: 1, pitch: 0.4, fov: [1.5, 1], pixels: [32, 24], min_range: 0.2, max_range: 4, rate: 5, noise: 0.01}]\n"))
+	f.Add([]byte("radius: 0.3\nmin_turn_radius: 0.7\n" + limits +
+		"lidars: [{pose: [0, 0, 0], fov: 6, beams: 90, rings: 8, vertical_fov: 0.5, max_range: 9, rate: 7}]\n"))
 	f.Add([]byte("footprint: [[0.3, 0.2], [0.3, -0.2], [-0.1, 0]]\n" + limits))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := Parse("r.yaml", data)

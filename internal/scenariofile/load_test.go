@@ -136,12 +136,20 @@ func TestBadScenariosAreRefusedWithTheCause(t *testing.T) {
 func FuzzScenario(f *testing.F) {
 	f.Add([]byte(task))
 	f.Add([]byte(furnished))
+	f.Add([]byte(task + `yaw_tolerance: 0.1
+people: true
+carried: [{at: 0.1, to: [2, 2, 0]}]
+outages: [{at: 0.3, until: 2, bearing: 1, width: 0.5, loss: 0.5}]
+others: [{start: [-2, 0, 0], goal: [0, 3]}]
+obstacles: {slabs: [{polygon: [[5, 5], [6, 5], [6, 6]], z: [0.1, 0.7]}], drops: [[[-5, 5], [-6, 5], [-6, 6]]]}
+movers: [{radius: 0.25, legs: true, track: [[0, 3, 0], [1, 3, 1]]}]
+`))
 	dir := f.TempDir()
 	r, err := robotfile.BuiltIn("pioneer3")
 	require.NoError(f, err)
 	r.Rangers[0].Noise, r.Rangers[0].Dropout = 0, 0
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if strings.Contains(string(data), "map") {
+		if strings.Contains(string(data), "map") || strings.Contains(string(data), "world") {
 			t.Skip("would open whatever file it names")
 		}
 		s, err := Parse(filepath.Join(dir, "s.yaml"), data, &r)
@@ -153,6 +161,8 @@ func FuzzScenario(f *testing.F) {
 		b.Command(geom.Velocity{Speed: 1, TurnRate: 1})
 		b.AdvanceTo(0.2)
 		require.GreaterOrEqual(t, b.Clearance(1), 0.0)
-		require.Equal(t, b.Range(0, 0), b.Range(0, 0), "with no noise, and never NaN")
+		if len(s.Outages) == 0 {
+			require.Equal(t, b.Range(0, 0), b.Range(0, 0), "with no noise, and never NaN")
+		}
 	})
 }

@@ -2,6 +2,7 @@ package mnn
 
 import (
 	"bytes"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,6 +44,18 @@ func TestBadWeightsFilesNameTheCause(t *testing.T) {
 
 func FuzzWeightsThatLoadCanDrive(f *testing.F) {
 	f.Add(embedded)
+	// Compact JSON of networks with one unit leaves the search fewer bytes to waste.
+	small := Weights{Version: WeightsVersion, Networks: map[string]*Trained{}}
+	for name, trained := range Embedded().Networks {
+		n := trained.Network
+		n.Hidden = n.Hidden[:1]
+		small.Networks[name] = &Trained{Network: n, Learned: &n}
+	}
+	taught, err := json.Marshal(small)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(taught)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		w, err := decodeWeights(bytes.NewReader(data))
 		if err != nil {
@@ -50,6 +63,9 @@ func FuzzWeightsThatLoadCanDrive(f *testing.F) {
 		}
 		if m := NewNavigator(w, DefaultConstants()).Decide(open(), geom.Pose{}, geom.Vec{X: 1}, false); !geom.Finite(m.Turn) {
 			t.Errorf("got %+v", m)
+		}
+		if w.Prices() && !geom.Finite(w.Pricer().Loss(&View{Closeness: [Sectors]float64{1, 0.5}})) {
+			t.Error("a price is not finite")
 		}
 	})
 }

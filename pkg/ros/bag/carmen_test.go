@@ -102,3 +102,22 @@ func TestADamagedLogGivesWhatItCan(t *testing.T) {
 	_, err := openLog(t, "ODOM 0 0 0 0 0 0 99.9 host 0\n")
 	assert.ErrorContains(t, err, "no scans")
 }
+
+// Whatever a log holds, its scans are in order of time, and each has finite odometry.
+func FuzzLog(f *testing.F) {
+	f.Add(smallLog)
+	f.Add("ROBOTLASER1 0 -1.5 3 1 50 0.1 0 4 1 2 3 4 0 0.1 0 0 0 0 0 0 0 0 0 0 7.5 host 1\n")
+	f.Add("FLASER 2 1 2 0 0 0 0 0 0 2147483646 host 0\nFLASER 2 1 2 0 0 0 1 0 0 3 host 0\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		b, err := openLog(t, "# CARMEN\n"+text)
+		if err != nil {
+			return
+		}
+		scans, odometry := allOf[msgs.LaserScan](t, b), allOf[msgs.Odometry](t, b)
+		require.Len(t, odometry, len(scans))
+		for i, scan := range scans {
+			require.True(t, odometry[i].Twist.Twist.Planar().Finite())
+			require.True(t, i == 0 || scan.Header.Stamp.Seconds() > scans[i-1].Header.Stamp.Seconds())
+		}
+	})
+}

@@ -179,7 +179,9 @@ func FuzzDepth(f *testing.F) {
 			return
 		}
 		image := msgs.Image{Width: cloud.Width, Height: cloud.Height, Step: cloud.RowStep, Encoding: msgs.DepthInMetres, Data: cloud.Data}
-		for _, message := range []any{&cloud, &image} {
+		coarse := image
+		coarse.Encoding, coarse.IsBigendian = msgs.DepthInMillimetres, 1
+		for _, message := range []any{&cloud, &image, &coarse} {
 			r := newRover(at(z))
 			r.info = &msgs.CameraInfo{Width: image.Width, Height: image.Height, P: [12]float64{0: focus, 5: focus}}
 			r.show(message)
