@@ -105,14 +105,15 @@ type Directions struct {
 	Set     trajectory.Set
 	Opinion behavior.Opinion
 
-	Zones zone.Constraints
-	Berth safety.Berth // the goal's
+	Zones    zone.Constraints
+	Berth    safety.Berth // the goal's
+	Odometry geom.Pose    // of that frame, in the map's
 }
 
 // Scene returns what a behaviour is shown at this tick.
 func (d *Directions) Scene(r *robot.Robot, s *Surroundings) behavior.Scene {
 	return behavior.Scene{
-		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived, Zones: d.Zones, RangeOnly: s.RangeOnly(),
+		Robot: r, Set: &d.Set, Points: s.Points, Movers: s.Movers, Arrived: d.Arrived, Zones: d.Zones, Odometry: d.Odometry, RangeOnly: s.RangeOnly(),
 		Validity: (s.Validity[SectorCount-1] + s.Validity[0] + s.Validity[1]) / 3,
 	}
 }

@@ -81,6 +81,8 @@ type Settings struct {
 	Papers Papers
 	// Avoider, if set, takes the place of avoid-obstacle. Only training sets it: it is no parameter.
 	Avoider behavior.Behaviour `json:"-"`
+	// Behaviours are added to those of the method full, in rising priority. Only a Go program can set them.
+	Behaviours []behavior.Behaviour `json:"-"`
 	// Modulation, unless nil, replaces the coordinator's own constants. Only the search for them sets it.
 	Modulation *Modulation `json:"-"`
 	// Unguarded passes every command unchecked, for experiments. Only the simulator's runner sets it: it is no parameter.

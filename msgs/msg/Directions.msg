@@ -14,3 +14,4 @@ modnav/Set set
 modnav/Opinion opinion
 modnav/Constraints zones
 modnav/Berth berth
+modnav/Pose odometry

@@ -14,14 +14,14 @@ import (
 )
 
 // ownBehaviours are those that have no node, in rising priority. A new one is a file in package behavior, and a line here.
-func ownBehaviours(s *nodes.Settings) []behavior.Behaviour {
+func ownBehaviours(s *nodes.Settings, zoned bool) []behavior.Behaviour {
 	own := []behavior.Behaviour{
 		&behavior.GiveWay{},
 	}
-	if s.Zoned {
+	if zoned {
 		own = append(own, behavior.KeepOut{})
 	}
-	return own
+	return append(own, s.Behaviours...)
 }
 
 const (
@@ -32,6 +32,7 @@ const (
 // full weighs the behaviours' prices by FDES, and drives the cheapest trajectory that is safe.
 type full struct {
 	settings  *nodes.Settings
+	zoned     bool
 	all       []behavior.Behaviour
 	opinions  []behavior.Opinion // of all; the first two come from the objective and the obstacle node
 	modulator *modulator
@@ -51,11 +52,16 @@ type full struct {
 
 func newFull(s *nodes.Settings) (*full, error) {
 	f := &full{settings: s, checker: safety.NewChecker(&s.Robot)}
-	f.all = append([]behavior.Behaviour{routeFollow: behavior.Progress{}, avoidObstacle: behavior.Clearance{}}, ownBehaviours(s)...)
+	return f, f.enlist(s.Zoned)
+}
+
+// enlist gives each behaviour an automaton. Keep-out has none until there are zones, or it would sway the confidence.
+func (f *full) enlist(zoned bool) (err error) {
+	f.zoned = zoned
+	f.all = append([]behavior.Behaviour{routeFollow: behavior.Progress{}, avoidObstacle: behavior.Clearance{}}, ownBehaviours(f.settings, zoned)...)
 	f.opinions = make([]behavior.Opinion, len(f.all))
-	var err error
-	f.modulator, err = newModulator(s, f.all)
-	return f, err
+	f.modulator, err = newModulator(f.settings, f.all)
+	return err
 }
 
 func (f *full) reset() {
@@ -93,6 +99,9 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 
 // consult gathers every behaviour's opinion.
 func (f *full) consult(in *inputs) {
+	if zones := &in.directions.Zones; !f.zoned && (len(zones.Fence) > 0 || zones.Leaving) { // they have been drawn since the start
+		_ = f.enlist(true) // the same settings and names have passed before
+	}
 	f.scene = in.directions.Scene(&f.settings.Robot, &in.surroundings)
 	f.opinions[routeFollow], f.opinions[avoidObstacle] = in.directions.Opinion, in.avoidance.Opinion
 	for i, b := range f.all[giveWay:] {

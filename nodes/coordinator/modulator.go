@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"fmt"
 	"math"
 
 	"modnav/nodes"
@@ -35,7 +36,12 @@ type modulator struct {
 
 func newModulator(s *nodes.Settings, behaviours []behavior.Behaviour) (*modulator, error) {
 	var automata []fdes.Behaviour
+	taken := map[string]bool{"": true}
 	for _, b := range behaviours {
+		if taken[b.Name()] {
+			return nil, fmt.Errorf("a behaviour needs a name of its own, which %q is not", b.Name())
+		}
+		taken[b.Name()] = true
 		automata = append(automata, fdes.Behaviour{Name: b.Name(), Inputs: []fdes.Input{fdes.Rising("urgency", 0, 1)}})
 	}
 	mode, constants := fdes.Mode(s.Coordinator), fdes.DefaultConstants()

@@ -79,6 +79,7 @@ func (o *objective) onSurroundings(s *msgs.Surroundings) {
 	d.Active, d.Berth = o.goal.Active && placed && located && !o.awaitsCourse(), o.goal.Berth
 	if d.Active {
 		d.Goal = aimAt(odom.Local(o.goal.Pose.Position()), s.Pose)
+		d.Odometry = onMap
 		o.restrict(s, onMap, &d.Zones)
 		o.method.direct(s, odom, d)
 	}

@@ -19,6 +19,8 @@ type Scene struct {
 	Movers  []tracking.Mover
 	Zones   zone.Constraints
 	Arrived bool
+	// Odometry is the pose of that frame on the map.
+	Odometry geom.Pose
 	// Held is for how many seconds the robot has made no headway.
 	Held float64
 	// PoseError is how far out the position may be, in metres, or 0 if nobody says.
