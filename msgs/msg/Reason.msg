@@ -2,6 +2,7 @@
 string behaviour
 bool struck
 modnav/Thing thing
+bool among_others
 float64 aside
 float64 lag
 uint8 crossing

@@ -3,3 +3,4 @@ string name
 modnav/Vec position
 modnav/Vec velocity
 float64 radius
+float64 others

@@ -6,15 +6,20 @@ import (
 
 	"modnav/msgs"
 	"modnav/nodes"
+	"modnav/pkg/control/behavior"
 	"modnav/pkg/control/motion"
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 )
 
 // mnnMethod is the method of Silva and Ribeiro. There is nothing to blend: it carries out the obstacle node's manoeuvre.
-type mnnMethod struct{ finish }
+type mnnMethod struct {
+	finish
+	heading float64        // of the manoeuvre under way
+	avoided behavior.Thing // what was in the way when it began
+}
 
-func (*mnnMethod) reset() {}
+func (s *mnnMethod) reset() { s.avoided = behavior.Thing{} }
 
 func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	a := &in.avoidance
@@ -48,7 +53,10 @@ func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	case a.Contouring:
 		out.Reason = msgs.Reason{Behaviour: out.Winner, Thing: s.nearestSector(&in.surroundings, msgs.SectorCount/2)}
 	case a.Active:
-		out.Reason = msgs.Reason{Behaviour: out.Winner, Thing: s.nearestSector(&in.surroundings, msgs.SectorCount/4)}
+		if a.Heading != s.heading || s.avoided.Name == "" {
+			s.heading, s.avoided = a.Heading, s.nearestSector(&in.surroundings, msgs.SectorCount/4)
+		}
+		out.Reason = msgs.Reason{Behaviour: out.Winner, Thing: s.avoided}
 	case out.LimitCode == trajectory.Braking:
 		out.Reason.Thing = s.nearestSector(&in.surroundings, msgs.SectorCount/8)
 	}

@@ -36,14 +36,17 @@ func (f *full) account(in *inputs, winner int, out *msgs.Decision) {
 	reason.Aside, reason.Lag = departure(set, chosen)
 	departs := math.Hypot(reason.Aside, reason.Lag) >= noticeable
 	braked := out.LimitCode == trajectory.Braking && motion.Travel(out.Velocity) < markedShare*motion.Travel(route.Command)
+	// A shift to one side is not why a robot turns round.
+	marked := chosen.Manoeuvre.Until != 0 || !braked && chosen.Limit != trajectory.Turning
 	switch {
 	case out.LimitCode == trajectory.Boxed || math.IsInf(f.prices[0], 1):
 		reason.Struck, reason.Thing = true, f.name(f.struckBy)
-	case departs && (chosen.Manoeuvre.Until != 0 || !braked) && saving > 0 && f.cheapestWithout(decisive) != winner:
+	case departs && marked && saving > 0 && f.cheapestWithout(decisive) != winner:
 		reason.Behaviour = f.all[decisive].Name()
 		if b, can := f.all[decisive].(behavior.Blamer); can {
 			reason.Thing = b.Blame(&f.scene, route, chosen)
 			reason.Crossing = crossing(set, chosen, &reason.Thing)
+			reason.AmongOthers = (1-reason.Thing.Others)*saving < f.prices[0]-f.prices[winner]
 		}
 	case out.LimitCode == trajectory.Braking:
 		reason.Thing = f.name(f.checker.Obstruction())
@@ -86,7 +89,7 @@ func departure(set *trajectory.Set, t *trajectory.Trajectory) (aside, lag float6
 
 // crossing says where a trajectory crosses the way of something that moves.
 func crossing(set *trajectory.Set, t *trajectory.Trajectory, thing *behavior.Thing) uint8 {
-	const walking = 0.2
+	const walking, leastAngle = 0.2, 0.5
 	speed := thing.Velocity.Len()
 	if speed < walking {
 		return msgs.CrossesNot
@@ -99,6 +102,8 @@ func crossing(set *trajectory.Set, t *trajectory.Trajectory, thing *behavior.Thi
 	for k, sample := range &t.Samples {
 		switch at := sample.Offset().Sub(origin).Unrotate(onwards); {
 		case at.Y*start.Y > 0:
+		case math.Abs(math.Sin(float64(sample.Yaw)-onwards.Angle())) < math.Sin(leastAngle):
+			return msgs.CrossesNot
 		case at.X < speed*float64(k+1)*set.Step:
 			return msgs.CrossesBehind
 		default:
@@ -148,7 +153,7 @@ func (f *full) slowedFor(all safety.Company, command geom.Velocity) (thing behav
 	return thing
 }
 
-// leastSure names the behaviour that lowers the confidence most. It is empty if their disagreement does.
+// leastSure names the behaviour that lowers the confidence most. It is empty if that is low only because the automata are unsettled.
 func (f *full) leastSure() string {
 	blend := &f.modulator.blend
 	switch {
@@ -157,13 +162,13 @@ func (f *full) leastSure() string {
 	case blend.Controllability < blend.Observability:
 		return ""
 	}
-	least := 0
+	name, least := "", 0.9
 	for i := range f.opinions {
-		if f.opinions[i].Observability < f.opinions[least].Observability {
-			least = i
+		if sure := f.opinions[i].Observability; sure < least {
+			name, least = f.all[i].Name(), sure
 		}
 	}
-	return f.all[least].Name()
+	return name
 }
 
 // nearestSector names the obstacle that the papers' methods see as the nearest, among the sectors up to some either side of ahead.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/tracking"
@@ -61,7 +63,12 @@ func (g *GiveWay) Blame(s *Scene, shunned, chosen *trajectory.Trajectory) Thing 
 			g.savings[one[0].mover] += s.Set.Fade(k) * (g.risk(one, shunned.Samples[k]) - g.risk(one, chosen.Samples[k]))
 		}
 	}
-	return ThingOf(s.Movers[slices.Index(g.savings, slices.Max(g.savings))])
+	most := floats.MaxIdx(g.savings)
+	thing := ThingOf(s.Movers[most])
+	if all := floats.Sum(g.savings); all > g.savings[most] {
+		thing.Others = 1 - g.savings[most]/all
+	}
+	return thing
 }
 
 // freshness is the certainty of the tracks, by the age of their last sighting. The nearest count most.

@@ -13,12 +13,13 @@ type Thing struct {
 	Name               string   // as it reads in a sentence, such as "a person"
 	Position, Velocity geom.Vec // in the odometry frame
 	Radius             float64
+	Others             float64 // the share of the behaviour's preference that is due to other things
 }
 
 // The names of what modnav itself can tell apart.
 const (
-	Person      = "a person"         // a mover on legs
-	Moving      = "something moving" // any other mover
+	Person      = "a person"        // a mover on legs
+	Moving      = "a moving object" // any other mover
 	Obstacle    = "an obstacle"
 	Zone        = "a keep-out zone"
 	Unseen      = "unseen space"

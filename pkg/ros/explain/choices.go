@@ -12,8 +12,10 @@ import (
 const (
 	// The words are those of most decisions within the last window, and stay for at least dwell, in seconds.
 	window, dwell = 0.5, 0.7
-	// The numbers in them change once in this time.
-	numbersPeriod = 0.25
+	// The numbers in them change once in the first of these times, and their nuance once in the second.
+	numbersPeriod, nuancePeriod = 0.2, 1.0
+	// A robot is said to steer above this turn rate, and is still rolling above this speed.
+	steering, rolling = 0.15, 0.1
 	// remembered decisions fill the window at the fastest tick.
 	remembered = 32
 	// samePlace is how far a thing may be from where it is expected, and be the same thing.
@@ -24,6 +26,7 @@ const (
 type choice struct {
 	gist
 	time  float64
+	place geom.Vec // the robot's
 	thing behavior.Thing
 }
 
@@ -37,6 +40,14 @@ func (c *choice) thingAt(time float64) geom.Vec {
 	return c.thing.Position.Add(c.thing.Velocity.Scale(time - c.time))
 }
 
+// A nuance picks among the words for one gist.
+type nuance struct {
+	turn        act // spinsLeft or spinsRight while the robot is told to turn, and else stands
+	rolling     bool
+	crossing    uint8
+	amongOthers bool
+}
+
 // choices steadies the decisions, which may change at every tick.
 type choices struct {
 	recent [remembered]choice
@@ -45,7 +56,13 @@ type choices struct {
 	shown choice // the latest of the kind that the sentence tells
 	since float64
 	told  msgs.Decision // of that kind, whose numbers the sentence has
-	side  int           // on which its thing is
+	// Where its thing is from the robot, and since when.
+	offset   geom.Vec
+	side     int
+	placedAt float64
+
+	nuance   nuance
+	nuanceAt float64
 }
 
 func (c *choices) forget() { c.count = 0 }
@@ -55,31 +72,48 @@ func (c *choices) any() bool { return c.count > 0 }
 func (c *choices) latest() *choice { return &c.recent[(c.count-1)%remembered] }
 
 func (c *choices) add(g gist, d *msgs.Decision) {
-	next := choice{gist: g, time: d.Header.Stamp.Seconds(), thing: d.Reason.Thing}
+	next := choice{gist: g, time: d.Header.Stamp.Seconds(), place: d.Pose.Position()}
+	if g.thing != "" { // or it made too little difference to be named
+		next.thing = d.Reason.Thing
+	}
 	if c.any() && math.Abs(next.time-c.latest().time) > window+dwell {
 		c.forget()
+	}
+	n := nuance{turn: turnOf(d.Velocity.TurnRate, steering), crossing: d.Reason.Crossing, amongOthers: d.Reason.AmongOthers}
+	if c.any() {
+		n.rolling = next.place.Dist(c.latest().place) > rolling*(next.time-c.latest().time)
 	}
 	c.recent[c.count%remembered] = next
 	c.count++
 	switch {
-	case c.count > 1 && c.shown.same(&next):
+	case c.count == 1: // it has not prevailed, so it need not stay
+		c.show(&next, n, d)
+		c.since = math.Inf(-1)
+	case c.shown.same(&next):
 		if c.shown = next; next.time-c.told.Header.Stamp.Seconds() >= numbersPeriod {
-			c.tell(d)
+			bus.Copy(&c.told, d)
 		}
-	case c.count == 1 || next.time-c.since >= dwell && c.prevails(&next):
-		c.shown, c.since, c.side = next, next.time, noSide
-		c.tell(d)
+		if next.time-c.nuanceAt >= nuancePeriod {
+			c.nuance, c.nuanceAt = n, next.time
+		}
+	case next.time-c.since >= dwell && c.prevails():
+		c.show(&next, n, d)
+	}
+	if next.time-c.placedAt >= numbersPeriod {
+		c.offset, c.placedAt = d.Pose.Local(c.shown.thingAt(next.time)), next.time
+		c.side = sideOf(c.offset.Angle(), c.side)
 	}
 }
 
-func (c *choices) tell(d *msgs.Decision) {
+func (c *choices) show(next *choice, n nuance, d *msgs.Decision) {
+	c.shown, c.since, c.side, c.placedAt = *next, next.time, noSide, math.Inf(-1)
+	c.nuance, c.nuanceAt = n, next.time
 	bus.Copy(&c.told, d)
-	c.side = sideOf(d.Pose.Local(d.Reason.Thing.Position).Angle(), c.side)
 }
 
-// prevails compares causes before acts, so that a cause which the robot answers in several ways is not outvoted.
-func (c *choices) prevails(next *choice) bool {
-	alike := (*choice).sameCause
+// prevails reports whether the latest choice outvotes the one shown. It compares causes before acts, so that a cause which the robot answers in several ways is not outvoted.
+func (c *choices) prevails() bool {
+	next, alike := c.latest(), (*choice).sameCause
 	if next.sameCause(&c.shown) {
 		alike = (*choice).same
 	}
@@ -97,7 +131,7 @@ func (c *choices) prevails(next *choice) bool {
 }
 
 var sides = [...]string{
-	"ahead", "ahead on the left", "on the left", "behind on the left", "behind", "behind on the right", "on the right", "ahead on the right",
+	"ahead", "ahead on the left", "to the left", "behind on the left", "behind", "behind on the right", "to the right", "ahead on the right",
 }
 
 const noSide = -1

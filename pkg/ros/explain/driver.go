@@ -6,7 +6,10 @@ const (
 	// startUp is for how long data may be missing at first, and be no fault.
 	startUp = 3.0
 	// The guard is named once it has changed this share of the commands between two statuses, of which there were this many.
+	// It is named until it leaves that share alone.
 	guardedShare, fewestCommands = 0.75, 4
+	// warningDwell is for how long one warning is quoted, where several sensors take turns to fail.
+	warningDwell = 3.0
 
 	heldByGuard = " by the guard: it could not brake in time for what is near or unseen"
 )
@@ -17,6 +20,8 @@ type driver struct {
 	watchedFrom float64
 	started     bool // it has been free of faults
 	guarding    bool
+	quoted      string // of the warnings
+	quotedAt    float64
 	counted     struct{ commands, guarded uint32 }
 }
 
@@ -27,10 +32,14 @@ func (d *driver) hear(m *msgs.DriverStatus, now float64) {
 	d.started = d.started || m.Fault == "" || m.Commands > 0
 	switch commands := m.Commands - d.counted.commands; {
 	case commands >= fewestCommands:
-		d.guarding = float64(m.Guarded-d.counted.guarded) >= guardedShare*float64(commands)
+		share := float64(m.Guarded-d.counted.guarded) / float64(commands)
+		d.guarding = share >= guardedShare || d.guarding && share > 1-guardedShare
 		d.counted.commands, d.counted.guarded = m.Commands, m.Guarded
 	case commands == 0:
 		d.guarding = false
+	}
+	if m.Warning == "" || d.quoted == "" || now-d.quotedAt >= warningDwell {
+		d.quoted, d.quotedAt = m.Warning, now
 	}
 	d.DriverStatus = *m
 	d.ClockOffsets = nil // they are only lent
@@ -45,8 +54,10 @@ func (d *driver) restraint() string {
 	switch {
 	case d.Late != "":
 		return slowedByLateness(d.Late)
+	case d.guarding && d.quoted != "":
+		return " while " + d.quoted
 	case d.guarding:
-		return though(" by the guard", d.Warning)
+		return " by the guard"
 	default:
 		return ""
 	}

@@ -7,7 +7,7 @@ import (
 // Kind is that of an event.
 type Kind string
 
-// The kinds. The last two come only from Explainer.End.
+// The kinds.
 const (
 	SetOut    Kind = "set-out"
 	Reached   Kind = "reached"
@@ -19,8 +19,6 @@ const (
 	Found     Kind = "found"
 	Faulted   Kind = "fault"
 	Warned    Kind = "warning"
-	Contact   Kind = "contact"
-	Failed    Kind = "failed"
 )
 
 // Event is something that has just begun.
@@ -44,9 +42,7 @@ type journal struct {
 }
 
 func (x *Explainer) tell(kind Kind, e Explanation, bad bool) {
-	if x.subject.OnEvent != nil {
-		x.subject.OnEvent(Event{Kind: kind, Text: shorten(e.Text), Bad: bad, Mark: e.Mark})
-	}
+	x.subject.OnEvent(Event{Kind: kind, Text: shorten(e.Text), Bad: bad, Mark: e.Mark})
 }
 
 // begins notes a condition, and reports whether it has just become true.
@@ -67,9 +63,6 @@ func resumes(until *float64, is bool, now float64) bool {
 
 func (x *Explainer) noteEvents() {
 	j, s, now := &x.journal, x.situation(), x.node.Steady()
-	if s == ended {
-		return
-	}
 	if x.goal.Active && x.goal.ID != j.goalID {
 		j.goalID = x.goal.ID
 		if x.goal.Way == msgs.WayPlanned && !x.localizer.Lost {
@@ -80,7 +73,7 @@ func (x *Explainer) noteEvents() {
 		x.tell(Found, Explanation{Text: "found itself on the map"}, false)
 	}
 	if begins(&j.lost, x.localizer.Lost) {
-		x.tell(Lost, Explanation{Text: "lost: " + x.localizer.Reason}, true)
+		x.tell(Lost, Explanation{Text: x.lostFor()}, true)
 	}
 	if begins(&j.faulted, s == faulted) {
 		x.tell(Faulted, x.Now(), true)

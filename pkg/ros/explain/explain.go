@@ -81,7 +81,7 @@ type Explainer struct {
 	localizer msgs.LocalizerStatus
 	driver    driver
 	choices   choices
-	ending    *Explanation // that the nodes cannot know of
+	closed    bool // what the nodes say as they shut down is no part of the run
 
 	journal    journal
 	candidates candidates
@@ -107,11 +107,15 @@ func Watch(n bus.Node, s Subject) *Explainer {
 	hear(x, topics.Decision, x.onDecision)
 	bus.Subscribe(n, topics.Directions, func(m *msgs.Directions) { x.candidates.offered(m, n.Steady()) })
 	n.OnTimeJump(x.choices.forget)
+	n.OnShutdown(func() { x.closed = true })
 	return x
 }
 
 func hear[M any](x *Explainer, t topics.Topic[M], store func(*M)) {
 	bus.Subscribe(x.node, t, func(m *M) {
+		if x.closed {
+			return
+		}
 		store(m)
 		if x.subject.OnEvent != nil {
 			x.noteEvents()
@@ -122,8 +126,6 @@ func hear[M any](x *Explainer, t topics.Topic[M], store func(*M)) {
 func (x *Explainer) onGoal(m *msgs.Goal) {
 	if !m.Active {
 		x.choices.forget()
-	} else if m.ID != x.goal.ID {
-		x.ending = nil
 	}
 	x.goal = *m
 }
@@ -145,13 +147,6 @@ func shorten(text string) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:maxText], "") + "…"
-}
-
-// End tells of a failure that only an observer knows, such as a contact or a time limit. It is the explanation until the
-// next goal, and an event. The mark may be nil.
-func (x *Explainer) End(kind Kind, text string, mark *Mark) {
-	x.ending = &Explanation{Text: text, Mood: Fault, Mark: mark}
-	x.tell(kind, *x.ending, true)
 }
 
 // inOdometry marks a place of the odometry's frame.

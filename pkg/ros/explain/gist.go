@@ -35,7 +35,7 @@ const (
 type cause struct {
 	behaviour string
 	struck    bool
-	limit     trajectory.Limit // where no thing is named for it
+	limit     string // where no thing is named for it
 	thing     string
 }
 
@@ -59,7 +59,7 @@ func (x *Explainer) gistOf(d *msgs.Decision) (g gist) {
 		}
 	case x.limited(d):
 		if g.thing = r.Thing.Name; g.thing == "" {
-			g.limit = d.LimitCode
+			g.limit = d.Limit
 		}
 		if g.act == drives {
 			g.act = slows
@@ -81,9 +81,16 @@ func actOf(d *msgs.Decision) act {
 		return drives
 	case v.Speed <= -standing:
 		return backs
-	case v.TurnRate >= turning:
+	default:
+		return turnOf(v.TurnRate, turning)
+	}
+}
+
+func turnOf(rate, least float64) act {
+	switch {
+	case rate >= least:
 		return spinsLeft
-	case v.TurnRate <= -turning:
+	case rate <= -least:
 		return spinsRight
 	default:
 		return stands
@@ -118,8 +125,8 @@ func (x *Explainer) limited(d *msgs.Decision) bool {
 		return speed < limitedShare*top
 	case trajectory.Restricted:
 		return x.goal.SpeedLimit == 0 || speed < limitedShare*x.goal.SpeedLimit
-	default:
-		return false
+	default: // a recording of version 1 has only the words
+		return d.Limit != d.LimitCode.String() && speed < limitedShare*top
 	}
 }
 

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
@@ -14,13 +15,11 @@ type situation uint8
 const (
 	noGoal situation = iota
 	starting
-	ended
 	gaveUp
 	reached
 	cancelled
 	lost
 	faulted
-	betweenLegs
 	waiting
 	makingWay
 	held
@@ -31,8 +30,6 @@ const (
 func (x *Explainer) situation() situation {
 	m := &x.mission
 	switch over := !x.goal.Active; {
-	case x.ending != nil:
-		return ended
 	case over && m.State == msgs.MissionGaveUp:
 		return gaveUp
 	case x.localizer.Lost && (over || x.localizer.Searching && x.driver.Fault == "" && x.goal.Way == msgs.WayPlanned):
@@ -46,7 +43,7 @@ func (x *Explainer) situation() situation {
 	case over && m.State == msgs.MissionCancelled:
 		return cancelled
 	case over && m.State == msgs.MissionActive:
-		return betweenLegs
+		return undecided
 	case over:
 		return noGoal
 	case m.Cause == msgs.CauseYielding:
@@ -65,8 +62,6 @@ func (x *Explainer) situation() situation {
 func (x *Explainer) explain(s situation) Explanation {
 	m := &x.mission
 	switch s {
-	case ended:
-		return *x.ending
 	case gaveUp:
 		return Explanation{Text: x.verb("gave up: ", "give up: ") + m.Reason, Mood: Fault, Mark: x.markCause(m.Cause, m.Place)}
 	case lost:
@@ -79,7 +74,7 @@ func (x *Explainer) explain(s situation) Explanation {
 		return Explanation{Text: though(cmp.Or(m.Doing, "reached the goal"), m.Warning), Mood: Idle}
 	case cancelled:
 		return Explanation{Text: m.Reason, Mood: Idle}
-	case betweenLegs:
+	case undecided:
 		return Explanation{Text: cmp.Or(m.Doing, "about to set out"), Mood: Stopped}
 	case makingWay:
 		text := x.verb("making", "make") + " way for someone at " + msgs.PlaceName(m.Place) + ", where two cannot pass"
@@ -89,8 +84,6 @@ func (x *Explainer) explain(s situation) Explanation {
 		return Explanation{Text: text, Mood: Stopped, Mark: x.markCause(m.Cause, m.Place)}
 	case held:
 		return Explanation{Text: x.verb("held", "be held") + heldByGuard, Mood: Guarded}
-	case undecided:
-		return Explanation{Text: "about to set out", Mood: Stopped}
 	case driving:
 		return x.explainDriving()
 	default:
@@ -98,9 +91,13 @@ func (x *Explainer) explain(s situation) Explanation {
 	}
 }
 
+func (x *Explainer) lostFor() string {
+	return "lost: " + strings.TrimPrefix(x.localizer.Reason, "the robot is lost: ")
+}
+
 func (x *Explainer) explainLost() Explanation {
 	if !x.goal.Active {
-		return Explanation{Text: "lost: " + x.localizer.Reason, Mood: Fault}
+		return Explanation{Text: x.lostFor(), Mood: Fault}
 	}
 	lookout := x.goal.Pose.Position()
 	return Explanation{

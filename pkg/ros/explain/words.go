@@ -31,9 +31,6 @@ var (
 	ownBehaviours = []string{routeFollow, avoidObstacle, giveWay, behavior.KeepOut{}.Name()}
 )
 
-// sharp is the share of the greatest turn rate that counts as a turn.
-const sharp = 0.25
-
 // contour is the mode of the method mnn in which the robot goes round an obstacle.
 const contour = "contour"
 
@@ -44,8 +41,11 @@ func (x *Explainer) explainChoice() Explanation {
 	switch {
 	case c.behaviour != "":
 		e.Text, e.Otherwise = x.byBehaviour(), otherwisePriced(e.Prices)
+		if x.choices.nuance.amongOthers {
+			e.Text += ", among others"
+		}
 	case c.struck:
-		e.Text, e.Otherwise = x.byCheck(), "it would follow the route, but could not brake in time there"
+		e.Text, e.Otherwise = x.byCheck(), "it would drive on, but could not then brake in time"
 	case c.cause != cause{}:
 		e.Text, e.Otherwise = x.byLimit(), fmt.Sprintf("it would drive faster than %.2f m/s", motion.Travel(d.Velocity))
 	default:
@@ -66,11 +66,13 @@ func (x *Explainer) explainChoice() Explanation {
 
 // doing names the act. A robot that has turned aside already is only keeping to that side.
 func (x *Explainer) doing() string {
-	a, turn := x.choices.shown.act, x.choices.told.Velocity.TurnRate
+	a, n := x.choices.shown.act, x.choices.nuance
 	switch {
-	case a == leansLeft && turn < turning:
+	case a == stands && n.rolling:
+		return x.verb("stopping", "stop")
+	case a == leansLeft && n.turn != spinsLeft:
 		return x.verb("keeping left", "keep left")
-	case a == leansRight && turn > -turning:
+	case a == leansRight && n.turn != spinsRight:
 		return x.verb("keeping right", "keep right")
 	default:
 		return x.verb(verbs[a][0], verbs[a][1])
@@ -79,9 +81,8 @@ func (x *Explainer) doing() string {
 
 // thing says what and where it is, by the gap between it and the body.
 func (x *Explainer) thing() string {
-	d := &x.choices.told
-	t, side := &d.Reason.Thing, sides[x.choices.side]
-	gap := x.subject.Robot.Footprint.Distance(d.Pose.Local(t.Position)) - t.Radius
+	t, side := &x.choices.shown.thing, sides[x.choices.side]
+	gap := x.subject.Robot.Footprint.Distance(x.choices.offset) - t.Radius
 	if gap < 0.05 {
 		return t.Name + " close " + side
 	}
@@ -89,7 +90,7 @@ func (x *Explainer) thing() string {
 }
 
 func (x *Explainer) byBehaviour() string {
-	c, crossing := &x.choices.shown, x.choices.told.Reason.Crossing
+	c, crossing := &x.choices.shown, x.choices.nuance.crossing
 	switch {
 	case c.thing.Name == "":
 		return x.doing() + " for the behaviour " + c.behaviour
@@ -109,14 +110,10 @@ func (x *Explainer) byBehaviour() string {
 }
 
 func (x *Explainer) byCheck() string {
-	c, room := &x.choices.shown, "there is no room to go on"
-	if c.thing.Name != "" {
-		room = x.thing() + " leaves no room to go on"
+	if x.choices.shown.thing.Name == "" {
+		return x.doing() + ": there is no room to go on"
 	}
-	if c.act == stands {
-		return x.verb("stopped: ", "stop: ") + room
-	}
-	return x.doing() + ": " + room
+	return x.doing() + ": " + x.thing() + " leaves too little room"
 }
 
 func (x *Explainer) byLimit() string {
@@ -126,13 +123,13 @@ func (x *Explainer) byLimit() string {
 		return x.doing() + " for " + x.thing()
 	case c.thing.Name != "":
 		return x.doing() + " with care, for " + x.thing()
-	case c.limit == trajectory.People && c.act == backs:
+	case d.LimitCode == trajectory.People && c.act == backs:
 		return x.doing() + " slowly, since someone could be behind"
-	case c.limit == trajectory.Restricted && c.act == stands:
+	case d.LimitCode == trajectory.Restricted && c.act == stands:
 		return x.doing() + ": " + cmp.Or(x.route.reason, "the zones have not arrived")
-	case c.limit == trajectory.Restricted:
+	case d.LimitCode == trajectory.Restricted:
 		return fmt.Sprintf("%s to a speed limit of %.2g m/s", x.verb("keeping", "keep"), motion.Travel(d.Velocity))
-	case c.limit == trajectory.Doubt:
+	case d.LimitCode == trajectory.Doubt:
 		return x.doing() + ": " + doubt(&d.Reason)
 	default:
 		return x.doing() + ": " + d.Limit
@@ -142,7 +139,7 @@ func (x *Explainer) byLimit() string {
 func doubt(r *msgs.Reason) string {
 	switch r.Unsure {
 	case "":
-		return "its behaviours are in doubt"
+		return "it is unsure which behaviour should lead"
 	case avoidObstacle:
 		return fmt.Sprintf("only %.0f%% of the readings ahead are valid", 100*r.Validity)
 	case routeFollow:
@@ -206,11 +203,9 @@ func (x *Explainer) alongRoute() string {
 		return x.doing() + " along " + way
 	}
 	// A robot that does not obey may be far off its route, and the turn back to it is then the news.
-	switch turn := x.choices.told.Velocity.TurnRate / x.subject.Robot.MaxTurnRate; {
-	case x.subject.OpenLoop && turn > sharp:
-		return "would turn left towards " + way
-	case x.subject.OpenLoop && turn < -sharp:
-		return "would turn right towards " + way
+	switch turn := x.choices.nuance.turn; {
+	case x.subject.OpenLoop && turn != stands:
+		return "would " + verbs[turn][1] + " towards " + way
 	case x.mission.Remaining < 1:
 		return follow + " " + way + ", nearly there"
 	default:
