@@ -111,7 +111,7 @@ func (f *fitter) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([]
 	fit := func(guide *voronoi.Route) *lattice.Misfit {
 		route, misfit := f.refine(goal, guide, within)
 		f.guide, f.route, f.whole = guide.Points, append(f.route[:0], route...), misfit == nil
-		if f.whole || f.worthALook(misfit) {
+		if f.whole || f.worthALook() {
 			return nil
 		}
 		return misfit
@@ -131,10 +131,10 @@ func (f *fitter) approach(guide *voronoi.Route) []robot.Waypoint {
 }
 
 // worthALook reports whether to drive up to a place where the body seems not to fit. Rangers draw things too wide from
-// afar, and a blind rear can back only into what the front has seen.
-func (f *fitter) worthALook(misfit *lattice.Misfit) bool {
+// afar, and what a blind rear would back into is known only as the front last saw it.
+func (f *fitter) worthALook() bool {
 	nearer := f.route[len(f.route)-1].Position().Dist(f.route[0].Position())
-	return (f.world.rangeOnly || misfit.Unseen) && nearer > f.settings.Robot.Footprint.HalfWidth()
+	return (f.world.rangeOnly || f.blindBehind) && nearer > f.settings.Robot.Footprint.HalfWidth()
 }
 
 func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) ([]robot.Waypoint, *lattice.Misfit) {

@@ -1,7 +1,10 @@
 package driving
 
 import (
+	"math"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"modnav/hardware/robots"
 	"modnav/hardware/sim"
@@ -31,5 +34,25 @@ func TestABlindTailIsNotSwungIntoWhatStandsByIt(t *testing.T) {
 		"a post beside the tail": {rectangle(t, 0.9, 0.5, 0.25, lidar(0.1, 4.71, 360)), sim.Circle(geom.Vec{X: -0.45, Y: 0.4}, 0.05)},
 	} {
 		t.Run(name, func(t *testing.T) { rig.Start(t, inARoom(c.body, geom.Pose{}, geom.Vec{Y: -2.5}, c.obstacle)).Reach() })
+	}
+}
+
+func TestABlindRearDoesNotBackIntoAWallThatItHasNotSeen(t *testing.T) {
+	cropped := rectangle(t, 0.4, 0.4, 0.25, lidar(0, 6.27, 360))
+	for name, c := range map[string]struct {
+		body    robots.Spec
+		outages []sim.Outage
+	}{
+		"a body three cells long":        {body: rectangle(t, 0.05, 0.1, 0.06, lidar(0.04, math.Pi, 180))},
+		"a driver that blanks that side": {cropped, []sim.Outage{{Bearing: math.Pi, Width: 2, Loss: 1}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			side, behind := c.body.Footprint.HalfWidth()+0.09, -c.body.Footprint.Extent(geom.Vec{X: -1})-0.35
+			scenario := inARoom(c.body, geom.Pose{}, geom.Vec{X: -3},
+				block(behind, side, 2, side+0.1), block(behind, -side-0.1, 2, -side), block(behind-0.1, -side, behind, side))
+			scenario.Outages = c.outages
+			result := rig.Start(t, scenario).Drive(scenario.Goal, 20)
+			require.Positive(t, result.LeastClearance, result.Verdict())
+		})
 	}
 }

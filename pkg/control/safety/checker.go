@@ -35,8 +35,13 @@ const (
 )
 
 // CreepOverlap is how far the body may be driven into unseen space at a creep. Turning on the spot has no such bound,
-// since it is how the robot comes to see.
-func CreepOverlap(body geom.Footprint) float64 { return min(0.15, 0.8*body.HalfWidth()) }
+// since it is how the robot comes to see. The unseen is known only by points along its edge, so the bound must be a
+// depth that one of them reaches, or a small body would pass over them.
+func CreepOverlap(body geom.Footprint) float64 {
+	const betweenPoints = 0.04
+	halfLength := (body.Extent(geom.Vec{X: 1}) + body.Extent(geom.Vec{X: -1})) / 2
+	return geom.Clamp(min(halfLength, body.HalfWidth())-betweenPoints, UnseenOverlap, 0.15)
+}
 
 // Margin is the gap to keep: Still when creeping, and more with speed, as errors of timing and heading grow.
 type Margin struct{ Still, PerSpeed float64 }

@@ -67,6 +67,7 @@ type mark struct {
 	relief                scan.Layers // at which clouds have shown it
 	firstSighted, sighted float64     // when one first did, and last
 	layers                uint64      // a bit for each height at which a lidar has met it
+	thin                  bool        // the last did so with one ray alone
 	nearest               float64     // of the distances from which one has
 	firstEchoed, echoed   float64     // when one first did, and last
 	drivenAtEcho          float64     // Grid.driven, at the last

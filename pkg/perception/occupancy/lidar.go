@@ -13,6 +13,7 @@ const (
 	seenPast      = 0.1 // how far beyond a distant mark every nearby beam must reach to show it gone
 	markHalfWidth = 0.02
 	layerHeight   = 0.1
+	thinnest      = 0.012 // a chair's leg
 
 	// justSeen is how long after its last echo silence says nothing against a mark. From nearer than the mark has been
 	// seen, it must also last this many times as long as the echoes did: those of a passer-by are brief.
@@ -30,8 +31,9 @@ func layerOf(s *scan.Scan) uint64 {
 func (g *Grid) MarkScan(s *scan.Scan, skip []bool, within float64) {
 	layer := layerOf(s)
 	g.scratch = s.Surface(g.scratch[:0], lidarReach, skip)
-	for _, point := range g.scratch {
+	for i, point := range g.scratch {
 		m := g.occupy(point)
+		m.thin = standsAlone(g.scratch, i)
 		if m.lidar == 0 {
 			m.point, m.firstEchoed = point, s.Time
 		}
@@ -44,6 +46,15 @@ func (g *Grid) MarkScan(s *scan.Scan, skip []bool, within float64) {
 	g.look(s.Fan.Origin, s, within)
 	g.continueWall(s, 0, 1)
 	g.continueWall(s, len(s.Rays)-1, -1)
+}
+
+// standsAlone reports whether a point of a scan is well apart from those before and after it.
+func standsAlone(points []geom.Vec, i int) bool {
+	apart := func(other int) bool {
+		offset := points[other].Sub(points[i])
+		return offset.Dot(offset) > seenPast*seenPast
+	}
+	return (i == 0 || apart(i-1)) && (i == len(points)-1 || apart(i+1))
 }
 
 // Vacate clears the marks in a disc that a mover now fills. They are its own, from before it was known to move, and it
@@ -90,8 +101,8 @@ func (m *mark) weaken(layer uint64) {
 	}
 }
 
-// shownGone reports whether every ray near the mark went past it. An echo from behind proves that. Silence is also
-// what a dark thing gives, or one in the lidar's blind range, so it must last.
+// shownGone reports whether every ray near the mark went past it. An echo from behind proves that, unless the thing
+// fits between two rays. Silence is also what a dark thing gives, or one in the lidar's blind range, so it must last.
 func (m *mark) shownGone(s *scan.Scan) bool {
 	middle, distance := s.Fan.Locate(m.point)
 	if middle < 0 || middle > s.Fan.Last || distance < s.MinRange {
@@ -114,7 +125,8 @@ func (m *mark) shownGone(s *scan.Scan) bool {
 		}
 	}
 	if silences+others == 0 {
-		return true
+		slipsThrough := m.thin && distance*math.Abs(s.Fan.Step) > thinnest
+		return !slipsThrough || s.Time-m.echoed > justSeen
 	}
 	wait := justSeen
 	if distance < m.nearest-Resolution {

@@ -162,6 +162,7 @@ func (g *Grid) markArc(s *scan.Scan) {
 	}
 	spread := s.Cone * r * float64(last-first+1) / float64(max(len(arc), 1))
 	if spread > g.widestArcAt(s.Rays[0].End()) {
+		g.hide(view.apex, arc[:possible])
 		return
 	}
 	for _, point := range arc[:possible] {
@@ -176,5 +177,16 @@ func (g *Grid) markArc(s *scan.Scan) {
 		m.doubtful, m.disputed = false, false
 		m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
 		g.touch(m)
+	}
+}
+
+// hide makes the cells just behind an arc unseen again. An echo that is too wide to mark still says that something is
+// there, whatever was seen of that place before the odometry drifted, so the robot may only creep up to it.
+func (g *Grid) hide(apex geom.Vec, arc []geom.Vec) {
+	for _, point := range arc {
+		c := cellOf(point.Add(point.Sub(apex).Scale(rangeMargin / max(point.Dist(apex), Resolution))))
+		if g.is(seen, c) {
+			g.find(c).sight[seen].flip(c)
+		}
 	}
 }

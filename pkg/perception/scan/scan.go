@@ -81,6 +81,8 @@ type Scan struct {
 	Fan   Fan     // of a lidar's rays
 	Noise float64 // the deviation of a lidar's ranges, as measured
 	Valid float64 // the recent share of rays that were neither faulty nor a lost echo
+	// Cropped is the sector, in bearings from straight behind the robot, that a lidar's driver seems to blank.
+	Cropped [2]float64
 	// Blind says that the sensor measures nothing: a ranger reads NaN, or a lidar has lost all its echoes at once.
 	Blind bool
 	// Relief is nil unless the sensor sees in three dimensions.
@@ -100,7 +102,7 @@ func (s *Scan) Axis() float64 { return s.Bearing + s.Step*float64(len(s.Rays)-1)
 // Faces reports whether the sensor looks within slack of a bearing in the base frame.
 func (s *Scan) Faces(bearing, slack float64) bool {
 	view := s.Cone + math.Abs(s.Step)*float64(len(s.Rays)-1)
-	return len(s.Rays) > 0 && math.Abs(geom.Wrap(bearing-s.Axis())) <= view/2+slack
+	return len(s.Rays) > 0 && math.Abs(geom.Wrap(bearing-s.Axis())) <= view/2+slack && !s.cropped(geom.Wrap(bearing-math.Pi), slack)
 }
 
 // Odometry tells where the robot was.
@@ -116,6 +118,7 @@ type Conditioner struct {
 	padded   []float32
 	level    []float32
 	lone     loneEchoes
+	crop     crop
 	unbroken int // a ranger's echoes since its latest silence
 	echoes   int // of the latest scan with any, those well within the lidar's range
 }

@@ -175,3 +175,18 @@ func BenchmarkASweepOf360Beams(b *testing.B) {
 		c.Add(&reading, odometry)
 	}
 }
+
+func TestASectorBehindThatHasNeverHadAnEchoIsNotTakenForOpen(t *testing.T) {
+	blank := slices.Repeat([]float32{nan}, 40)
+	cropped := with(with(circular(3), 0, blank...), 320, blank...)
+	c := conditioned(cropped, cropped)
+	require.False(t, c.Shows(geom.Vec{X: -1}, 0))
+	require.False(t, c.Faces(math.Pi, 0.1))
+	require.True(t, c.Faces(math.Pi/2, 0.1))
+
+	c = conditioned(circular(3), cropped, cropped)
+	require.True(t, c.Shows(geom.Vec{X: -1}, 0), "it has had echoes there, so that is an opening")
+	require.True(t, c.Faces(math.Pi, 0.1))
+
+	require.True(t, conditioned(circular(nan)).Shows(geom.Vec{X: -1}, 0), "in the open no beam has one")
+}

@@ -32,6 +32,7 @@ func (c *Conditioner) addSweep(r *Reading, odometry Odometry) {
 	c.measureNoise()
 	c.findOwnEchoes()
 	c.findLoneEchoes()
+	c.findCrop()
 	c.inferGaps()
 }
 

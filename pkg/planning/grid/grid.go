@@ -109,19 +109,32 @@ func (m *Map) Opened(margin int) *Map {
 	return open
 }
 
-// Outline appends the corners at which free and solid cells meet, within a radius of a point.
+// Outline appends points along the edges at which free and solid cells meet, within a radius of a point: the corners,
+// and between those of large cells enough more that a body's own corner cannot reach past them.
 func (m *Map) Outline(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
+	const spacing = 0.05
+	pieces := math.Round(m.Resolution / spacing)
 	middleCol, middleRow := m.Cell(centre)
 	cells, axis := int(radius/m.Resolution)+1, geom.Unit(m.Origin.Yaw).Scale(m.Resolution)
+	add := func(col, row float64) {
+		if point := (geom.Vec{X: col, Y: row}).Rotate(axis).Add(m.Origin.Position()); point.Dist(centre) <= radius {
+			points = append(points, point)
+		}
+	}
 	for row := max(0, middleRow-cells); row <= min(m.Height, middleRow+cells); row++ {
 		first := max(0, middleCol-cells)
 		leftBelow, leftAbove := m.At(first-1, row-1).Solid(), m.At(first-1, row).Solid()
 		for col := first; col <= min(m.Width, middleCol+cells); col++ {
 			below, above := m.At(col, row-1).Solid(), m.At(col, row).Solid()
 			if below != above || below != leftBelow || above != leftAbove {
-				corner := geom.Vec{X: float64(col), Y: float64(row)}.Rotate(axis).Add(m.Origin.Position())
-				if corner.Dist(centre) <= radius {
-					points = append(points, corner)
+				add(float64(col), float64(row))
+				for piece := 1.0; piece < pieces; piece++ {
+					if below != above {
+						add(float64(col)+piece/pieces, float64(row))
+					}
+					if above != leftAbove {
+						add(float64(col), float64(row)+piece/pieces)
+					}
 				}
 			}
 			leftBelow, leftAbove = below, above

@@ -12,6 +12,8 @@ const (
 	// ampleGap is the room beyond which more makes no difference.
 	ampleGap = 0.3
 	tileSide = 0.4
+	// edgeError is how much farther than a surface's points those on the edge of the unseen may lie from what they hide.
+	edgeError = 0.015
 )
 
 // A body measures the room about the footprint.
@@ -82,6 +84,26 @@ func (b *body) gap(pose geom.Pose) float64 {
 	return least
 }
 
+// gapIn is the gap at a pose that is reached in a gear. To a blind rear the edge of the unseen may be a wall's, so it
+// counts as one, except in setting off: later the robot can go and look.
+func (b *body) gapIn(pose geom.Pose, gear robot.Gear) float64 {
+	least := b.gap(pose)
+	if gear != robot.Reverse || b.settingOff(pose) {
+		return least
+	}
+	at, heading := pose.Position(), geom.Unit(pose.Yaw)
+	for _, point := range b.unseen {
+		if offset, bound := point.Sub(at), b.shape.Reach()+least+edgeError; offset.Dot(offset) < bound*bound {
+			least = min(least, b.shape.Distance(offset.Unrotate(heading))-edgeError)
+		}
+	}
+	return least
+}
+
+func (b *body) settingOff(pose geom.Pose) bool {
+	return pose.Position().Dist(b.putDown) < 2*b.shape.Reach()
+}
+
 // intoUnseen returns how much deeper a step takes a blind part of the body into unseen space, and whether the guard
 // would refuse it. Going forwards that matters only near the start: the robot will have seen the rest by then.
 func (b *body) intoUnseen(from, to geom.Pose, gear robot.Gear) (deeper float64, barred bool) {
@@ -89,11 +111,7 @@ func (b *body) intoUnseen(from, to geom.Pose, gear robot.Gear) (deeper float64, 
 	if len(b.unseen) == 0 || gear != robot.Reverse && (!b.hemmedIn || at.Dist(b.start) > 2*reach) {
 		return 0, false
 	}
-	// Setting off may need a creep into the unseen. Later the robot can go and look, and the edge may be a wall's.
-	deepest := safety.UnseenOverlap
-	if at.Dist(b.putDown) < 2*reach {
-		deepest = safety.CreepOverlap(b.shape) - 0.02
-	}
+	deepest := safety.CreepOverlap(b.shape) - 0.02
 	heading, was := geom.Unit(to.Yaw), geom.Unit(from.Yaw)
 	for _, point := range b.unseen {
 		offset := point.Sub(at)

@@ -42,11 +42,7 @@ type Request struct {
 }
 
 // Misfit says that the body found no way past a place.
-type Misfit struct {
-	At geom.Vec
-	// Unseen says that there might be one, had the robot seen more of what it would have to back into.
-	Unseen bool
-}
+type Misfit struct{ At geom.Vec }
 
 func (m *Misfit) Error() string {
 	return fmt.Sprintf("the robot's body does not fit past (%.1f, %.1f)", m.At.X, m.At.Y)
@@ -101,7 +97,7 @@ func (p *Planner) Holds(from geom.Pose, route []robot.Waypoint, unseen []geom.Ve
 	p.body.begin(from, unseen)
 	for i := 1; i < len(route); i++ {
 		w := &route[i]
-		if p.body.gap(w.Pose) < min(p.body.margin, w.Clearance-p.robot.Footprint.HalfWidth())-noise {
+		if p.body.gapIn(w.Pose, w.Gear) < min(p.body.margin, w.Clearance-p.robot.Footprint.HalfWidth())-noise {
 			return false
 		}
 		if _, barred := p.body.intoUnseen(route[i-1].Pose, w.Pose, w.Gear); barred {
@@ -187,7 +183,7 @@ func (p *Planner) driveThrough() (done bool, misfit *Misfit) {
 		until, searched = max(until, p.along[trouble])+p.robot.Footprint.Reach()+0.1, true
 		switch p.searchOn(start, until) {
 		case blocked:
-			return false, &Misfit{At: p.narrowest(trouble), Unseen: p.search.barred}
+			return false, &Misfit{At: p.narrowest(trouble)}
 		case arrived:
 			return true, nil
 		case passed:

@@ -121,15 +121,23 @@ func TestABlindRearDoesNotBackIntoTheUnseen(t *testing.T) {
 	deadEnd := walls(-3, 0.34, 1.3, 0.34, 1.3, -0.34, -3, -0.34)
 	_, misfit := refine(t, cart(nil), deadEnd, Request{Goal: geom.Pose{X: -5}, Unseen: walls(-0.3, -0.3, -0.3, 0.3)})
 	require.NotNil(t, misfit)
-	require.True(t, misfit.Unseen)
 }
 
 func TestOnlySettingOffMayCreepIntoTheUnseen(t *testing.T) {
 	b := newBody(cart(nil).Footprint, points{})
 	for _, x := range []float64{0, 5} { // put down, and later
-		from := geom.Pose{X: x}
+		from, to := geom.Pose{X: x}, geom.Pose{X: x - 0.09}
 		b.begin(from, walls(x-0.21, -0.1, x-0.21, 0.1))
-		_, barred := b.intoUnseen(from, geom.Pose{X: x - 0.09}, robot.Reverse)
-		require.Equal(t, x > 0, barred, "at %g m", x)
+		_, barred := b.intoUnseen(from, to, robot.Reverse)
+		require.Equal(t, x > 0, barred || b.gapIn(to, robot.Reverse) < Margin, "at %g m", x)
 	}
+}
+
+func TestABlindRearKeepsItsMarginFromASideThatItHasNotSeen(t *testing.T) {
+	b := newBody(cart(nil).Footprint, points{})
+	b.begin(geom.Pose{}, nil)
+	side, there := b.shape.HalfWidth()+0.02, geom.Pose{X: 5}
+	b.begin(there, walls(4, side, 6, side))
+	require.Less(t, b.gapIn(there, robot.Reverse), Margin)
+	require.Greater(t, b.gapIn(there, robot.Forward), Margin, "going forwards it will see that side")
 }

@@ -68,8 +68,7 @@ type search struct {
 	chain  []int32
 	saved  []robot.Waypoint
 	beside []int
-	barred bool // some step was, by unseen space
-	target int  // the guide's point to get past
+	target int // the guide's point to get past
 }
 
 // searchOn replaces the route after one of its waypoints with one that gets a distance along the guide, or to the goal.
@@ -81,7 +80,6 @@ func (p *Planner) searchOn(start int, until float64) outcome {
 	s.target = min(s.target, p.last())
 	clear(s.closed)
 	clear(s.crowds)
-	s.barred = false
 	from := p.route[start]
 	s.states = append(s.states[:0], state{pose: from.Pose, parent: -1, index: int32(p.index[start]), move: -1})
 	s.open = s.open[:0]
@@ -155,10 +153,12 @@ func (p *Planner) admit(id int32) bool {
 	if _, seen := s.closed[key]; seen {
 		return false
 	}
-	here.gap = p.body.gap(here.pose)
-	if id > 0 {
-		deeper, barred := p.body.intoUnseen(s.states[here.parent].pose, here.pose, moves[here.move].gear)
-		s.barred = s.barred || barred
+	if id == 0 {
+		here.gap = p.body.gap(here.pose)
+	} else {
+		gear := moves[here.move].gear
+		here.gap = p.body.gapIn(here.pose, gear)
+		deeper, barred := p.body.intoUnseen(s.states[here.parent].pose, here.pose, gear)
 		if here.gap < p.body.margin || barred {
 			return false
 		}
