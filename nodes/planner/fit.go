@@ -134,7 +134,7 @@ func (f *fitter) approach(guide *voronoi.Route) []robot.Waypoint {
 // afar, and what a blind rear would back into is known only as the front last saw it.
 func (f *fitter) worthALook() bool {
 	nearer := f.route[len(f.route)-1].Position().Dist(f.route[0].Position())
-	return (f.world.rangeOnly || f.blindBehind) && nearer > f.settings.Robot.Footprint.HalfWidth()
+	return (f.world.rangeOnly || f.blindBehind) && nearer > voronoi.Spacing/2
 }
 
 func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) ([]robot.Waypoint, *lattice.Misfit) {

@@ -72,7 +72,8 @@ type search struct {
 }
 
 // searchOn replaces the route after one of its waypoints with one that gets a distance along the guide, or to the goal.
-// It leaves the route as it was if it finds none.
+// If it finds none it leaves the route as it was or, with only rangers, as far on as it got: the tips of their arcs
+// stand in the way only until the robot comes up to them.
 func (p *Planner) searchOn(start int, until float64) outcome {
 	s := &p.search
 	s.saved, s.beside = append(s.saved[:0], p.route[start+1:]...), append(s.beside[:0], p.index[start+1:]...)
@@ -84,7 +85,7 @@ func (p *Planner) searchOn(start int, until float64) outcome {
 	s.states = append(s.states[:0], state{pose: from.Pose, parent: -1, index: int32(p.index[start]), move: -1})
 	s.open = s.open[:0]
 	s.open.Push(0, 0)
-	least := math.Inf(1)
+	least, farthest := math.Inf(1), int32(0)
 	for expansions := 0; len(s.open) > 0 && expansions < mostExpansions; {
 		id := s.open.Pop()
 		if p.putOff(id) || !p.admit(id) {
@@ -97,6 +98,9 @@ func (p *Planner) searchOn(start int, until float64) outcome {
 			p.trace(start, id)
 			return arrived
 		}
+		if here.index > s.states[farthest].index {
+			farthest = id
+		}
 		if left := p.estimate(here); id > 0 && (left < least-stride || expansions%shotPeriod == 0) {
 			least = min(least, left)
 			p.trace(start, id)
@@ -108,6 +112,9 @@ func (p *Planner) searchOn(start int, until float64) outcome {
 	}
 	p.truncate(start + 1)
 	p.route, p.index = append(p.route, s.saved...), append(p.index, s.beside...)
+	if p.body.rangeOnly && int(s.states[farthest].index) > p.index[len(p.index)-1] {
+		p.trace(start, farthest)
+	}
 	return blocked
 }
 
