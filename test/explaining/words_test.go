@@ -12,6 +12,8 @@ import (
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/planning/zone"
+	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/explain"
 	"modnav/test/rig"
 )
@@ -66,6 +68,24 @@ func TestOnlyADoorIsCalledOne(t *testing.T) {
 			require.Equal(t, name == "a door", slices.ContainsFunc(diagnosed, func(s string) bool { return strings.Contains(s, "door") }))
 		})
 	}
+}
+
+func TestAZoneThatComesAfterTheStartHasItsBehaviour(t *testing.T) {
+	s := errand(t, rooms(0.2))
+	r, x, _ := watched(t, s)
+	priced := func() bool {
+		return slices.ContainsFunc(x.Now().Prices, func(p explain.Price) bool { return p.Behaviour == "keep-out" })
+	}
+	r.Send(s.Goal)
+	r.Run(0.5)
+	require.False(t, priced())
+	mask := grid.New(20, 20, 0.05, geom.Pose{X: 2.5, Y: 0.2})
+	for i := range mask.Cells {
+		mask.Cells[i] = grid.Occupied
+	}
+	bus.Advertise(r.Bus.Node("page"), topics.Zones).Publish(msgs.ZonesOf(msgs.HeaderAt(r.Bus.Now(), "map"), zone.Zones{KeepOut: mask}))
+	r.Await(2, "keep-out to have its say", priced)
+	r.Arrive(20, s.Goal)
 }
 
 func TestBeingLostIsSaidAndIsAnEvent(t *testing.T) {

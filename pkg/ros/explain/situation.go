@@ -110,6 +110,8 @@ func (x *Explainer) explainDriving() Explanation {
 	e := x.explainChoice()
 	if cause := x.driver.restraint(); cause != "" {
 		e.Text, e.Mood = e.Text+"; "+x.verb("slowed", "be slowed")+cause, Guarded
+	} else {
+		e.Text = though(e.Text, x.driver.quoted)
 	}
 	if x.mission.Cause == msgs.CauseNone {
 		e.Text = though(e.Text, x.mission.Warning)
