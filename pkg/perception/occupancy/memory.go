@@ -72,7 +72,17 @@ func (g *Grid) forgetOldTiles() {
 			g.drop(&g.tiles[i])
 		default:
 			g.forget(t, g.fresh)
+			t.shrink()
 		}
+	}
+}
+
+// shrink gives back the room of marks that have gone. Drift carries the walls through every tile in turn, so each would
+// otherwise come to have room for the most that any has held.
+func (t *tile) shrink() {
+	const slack = 32
+	if cap(t.marks) > 2*len(t.marks)+slack {
+		t.marks = append([]mark(nil), t.marks...)
 	}
 }
 
