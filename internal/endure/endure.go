@@ -22,7 +22,7 @@ const (
 	tolerance      = 0.4
 	mostKilometres = 10_000
 	checkpoints    = 10
-	// After a contact at fault, or this many misses in a row, the robot is put down elsewhere and its nodes start afresh.
+	// After a contact with a wall, or this many misses in a row, the robot is put down elsewhere and its nodes start afresh.
 	stranded = 3
 	// This many misses in a row end the test, which might otherwise never get any further.
 	hopeless = 4 * stranded
@@ -175,14 +175,17 @@ func (t *test) attend(leg *sim.Scenario, result *runner.Result) {
 		}
 		return
 	}
-	if result.Outcome == runner.Collided && !result.AtFault {
-		return // the walker steps away
+	body := t.session.Body
+	body.Stage(&sim.Scenario{}) // a walker steps away, and a door opens
+	stuck := body.Clearance(1) <= 0
+	if result.Outcome == runner.Collided && !stuck {
+		return
 	}
 	switch t.misses++; {
-	case result.AtFault || t.misses%stranded == 0:
+	case stuck || t.misses%stranded == 0:
 		t.stop()
 	case wasCarried(leg, result) && !t.Mapping:
-		t.session.Tell(t.session.Body.Pose())
+		t.session.Tell(body.Pose())
 	}
 }
 
