@@ -245,7 +245,7 @@ type MissionStatus struct {
 type LocalizerStatus struct {
 	Header Header
 	Lost   bool
-	Reason string // why it is lost, in a sentence
+	Reason string // why it is lost, in a sentence; or, if it is not, why no arrival can be vouched for
 	// Searching says that a lost robot has a pose to move by, and would see more from the lookout.
 	Searching bool
 	Lookout   geom.Vec

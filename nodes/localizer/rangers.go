@@ -3,6 +3,7 @@ package localizer
 import (
 	"math"
 
+	"modnav/msgs"
 	"modnav/pkg/geom"
 	"modnav/pkg/localization/mcl"
 	"modnav/pkg/perception/scan"
@@ -18,6 +19,7 @@ const (
 	posePeriod = 0.2
 
 	astrayReason   = "the robot is lost: its ranges do not fit the map there" + needsPose
+	suspectReason  = "its ranges do not fit the map there" + needsPose
 	unplacedReason = "the robot has no lidar to search the map with, so it needs a first pose" + needsPose
 )
 
@@ -47,15 +49,26 @@ func (l *localizer) onRange(s *sensors.Sensor) {
 		l.filter.AddEcho(s.Base, mcl.Echo{Mount: geom.At(s.Mount, s.Bearing), Cone: s.Cone, Range: s.Rays[0].Range})
 	}
 	l.best, l.covariance = l.filter.Correction(), l.filter.Covariance()
-	switch lost := l.filter.Lost(); {
-	case lost && !l.status.Lost:
-		l.reportLost(astrayReason)
-	case !lost && l.status.Lost:
-		l.node.Log().Info("the robot is no longer lost")
-		l.reportLost("")
-	}
+	l.reportFit()
 	if math.Abs(s.Time-l.pose.Header.Stamp.Seconds()) >= posePeriod {
 		l.publishPose(s.Time, s.Base)
+	}
+}
+
+// reportFit says how the ranges fit the map, when that changes.
+func (l *localizer) reportFit() {
+	status := msgs.LocalizerStatus{Lost: l.filter.Lost(), Relocations: l.status.Relocations}
+	switch {
+	case status.Lost:
+		status.Reason = astrayReason
+	case l.filter.Suspect():
+		status.Reason = suspectReason
+	}
+	if l.status.Lost && !status.Lost {
+		l.node.Log().Info("the robot is no longer lost")
+	}
+	if status.Reason != l.status.Reason {
+		l.report(status)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 const (
 	restartReason = "the mapper has restarted and lost its map, so places in the old one are not where they were"
+	adriftReason  = "it seems to have been carried, and has not since driven far enough through a place that it has mapped"
 	// restartNotice is how long it says so, and thereby refuses goals.
 	restartNotice = 1.0
 )
@@ -27,6 +28,14 @@ func (m *mapper) add(s *scan.Scan) {
 		log.Info("closed a loop")
 	case m.slam.Loops() < loops:
 		log.Warn("took back the latest loop closure, since what came after it contradicts the map")
+	}
+	reason := ""
+	if m.slam.Adrift() {
+		reason = adriftReason
+	}
+	if !m.status.Lost && reason != m.status.Reason {
+		m.status.Reason = reason
+		m.publishStatus()
 	}
 }
 

@@ -249,6 +249,10 @@ func (m *mission) endLeg(o outcome) {
 		t.routine.legEnded(o)
 		return
 	}
+	if doubt := m.whereabouts.Reason; o.cause == reached && doubt != "" && !m.goal.Passing {
+		m.end(outcome{cause: noTransform, reason: "the robot cannot tell whether it is at " + t.name(t.index) + ": " + doubt})
+		return
+	}
 	delete(t.missed, t.index)
 	if o.cause != reached {
 		t.noteMiss(o)

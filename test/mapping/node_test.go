@@ -149,8 +149,12 @@ func TestACarriedRobotSaysThatItsPoseIsInDoubt(t *testing.T) {
 	s := hall(t, "jackal")
 	s.Carried = []sim.Carry{{At: 1.5, To: geom.Pose{X: 6.5, Y: -2, Yaw: 1}}}
 	r := rig.Start(t, s)
+	var believed geom.Pose
+	rig.Watch(r, topics.AMCLPose, func(p *msgs.PoseWithCovarianceStamped) { believed = p.Pose.Pose.Planar() })
 	r.Send(s.Goal)
 	r.Run(2.5)
 	assert.Contains(t, r.Log.String(), "as if the robot had been carried")
 	assert.Greater(t, r.Mission.PoseError, 4.0)
+	r.Send(sim.Goal{Pose: believed, HasYaw: true})
+	r.GiveUp(20, "cannot tell whether it is at the goal")
 }

@@ -25,7 +25,7 @@ const (
 	// A search is judged by the logarithm of its odds against the belief.
 	searchWins, searchLoses = 9.0, -6.0
 	// These are in rounds.
-	longestSearch, searchPause, lostAfter = 10.0, 2.0, 12.0
+	longestSearch, searchPause, suspectAfter, lostAfter = 10.0, 2.0, 1.5, 12.0
 )
 
 // A search is a wide second cloud that competes with the belief: from the start, since a given pose may be

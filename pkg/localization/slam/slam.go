@@ -181,12 +181,18 @@ func (m *Mapper) Loops() int { return m.loops }
 // Tears counts the times that the scans have broken off, as when the robot is carried.
 func (m *Mapper) Tears() int { return m.tears }
 
+// Adrift reports whether the robot is beyond a tear that no closure has mended.
+func (m *Mapper) Adrift() bool { return m.tears > 0 && spansTear(m.doubt) }
+
+// spansTear reports whether a covariance is that of a way across a tear, which leaves the heading unknown.
+func spansTear(covariance matching.Matrix) bool { return covariance.YawSpread() > 1 }
+
 // OpenTears counts those that no closure has mended.
 func (m *Mapper) OpenTears() (count int) {
 	paths := m.graph.Paths(&m.submaps[0].Node, everywhere)
-	adrift := func(n *posegraph.Node) bool { return paths[n.Index()].Covariance.YawSpread() > 1 }
+	adrift := func(n *posegraph.Node) bool { return spansTear(paths[n.Index()].Covariance) }
 	for _, e := range m.graph.Edges() {
-		if e.Covariance.YawSpread() > 1 && (adrift(e.From) || adrift(e.To)) {
+		if spansTear(e.Covariance) && (adrift(e.From) || adrift(e.To)) {
 			count++
 		}
 	}
