@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	shortestTick = 0.02  // scans that come faster than this share a picture
+	shortestTick = 0.03  // a lidar that is faster has scans left out, and several lidars share a picture
 	gridPeriod   = 0.095 // between publications of the changed cells, and between a lidar's clearing passes
 	// backingSight, in reaches of the body, is how far off a robot turns round to back into a place that it has seen.
 	backingSight = 6
@@ -59,6 +59,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 	}
 	f.reset()
 	f.suite = sensors.Listen(n, s.Sources, &s.Robot, f.onReading)
+	f.suite.Interval = shortestTick
 	bus.Subscribe(n, topics.Recheck, f.onRecheck)
 	bus.Subscribe(n, topics.Goal, f.onGoal)
 	f.serveClearing()
@@ -92,7 +93,7 @@ func (f *fusion) onReading(sensor *sensors.Sensor) {
 
 // sight is how far off a reading opens space. The robot moves on before the next, and must not outrun what has been seen.
 func (f *fusion) sight(sensor *sensors.Sensor) float64 {
-	return f.horizon() + f.settings.Robot.MaxSpeed*(f.node.Now()-sensor.Time+sensor.Period())
+	return f.horizon() + f.settings.Robot.MaxSpeed*(f.node.Now()-sensor.Time+max(sensor.Period(), f.period))
 }
 
 func (f *fusion) onRange(sensor *sensors.Sensor) {

@@ -75,6 +75,7 @@ func Start(n bus.Node, settings *nodes.Settings, saving Saving) error {
 	lidars := settings.Sources
 	lidars.RangeTopics, lidars.DepthTopics = nil, nil
 	m.sensors = sensors.Listen(n, lidars, &settings.Robot, m.onScan)
+	m.sensors.Interval = shortestWait
 	bus.Subscribe(n, topics.Odom.Named(settings.OdomTopic), func(*msgs.Odometry) {
 		if !m.placing {
 			m.tick()
@@ -110,7 +111,7 @@ func (m *mapper) onScan(s *sensors.Sensor) {
 func (m *mapper) due(s *sensors.Sensor) bool {
 	last, known := m.matched[s]
 	step, waited := last.odometry.Inverse().Compose(s.Base), s.Time-last.time
-	return !known || waited >= longestWait || waited >= shortestWait && step.Position().Len()+math.Abs(step.Yaw) >= stride
+	return !known || waited >= longestWait || step.Position().Len()+math.Abs(step.Yaw) >= stride
 }
 
 func (m *mapper) tick() {

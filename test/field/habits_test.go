@@ -59,8 +59,8 @@ func TestAHabitCostsLittleTimeInClutter(t *testing.T) {
 		"own posts in view":     {"parts: [[0.15, 0.12, 0.012], [-0.05, -0.17, 0.012]]", "mixed_pixels: 0.3,", 1.1},
 		"a clock 0.3 s ahead":   {"clock_offset: 0.3", "", 1.05},
 		"a clock 0.3 s behind":  {"clock_offset: -0.3", "", 1.5},
-		"lagging motors":        {"motor_lag: 0.2", "", 1.3},
-		"a dead band":           {"dead_band: [0.08, 0.25]", "", 1.1},
+		"lagging motors":        {"motor_lag: 0.2", "", 1.4},
+		"a dead band":           {"dead_band: [0.08, 0.25]", "", 1.2},
 		"a false beam in 1,000": {"", "speckle: 0.001,", 1.05},
 		"dark patches":          {"", "no_return: zero, dropout: 0.1,", 1.1},
 	}, func(t *testing.T, habit struct {

@@ -118,7 +118,7 @@ func TestSonarHearsSomeoneComeHeadOn(t *testing.T) {
 
 func TestTheRobotBacksOutOfALaneForSomeoneWhoWaits(t *testing.T) {
 	lane := []sim.Obstacle{sim.Box(geom.Pose{Y: 1.75}, 4, 2.5), sim.Box(geom.Pose{Y: -1.75}, 4, 2.5)}
-	waiter := person([]float64{0, 3, 20, 28}, at(4, 0), at(1.5, 0), at(1.5, 0), at(-6.5, 0))
+	waiter := person([]float64{0, 3, 18, 26}, at(4, 0), at(1.5, 0), at(1.5, 0), at(-6.5, 0))
 	r := rig.Start(t, room(t, "service", 6, append(lane, waiter)...))
 	r.Send(r.Scenario.Goal)
 	r.Await(20, "the robot to stand aside", func() bool { return math.Abs(r.Body.Pose().Y) > 0.7 })

@@ -35,8 +35,8 @@ func Sweep(body *geom.Footprint, v geom.Velocity) float64 {
 	return Travel(v) + body.Reach()*math.Abs(v.TurnRate)
 }
 
-// TickPeriod is the time between control decisions: short enough for a few centimetres of travel.
-func TickPeriod(r *robot.Robot) float64 { return geom.Clamp(0.04/r.MaxSpeed, 1.0/40, 1.0/15) }
+// TickPeriod is the time between control decisions: that of a few centimetres of travel, at 15 to 20 Hz.
+func TickPeriod(r *robot.Robot) float64 { return geom.Clamp(0.04/r.MaxSpeed, 1.0/20, 1.0/15) }
 
 // Horizon is the distance from the robot's centre within which anything can limit its speed or a manoeuvre.
 func Horizon(r *robot.Robot) float64 {

@@ -31,7 +31,7 @@ func (c *Checker) Guard(command geom.Velocity) geom.Velocity {
 // Brakeable returns the fastest form of a command that leaves the controller room to brake, which may be a stop. An
 // exact command keeps its arc. Any other keeps its turn, which leads away from what is ahead.
 func (c *Checker) Brakeable(command geom.Velocity, exact bool) geom.Velocity {
-	hold := 3 * motion.TickPeriod(c.robot)
+	hold := 2.5 * motion.TickPeriod(c.robot)
 	if exact || !c.robot.Spins() {
 		return c.alongArc(command, hold, controlMargin)
 	}

@@ -68,6 +68,8 @@ type Set struct {
 	*Odometry
 	Frames  *tf.Buffer
 	Sensors []*Sensor // in order of first appearance
+	// Interval is the least time between two scans of one lidar that are conditioned. Those between are only signs of life.
+	Interval float64
 
 	node     bus.Node
 	sources  Sources
@@ -152,7 +154,10 @@ func (s *Set) sensor(topic, frame string) *Sensor {
 	name := [2]string{topic, frame}
 	sensor := s.byName[name]
 	if sensor == nil && len(s.Sensors) < MaxSensors {
-		sensor = &Sensor{Conditioner: scan.NewConditioner(s.body), Topic: topic, Frame: frame, Index: len(s.Sensors), measured: never}
+		sensor = &Sensor{
+			Conditioner: scan.NewConditioner(s.body), Topic: topic, Frame: frame, Index: len(s.Sensors),
+			measured: never, conditioned: never,
+		}
 		s.byName[name], s.Sensors = sensor, append(s.Sensors, sensor)
 	}
 	return sensor
@@ -168,7 +173,10 @@ func (s *Set) accept(sensor *Sensor, stamp float64) {
 	case !mounted:
 	case sensor.frozen(r.Ranges, stamp, s.Odometry):
 		sensor.refusal = "repeats one scan while the robot moves"
-	case sensor.Beat(s.node.Now(), stamp):
+	case !sensor.Beat(s.node.Now(), stamp):
+	case r.Kind == scan.Lidar && !sensor.Blind && math.Abs(stamp-sensor.conditioned) < s.Interval:
+		sensor.measured = s.node.Now()
+	default:
 		toBaseFrame(&r.Geometry, mount)
 		s.condition(sensor)
 	}
@@ -216,6 +224,7 @@ func (s *Set) condition(sensor *Sensor) {
 		r.Time += sweep
 	}
 	sensor.Add(r, s.Odometry)
+	sensor.conditioned = sensor.stamp
 	s.deliver(sensor)
 }
 

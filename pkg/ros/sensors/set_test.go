@@ -186,3 +186,19 @@ func TestAWrongTimingDoesNotShutALidarOutForGood(t *testing.T) {
 		t.Errorf("the scan of %.2f s was not used; the latest is of %.2f s", sent, sensor.Time)
 	}
 }
+
+func TestScansWithinTheIntervalAreOnlySignsOfLife(t *testing.T) {
+	b := newBase(upright)
+	var used []float64
+	b.suite.Interval, b.suite.handle = 0.25, func(s *Sensor) { used = append(used, s.Stamp()) }
+	for range 7 {
+		b.scan(scanOfPost(-180, 1, 90))
+	}
+	sensor := b.suite.Sensors[0]
+	if len(used) != 3 || math.Abs(used[2]-used[0]-0.6) > 1e-3 {
+		t.Errorf("used the scans of %v, want every third", used)
+	}
+	if sensor.Beats() != 7 || math.Abs(sensor.Period()-0.1) > 1e-3 {
+		t.Errorf("heard %d scans %g s apart, want 7 and 0.1", sensor.Beats(), sensor.Period())
+	}
+}
