@@ -21,6 +21,7 @@ type QoS struct {
 	Depth      int  // how many may wait for a slow subscriber
 	BestEffort bool // may be lost; such a subscriber also hears reliable publishers
 	Latched    bool // a late subscriber gets each publisher's last message
+	Sole       bool // only one node publishes it, so that node's process need not listen to others
 }
 
 // Channel is a topic without its static type. Names are relative unless they start with a slash.

@@ -12,7 +12,7 @@ var (
 	every   = QoS{Depth: 20}
 	latched = QoS{Depth: 1, Latched: true}
 	// The next tick comes sooner than a lost one could be sent again, and acknowledging each is costly.
-	tick = QoS{Depth: 1, BestEffort: true}
+	tick = QoS{Depth: 1, BestEffort: true, Sole: true}
 	// A ring of rangers may share one topic, so the queue holds a whole round of them.
 	sensor = QoS{Depth: 64, BestEffort: true}
 )

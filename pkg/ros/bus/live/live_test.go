@@ -263,3 +263,15 @@ func TestAssignChangesAllOrNothing(t *testing.T) {
 		r.want("values", []float64{free, fixed}, []float64{2, 1})
 	})
 }
+
+func TestAProcessDoesNotSubscribeToWhatOnlyItPublishes(t *testing.T) {
+	inBubble(t, nil, func(r rig) {
+		n, commands := r.node(), 0
+		bus.Subscribe(n, topics.Command, func(*msgs.Command) { commands++ })
+		bus.Subscribe(n, topics.Stall, func(*msgs.Stall) {})
+		bus.Advertise(n, topics.Command).Publish(&msgs.Command{})
+		r.mustRun(func() {})
+		r.want("commands", commands, 1)
+		r.want("subscriptions", []int{len(r.receivers[topics.Command.Name]), len(r.receivers[topics.Stall.Name])}, []int{0, 1})
+	})
+}

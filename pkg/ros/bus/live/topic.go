@@ -132,9 +132,9 @@ func (n *Node) tap(c topics.Channel, deferred bool, receive func(*envelope)) {
 }
 
 // subscribe makes the one subscription that feeds all of the process's listeners. A publisher here is no reason to
-// go without, since the topic may have others.
+// go without if the topic may have others.
 func (t *topic) subscribe() {
-	if n := t.subscriber; n != nil {
+	if n := t.subscriber; n != nil && !t.onlyOurs() {
 		var err error
 		receive := n.decoder(t)
 		if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
@@ -146,6 +146,12 @@ func (t *topic) subscribe() {
 			n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
 		}
 	}
+}
+
+func (t *topic) onlyOurs() bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.channel.QoS.Sole && len(t.outlets) > 0
 }
 
 func (n *Node) decoder(t *topic) func([]byte, time.Duration) {
