@@ -18,6 +18,7 @@ const (
 type driver struct {
 	msgs.DriverStatus
 	watchedFrom float64
+	lateFrom    float64
 	started     bool // it has been free of faults
 	guarding    bool
 	quoted      string // of the warnings
@@ -41,6 +42,9 @@ func (d *driver) hear(m *msgs.DriverStatus, now float64) {
 	if m.Warning == "" || d.quoted == "" || now-d.quotedAt >= warningDwell {
 		d.quoted, d.quotedAt = m.Warning, now
 	}
+	if d.Late == "" {
+		d.lateFrom = now
+	}
 	d.DriverStatus = *m
 	d.ClockOffsets = nil // they are only lent
 }
@@ -50,9 +54,9 @@ func (d *driver) starting(now float64) bool {
 }
 
 // restraint ends a sentence that begins "slowed", if the driver does not pass the commands on as they are.
-func (d *driver) restraint() string {
+func (d *driver) restraint(now float64) string {
 	switch {
-	case d.Late != "":
+	case d.Late != "" && now-d.lateFrom >= window:
 		return slowedByLateness(d.Late)
 	case d.guarding && d.quoted != "":
 		return " while " + d.quoted

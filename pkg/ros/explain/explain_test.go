@@ -211,6 +211,8 @@ func TestTheDriverHasItsSay(t *testing.T) {
 		s := newStage()
 		s.decide(1, cruise)
 		say(s, topics.DriverStatus, status)
+		require.NotContains(t, s.Now().Text, "is late", "a moment's lateness would only flicker")
+		s.bus.Run(0.6)
 		require.True(t, strings.HasSuffix(s.Now().Text, want), "%q should end in %q", s.Now().Text, want)
 	}
 }

@@ -108,7 +108,7 @@ func (x *Explainer) explainLost() Explanation {
 
 func (x *Explainer) explainDriving() Explanation {
 	e := x.explainChoice()
-	if cause := x.driver.restraint(); cause != "" {
+	if cause := x.driver.restraint(x.node.Steady()); cause != "" {
 		e.Text, e.Mood = e.Text+"; "+x.verb("slowed", "be slowed")+cause, Guarded
 	} else {
 		e.Text = though(e.Text, x.driver.quoted)

@@ -131,6 +131,8 @@ func (x *Explainer) byLimit() string {
 		return fmt.Sprintf("%s to a speed limit of %.2g m/s", x.verb("keeping", "keep"), motion.Travel(d.Velocity))
 	case d.LimitCode == trajectory.Doubt:
 		return x.doing() + ": " + doubt(&d.Reason)
+	case c.act == stands:
+		return d.Limit
 	default:
 		return x.doing() + ": " + d.Limit
 	}
