@@ -40,6 +40,9 @@ type Node interface {
 	Post(handler func())
 	// OnShutdown calls last when the node is asked to end, while it can still publish.
 	OnShutdown(last func())
+	// Pause stops the node's timers, and it no longer counts as a listener; only what is posted wakes it. To a node that
+	// resumes, time has leapt ahead, and it has the latest of each latched topic.
+	Pause(paused bool)
 
 	// Declare makes a parameter known, and stores the user's value, if there is one, before it returns.
 	Declare(Parameter) error

@@ -73,7 +73,7 @@ func (b *Bus) Run(seconds float64) {
 		} else {
 			b.spent = append(b.spent, heap.Pop(&b.timers).(*timer))
 		}
-		if !next.owner.dead {
+		if !next.owner.dead && (!next.owner.paused || next.period == 0) {
 			next.fire()
 			b.deliver()
 		}

@@ -4,6 +4,7 @@ import (
 	"hash/fnv"
 	"log/slog"
 	"math/rand/v2"
+	"slices"
 
 	"modnav/pkg/ros/bus"
 )
@@ -13,7 +14,8 @@ type node struct {
 	name               string
 	log                *slog.Logger
 	rand               *rand.Rand
-	dead               bool
+	dead, paused       bool
+	latches            []func() // each hands it the latest of a latched topic
 	onJump, onShutdown []func()
 }
 
@@ -38,6 +40,16 @@ func (n *node) Now() float64            { return n.bus.Now() }
 func (n *node) Steady() float64         { return n.bus.elapsed.Seconds() }
 func (n *node) OnTimeJump(reset func()) { n.onJump = append(n.onJump, reset) }
 func (n *node) OnShutdown(last func())  { n.onShutdown = append(n.onShutdown, last) }
+
+func (n *node) Pause(paused bool) {
+	resumes := n.paused && !paused
+	n.paused = paused
+	if resumes {
+		for _, call := range slices.Concat(n.onJump, n.latches) {
+			call()
+		}
+	}
+}
 
 func (n *node) Every(period float64, tick func()) {
 	n.bus.schedule(n, bus.Duration(period), bus.Duration(period), tick)

@@ -62,11 +62,18 @@ func (n *node) Advertise(c topics.Channel) bus.Outlet {
 func (n *node) Listen(c topics.Channel, handle func(any)) {
 	t, l := n.bus.topic(c.Name), listener{owner: n, message: c.Type, handle: handle}
 	t.listeners = append(t.listeners, l)
-	for _, o := range t.outlets {
-		if c.QoS.Latched && o.latched != nil && !o.owner.dead && l.hears(o.channel.Type) {
-			n.bus.enqueue(l, o.latched)
+	if !c.QoS.Latched {
+		return
+	}
+	latch := func() {
+		for _, o := range t.outlets {
+			if o.latched != nil && !o.owner.dead && l.hears(o.channel.Type) {
+				n.bus.enqueue(l, o.latched)
+			}
 		}
 	}
+	n.latches = append(n.latches, latch)
+	latch()
 }
 
 func (n *node) Subscribers(topic string, message reflect.Type) int {
@@ -80,7 +87,9 @@ func (n *node) Subscribers(topic string, message reflect.Type) int {
 }
 
 // As on ROS, two ends that disagree on the type do not meet.
-func (l listener) hears(message reflect.Type) bool { return l.message == message && !l.owner.dead }
+func (l listener) hears(message reflect.Type) bool {
+	return l.message == message && !l.owner.dead && !l.owner.paused
+}
 
 func (o *outlet) Heard() bool {
 	return slices.ContainsFunc(o.topic.listeners, func(l listener) bool { return l.hears(o.channel.Type) })

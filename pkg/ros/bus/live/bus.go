@@ -60,7 +60,7 @@ func (b *Bus) Run(ctx context.Context) error {
 	}
 	b.running = true
 	for _, t := range b.ordered {
-		t.subscribe()
+		t.count(0)
 	}
 	var running sync.WaitGroup
 	failures := make([]error, len(b.executors))

@@ -97,7 +97,7 @@ func (c *simulatedClock) follow(n *Node) {
 	c.followers = append(c.followers, n)
 	c.mutex.Unlock()
 	c.subscribe.Do(func() {
-		n.tap(topics.Clock.Channel(), false, func(p *envelope) { c.set(p.message.(*msgs.Clock).Clock) })
+		n.tap(topics.Clock.Channel(), false, func(p *envelope) { c.set(p.message.(*msgs.Clock).Clock) }).count(1)
 		n.EverySteady(clockReminder.Seconds(), func() {
 			if n.simulated && !c.heard.Load() {
 				n.log.Warn("use_sim_time is true, but nothing has arrived on /clock; on a real robot, set it to false")
@@ -136,10 +136,13 @@ func (n *Node) Now() float64 {
 func (n *Node) Steady() float64 { return n.bus.clock.steady().Seconds() }
 
 func (n *Node) noticeJump() {
-	now, jumps := n.clock.read()
-	if jumps == n.jumps {
-		return
+	if _, jumps := n.clock.read(); jumps != n.jumps {
+		n.leap()
 	}
+}
+
+func (n *Node) leap() {
+	now, jumps := n.clock.read()
 	n.jumps = jumps
 	n.catchUp()
 	for _, t := range n.timers {

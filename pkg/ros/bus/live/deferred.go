@@ -11,15 +11,22 @@ import (
 // The node's timers keep their rate, but may be late in order to share a waking with a message.
 func (n *Node) Deferred(messages ...reflect.Type) { n.deferred = append(n.deferred, messages...) }
 
+// DeferAll is Deferred for every type, for a node that acts only on its timers.
+func (n *Node) DeferAll() { n.defersAll = true }
+
+func (n *Node) defers() bool { return n.defersAll || len(n.deferred) > 0 }
+
 func (e event) deferred() bool { return e.to != nil && e.to.deferred }
 
 // pressing reports whether the listener's messages are worth a waking. Deferred ones are, in time to lose none, unless
 // only the newest counts.
-func (l *listener) pressing() bool { return !l.deferred || l.depth > 1 && l.waiting >= l.depth/2 }
+func (l *listener) pressing() bool {
+	return (!l.deferred || l.depth > 1 && l.waiting >= l.depth/2) && !l.owner.paused.Load()
+}
 
 // catchUp handles the deferred messages that have arrived, and none that arrive meanwhile.
 func (n *Node) catchUp() {
-	if len(n.deferred) == 0 {
+	if !n.defers() {
 		return
 	}
 	if holder, ok := n.link.(Holder); ok {

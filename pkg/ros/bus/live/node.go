@@ -33,6 +33,9 @@ type Node struct {
 	jumps              uint64       // of the clock, when the node last looked
 	simulatedDue       atomic.Int64 // the simulated time at which the node wants waking
 	deferred           []reflect.Type
+	defersAll          bool
+	listened           []*topic // one for each listener
+	paused             atomic.Bool
 	backlog            []event       // catchUp's scratch space
 	waited             time.Duration // of the deferred message that is being handled
 
@@ -92,6 +95,21 @@ func (n *Node) OnTimeJump(reset func()) { n.onJump = append(n.onJump, reset) }
 // OnShutdown implements bus.Node.
 func (n *Node) OnShutdown(last func()) { n.onShutdown = append(n.onShutdown, last) }
 
+// Pause implements bus.Node. The process unsubscribes from what none of its other nodes hears.
+func (n *Node) Pause(paused bool) {
+	if n.paused.Swap(paused) == paused {
+		return
+	}
+	change := int32(-1)
+	if !paused {
+		change = 1
+		n.leap()
+	}
+	for _, t := range n.listened {
+		t.count(change)
+	}
+}
+
 // AfterWork calls done as soon as the present handler has returned.
 func (n *Node) AfterWork(_ float64, done func()) { n.Post(done) }
 
@@ -106,6 +124,9 @@ func (n *Node) Post(handler func()) {
 // deliver queues a message, in place of the listener's oldest if as many wait as its depth allows.
 func (l *listener) deliver(p *envelope) {
 	n := l.owner
+	if n.paused.Load() && !l.latched {
+		return
+	}
 	p.holders.Add(1)
 	n.mutex.Lock()
 	if l.waiting < l.depth {
@@ -126,11 +147,13 @@ func (l *listener) deliver(p *envelope) {
 func (n *Node) next() (event, bool) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	if len(n.queue) == 0 {
+	paused := n.paused.Load()
+	first := slices.IndexFunc(n.queue, func(e event) bool { return e.to == nil || !paused })
+	if first < 0 {
 		return event{}, false
 	}
-	e := n.queue[0]
-	n.queue = slices.Delete(n.queue, 0, 1)
+	e := n.queue[first]
+	n.queue = slices.Delete(n.queue, first, first+1)
 	if e.to != nil {
 		e.to.waiting--
 	}

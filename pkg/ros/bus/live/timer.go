@@ -52,7 +52,7 @@ func (n *Node) relayTimers(to *Node) {
 }
 
 func (n *Node) fireTimers() {
-	if len(n.timers) == 0 {
+	if len(n.timers) == 0 || n.paused.Load() {
 		return
 	}
 	now, jumps := n.clock.read()
@@ -77,7 +77,7 @@ func (t *timer) latest(n *Node) time.Duration {
 	switch {
 	case t.relayed:
 		return t.ran + 2*t.period
-	case len(n.deferred) > 0 && n.executor.stirredRound >= t.ranRound:
+	case n.defers() && n.executor.stirredRound >= t.ranRound:
 		return t.ran + t.period + leeway
 	default:
 		return t.due
@@ -89,6 +89,7 @@ func (n *Node) untilNextTimer() time.Duration {
 	sleep, due := time.Hour, time.Duration(math.MaxInt64)
 	for _, t := range n.timers {
 		switch {
+		case n.paused.Load():
 		case t.steady:
 			sleep = min(sleep, t.latest(n)-n.bus.clock.steady())
 		case n.simulated:

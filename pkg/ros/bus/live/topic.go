@@ -23,10 +23,12 @@ type topicKey struct {
 type topic struct {
 	topicKey
 	codec *wire.Codec
-	heard atomic.Bool // it has a listener
+	awake atomic.Int32 // how many of its listeners are not paused
 
 	// The first listener subscribes for all.
+	joining    sync.Mutex // apart, since the transport may be delivering meanwhile
 	subscriber *Node
+	subscribed bool
 	channel    topics.Channel
 	urgent     atomic.Bool // some listener is not deferred
 
@@ -43,6 +45,7 @@ type listener struct {
 	handle         func(any)
 	depth, waiting int
 	deferred       bool
+	latched        bool
 }
 
 // An envelope is the bus's own copy of a message. It returns to its topic when nobody holds it.
@@ -101,13 +104,17 @@ func (b *Bus) codec(message reflect.Type) *wire.Codec {
 
 // Listen implements bus.Node.
 func (n *Node) Listen(c topics.Channel, handle func(any)) {
-	l := &listener{owner: n, handle: handle, depth: max(1, c.QoS.Depth)}
-	l.deferred = !c.QoS.Latched && slices.Contains(n.deferred, c.Type)
-	n.tap(c, l.deferred, l.deliver)
+	l := &listener{owner: n, handle: handle, depth: max(1, c.QoS.Depth), latched: c.QoS.Latched}
+	l.deferred = !c.QoS.Latched && (n.defersAll || slices.Contains(n.deferred, c.Type))
+	t := n.tap(c, l.deferred, l.deliver)
+	n.listened = append(n.listened, t)
+	if !n.paused.Load() {
+		t.count(1)
+	}
 }
 
-// tap has receive called with each message on a topic, in the goroutine of whoever brings it.
-func (n *Node) tap(c topics.Channel, deferred bool, receive func(*envelope)) {
+// tap has receive called with each message on a topic, in the goroutine of whoever brings it. The caller counts it.
+func (n *Node) tap(c topics.Channel, deferred bool, receive func(*envelope)) *topic {
 	t := n.topic(c.Name, c.Type)
 	if !deferred {
 		t.urgent.Store(true)
@@ -121,31 +128,47 @@ func (n *Node) tap(c topics.Channel, deferred bool, receive func(*envelope)) {
 	}
 	t.mutex.Unlock()
 
-	if first := !t.heard.Swap(true); first {
+	t.joining.Lock()
+	defer t.joining.Unlock()
+	if t.subscriber == nil {
 		t.subscriber, t.channel = n, c
-		if n.bus.running {
-			t.subscribe()
+	}
+	t.channel.QoS.Depth = max(t.channel.QoS.Depth, c.QoS.Depth)
+	return t
+}
+
+// count changes the number of listeners that are awake. While there are any, one subscription feeds them all. A publisher
+// here is no reason to go without if the topic may have others.
+func (t *topic) count(change int32) {
+	t.joining.Lock()
+	defer t.joining.Unlock()
+	n, wanted := t.subscriber, t.awake.Add(change) > 0
+	if n == nil || !n.bus.running || wanted == t.subscribed || wanted && t.onlyOurs() {
+		return
+	}
+	if wanted {
+		t.subscribe()
+	} else if leaver, ok := n.link.(Leaver); ok {
+		t.subscribed = false
+		if err := leaver.Unsubscribe(t.channel); err != nil {
+			n.log.Warn("cannot unsubscribe from " + t.channel.Name + ": " + err.Error())
 		}
-	} else if !n.bus.running {
-		t.channel.QoS.Depth = max(t.channel.QoS.Depth, c.QoS.Depth)
 	}
 }
 
-// subscribe makes the one subscription that feeds all of the process's listeners. A publisher here is no reason to
-// go without if the topic may have others.
 func (t *topic) subscribe() {
-	if n := t.subscriber; n != nil && !t.onlyOurs() {
-		var err error
-		receive := n.decoder(t)
-		if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
-			err = holder.SubscribeHeld(t.channel, receive)
-		} else {
-			err = n.link.Subscribe(t.channel, func(data []byte) { receive(data, 0) })
-		}
-		if err != nil {
-			n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
-		}
+	var err error
+	n := t.subscriber
+	receive := n.decoder(t)
+	if holder, ok := n.link.(Holder); ok && !t.urgent.Load() {
+		err = holder.SubscribeHeld(t.channel, receive)
+	} else {
+		err = n.link.Subscribe(t.channel, func(data []byte) { receive(data, 0) })
 	}
+	if err != nil {
+		n.log.Warn("cannot subscribe to " + t.channel.Name + ": " + err.Error())
+	}
+	t.subscribed = true
 }
 
 func (t *topic) onlyOurs() bool {
@@ -180,10 +203,7 @@ func (t *topic) distribute(p *envelope) {
 // Subscribers implements bus.Node.
 func (n *Node) Subscribers(name string, message reflect.Type) int {
 	t := n.topic(name, message)
-	outside := n.link.Subscribers(name, message)
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return outside + len(t.receivers)
+	return n.link.Subscribers(name, message) + int(t.awake.Load())
 }
 
 // PublishedTypes names the type of each publisher of a topic, where the transport can tell.
@@ -225,7 +245,7 @@ func (n *Node) Advertise(c topics.Channel) bus.Outlet {
 	return o
 }
 
-func (o *outlet) Heard() bool { return o.topic.heard.Load() || o.writer != nil && o.writer.Heard() }
+func (o *outlet) Heard() bool { return o.topic.awake.Load() > 0 || o.writer != nil && o.writer.Heard() }
 
 // Withdraw stops publishing to other processes, so that the topic can be advertised with another type.
 func (o *outlet) Withdraw() {
@@ -239,7 +259,7 @@ func (o *outlet) Withdraw() {
 }
 
 func (o *outlet) Send(message any) {
-	if o.latches || o.topic.heard.Load() {
+	if o.latches || o.topic.awake.Load() > 0 {
 		o.sendInside(message)
 	}
 	if o.writer == nil || !o.latches && !o.wanted() {

@@ -66,6 +66,11 @@ type Holder interface {
 	Collect()
 }
 
+// Leaver is a Link that can end a subscription, so that its publishers stop sending.
+type Leaver interface {
+	Unsubscribe(topics.Channel) error
+}
+
 // Surveyor is a Link that can ask the graph about other types than its own.
 type Surveyor interface {
 	// PublishedTypes names the type of each publisher of a topic.

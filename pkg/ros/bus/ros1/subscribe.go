@@ -76,6 +76,23 @@ func (t *Transport) Subscribe(c topics.Channel, receive func([]byte)) error {
 	return err
 }
 
+// Unsubscribe implements live.Leaver.
+func (t *Transport) Unsubscribe(c topics.Channel) error {
+	topic := t.resolve(c.Name)
+	t.mutex.Lock()
+	s := t.subscriptions[topic]
+	delete(t.subscriptions, topic)
+	t.mutex.Unlock()
+	if s == nil {
+		return nil
+	}
+	s.mutex.Lock()
+	s.receivers = nil
+	s.mutex.Unlock()
+	s.update(nil)
+	return t.registry.UnregisterSubscriber(topic, t.url)
+}
+
 func (s *subscription) add(receive func([]byte)) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

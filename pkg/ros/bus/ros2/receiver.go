@@ -31,6 +31,7 @@ void modnav_announce(const void *data, size_t count) {
 import "C"
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -85,6 +86,16 @@ func (m *receiver) addTo(boxes *[]mailbox, patience C.uint64_t, take taker) (*[0
 	inbox.waker, inbox.patience = C.int(m.rope), patience
 	*boxes = append(*boxes, mailbox{inbox, take})
 	return (*[0]byte)(C.modnav_announce), unsafe.Pointer(inbox)
+}
+
+// remove returns once nothing more will be taken for an inbox.
+func (m *receiver) remove(inbox unsafe.Pointer) {
+	owns := func(box mailbox) bool { return unsafe.Pointer(box.inbox) == inbox }
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.heldMutex.Lock()
+	defer m.heldMutex.Unlock()
+	m.boxes, m.held = slices.DeleteFunc(m.boxes, owns), slices.DeleteFunc(m.held, owns)
 }
 
 // NewWaiter implements live.Host.

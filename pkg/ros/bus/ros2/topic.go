@@ -43,6 +43,7 @@ static rcl_serialized_message_t *new_buffer(void) {
 import "C"
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"sync/atomic"
@@ -65,6 +66,7 @@ type topic struct {
 	writers       []*writer
 	senders       atomic.Pointer[[]C.rmw_gid_t]
 	subscriptions atomic.Int32
+	unsubscribe   func() error // nil while there is no subscription
 }
 
 func (t *transport) topic(name string, message reflect.Type) *topic {
@@ -185,5 +187,30 @@ func (l *link) subscribe(c topics.Channel, receive func([]byte, time.Duration), 
 		}
 		return taken
 	})
+	t.unsubscribe = func() error {
+		defer C.free(unsafe.Pointer(buffer))
+		defer C.free(inbox)
+		// In this order, since the middleware writes to the inbox, and taking needs the subscription.
+		err := failure(C.rcl_subscription_set_on_new_message_callback(rcl, nil, nil))
+		l.receiver.remove(inbox)
+		C.free(unsafe.Pointer(buffer.buffer))
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		t.subscriptions.Add(-1)
+		return errors.Join(err, plain(subscription.Close()))
+	}
 	return failure(C.rcl_subscription_set_on_new_message_callback(rcl, announce, inbox))
+}
+
+func (l *link) Unsubscribe(c topics.Channel) error {
+	defer keepThread()()
+	l.mutex.Lock()
+	t := l.topic(l.Resolve(c.Name), c.Type)
+	l.mutex.Unlock()
+	unsubscribe := t.unsubscribe
+	if unsubscribe == nil {
+		return nil
+	}
+	t.unsubscribe = nil
+	return unsubscribe()
 }
