@@ -53,12 +53,24 @@ func Beside(mapPath string) string {
 	return ""
 }
 
+// The parts of the file that can be drawn.
+const (
+	Places     = "places"
+	KeepOut    = "keep_out"
+	SpeedZones = "speed_zones"
+)
+
+// Named is a site, with the names of its zones, which only people need.
+type Named struct {
+	site.Site
+	ZoneNames []string
+}
+
 // A reader keeps what later parts of a file are checked against.
 type reader struct {
-	site.Site
-	floor     *grid.Map
-	names     map[string]yamlfile.Value // of places, docks and routes
-	zoneNames []string
+	Named
+	floor *grid.Map
+	names map[string]yamlfile.Value // of places, docks and routes
 }
 
 // Load reads a site file, and checks it against its map unless that is nil. An empty path gives an empty site.
@@ -66,14 +78,19 @@ func Load(path string, floor *grid.Map) (site.Site, error) {
 	if path == "" {
 		return site.Site{}, nil
 	}
-	f := yamlfile.Read(path).Expect(yamlfile.Site).Document("places", "keep_out", "speed_zones", "docks", "routes")
+	named, err := read(yamlfile.Read(path), floor)
+	return named.Site, err
+}
+
+func read(root yamlfile.Value, floor *grid.Map) (Named, error) {
+	f := root.Expect(yamlfile.Site).Document(Places, KeepOut, SpeedZones, "docks", "routes")
 	r := reader{floor: floor, names: map[string]yamlfile.Value{}}
-	each(f.Get("keep_out"), r.readKeepOut)
-	each(f.Get("speed_zones"), r.readSpeedZone)
-	each(f.Get("places"), r.readPlace)
+	each(f.Get(KeepOut), r.readKeepOut)
+	each(f.Get(SpeedZones), r.readSpeedZone)
+	each(f.Get(Places), r.readPlace)
 	each(f.Get("docks"), r.readDock)
 	each(f.Get("routes"), r.readRoute)
-	return r.Site, f.Err()
+	return r.Named, f.Err()
 }
 
 // each goes through an optional part of the file, whose keys are names.

@@ -47,7 +47,7 @@ func (r *reader) addZone(name string, v yamlfile.Value, speed float64) {
 	case r.floor != nil && !touches(area, r.floor):
 		v.Fail("is wholly off the map; %s", unitsAdvice)
 	}
-	r.Zones, r.zoneNames = append(r.Zones, area), append(r.zoneNames, name)
+	r.Zones, r.ZoneNames = append(r.Zones, area), append(r.ZoneNames, name)
 }
 
 // touches reports false if all of an area's corners lie beyond one side of a map.
@@ -63,7 +63,7 @@ func touches(area zone.Area, m *grid.Map) bool {
 func (r *reader) checkStanding(v yamlfile.Value, place geom.Vec) {
 	for i, area := range r.Zones {
 		if area.Speed == 0 && area.Distance(place) <= 0 {
-			v.Fail("is inside the keep-out zone %s; move the place, or the zone's corners", r.zoneNames[i])
+			v.Fail("is inside the keep-out zone %s; move the place, or the zone's corners", r.ZoneNames[i])
 		}
 	}
 	if r.floor == nil {
