@@ -42,6 +42,7 @@ PARAMETERS = {
     "port": "A Pioneer's serial device or HOST:PORT, to drive it in place of cmd_vel",
     "learn": "A weights file in which the obstacle network keeps what it learns from its mistakes",
     "record": "An MCAP file to record the run in, for modnav replay",
+    "view_address": "HOST:PORT for the live page, if not localhost:8800. Off loopback it takes a token, which the log gives",
 }
 
 SWITCHES = {
@@ -54,6 +55,7 @@ SWITCHES = {
     "use_composition": ("true", "Run all nodes but the driver in one process"),
     "use_respawn": ("true", "Restart a process that dies"),
     "log_level": ("info", "debug, info, warn or error"),
+    "view": ("false", "Serve the live page"),
     "rviz": ("false", "Open rviz with modnav's layout"),
     "autostart": ("true", "Taken for Nav2's sake: the nodes are always active"),
     "use_namespace": ("true", "Taken for Nav2's sake: a namespace is used whenever it is given"),

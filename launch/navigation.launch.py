@@ -49,7 +49,8 @@ def rviz(context: LaunchContext) -> Action:
 
 def processes(context: LaunchContext) -> list[Action]:
     # The driver is always alone, so that it can stop the base when the others die.
-    groups = [["driver"], NODES] if flag(context, "use_composition") else [[node] for node in ["driver", *NODES]]
+    others = [*NODES, "view"] if flag(context, "view") else NODES
+    groups = [["driver"], others] if flag(context, "use_composition") else [[node] for node in ["driver", *others]]
     if text(context, "record"):
         groups.append(["recorder"])
     actions = [process(context, nodes) for nodes in groups]

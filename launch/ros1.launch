@@ -11,6 +11,8 @@
   <arg name="localization" default="" doc="external leaves map to odom to amcl or the like, and slam to gmapping or the like"/>
   <arg name="scenario" default="" doc="A scenario file. The built-in simulator is then the robot"/>
   <arg name="params_file" default="" doc="A YAML file of further parameters, as NAME: VALUE"/>
+  <arg name="view" default="false" doc="Serve the live page"/>
+  <arg name="view_address" default="" doc="HOST:PORT for it, if not localhost:8800. Off loopback it takes a token, which the log gives"/>
   <arg name="rviz" default="false" doc="Open rviz with modnav's layout"/>
 
   <!-- Every modnav process reads these. They are cleared, so that none lingers from an earlier launch. -->
@@ -26,12 +28,14 @@
     <param if="$(eval cmd_vel_topic != '')" name="cmd_vel_topic" type="str" value="$(arg cmd_vel_topic)"/>
     <param if="$(eval localization != '')" name="localization" type="str" value="$(arg localization)"/>
     <param if="$(eval scenario != '')" name="scenario" type="str" value="$(arg scenario)"/>
+    <param if="$(eval view_address != '')" name="view_address" type="str" value="$(arg view_address)"/>
   </group>
 
   <!-- The driver is alone, so that it can stop the base when the others die. -->
   <node pkg="modnav" type="modnav" name="modnav_driver" args="node driver --ros1" output="screen" respawn="true" respawn_delay="0.2"/>
+  <arg name="page" value="$(eval 'view' if view else '')"/>
   <node pkg="modnav" type="modnav" name="modnav" output="screen" required="true"
-        args="node fusion localizer mapper planner objective obstacle coordinator mission --ros1"/>
+        args="node fusion localizer mapper planner objective obstacle coordinator mission $(arg page) --ros1"/>
   <node if="$(eval scenario != '')" pkg="modnav" type="modnav" name="modnav_sim" args="node sim --ros1" output="screen" required="true"/>
 
   <arg name="frame" value="$(eval 'odom' if localization == 'none' else 'map')"/>

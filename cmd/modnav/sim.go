@@ -1,11 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
 	"log/slog"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"modnav/internal/liveview"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/internal/zoning"
@@ -21,8 +28,11 @@ func simCommand() *cobra.Command {
 		Long: `Drive a simulated robot to its goal.
 
 SCENARIO is a scenario file, a built-in scenario (` + strings.Join(scenarios.ExampleNames(), ", ") + `), or one run of a built-in suite,
-such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.`,
+such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
+
+With --serve it runs in real time on the live page, and then takes your goals until Ctrl-C.`,
 		Example: `  modnav sim
+  modnav sim walkers --serve localhost:8800
   modnav sim sonar --plot sonar.png
   modnav sim traps/005 --seed 2 --method mnn
   modnav sim lab.yaml --robot my-robot.yaml --trace lab.csv`,
@@ -37,15 +47,25 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 	cmd.Flags().StringVar(&job.Trace, "trace", "", "write the true path to this CSV `file`")
 	cmd.Flags().StringVar(&job.Plot, "plot", "", "draw the run in this PNG `file`")
 	addEvidenceFlags(cmd, &job.Record, &job.Report)
+	page := liveview.Options{
+		NoSite:    "no site file was named at the start; start with --site FILE, which need not exist yet",
+		NoSaveMap: "no file was named for the map at the start; start with --save-map FILE",
+	}
+	cmd.Flags().StringVar(&page.Address, "serve", "", "run in real time, with the live page at `HOST:PORT`")
+	cmd.Flags().StringVar(&page.SaveMap, "save-map", "", "with --serve, let the page save the robot's map as this YAML `file`")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		finder, err := makeFinder()
 		if err != nil {
 			return err
 		}
+		served := cmd.Flags().Changed("serve")
+		if page.SaveMap != "" && !served {
+			return errors.New("--save-map is for the live page; give --serve too, or use modnav explore")
+		}
 		if len(args) == 0 {
 			args = []string{scenarios.Default}
-			if !cmd.Flags().Changed("plot") {
+			if !cmd.Flags().Changed("plot") && !served {
 				job.Plot = demoPicture
 			}
 			if err := checkOutputs(cmd); err != nil {
@@ -59,6 +79,16 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 		if files.Site != "" {
 			scenario.SiteFile = "" // the one that is named takes its place
 		}
+		if served {
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			page.Site = cmp.Or(files.Site, scenario.SiteFile, liveview.SiteForNewMap(page.SaveMap))
+			if _, err := os.Lstat(files.Site); errors.Is(err, fs.ErrNotExist) && files.Site != "" {
+				cmd.PrintErrln(files.Site, "is not there yet; it is made when something is drawn")
+				files.Site = ""
+			}
+			job.Elsewhere = runner.Serving{Context: ctx, Page: page, Say: func(line string) { cmd.PrintErrln(line) }}.Run
+		}
 		if _, job.Zones, err = files.Load("", scenario.Map); err != nil {
 			return err
 		}
@@ -69,7 +99,7 @@ such as traps/005. With none, the demo is run, and drawn in ` + demoPicture + `.
 		if err != nil {
 			return err
 		}
-		if err = printResult(cmd, result); err == nil && result.Outcome != runner.Reached {
+		if err = printResult(cmd, result); err == nil && result.Outcome != runner.Reached && !served {
 			return errUnsuccessful
 		}
 		return err

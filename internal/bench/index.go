@@ -32,7 +32,7 @@ func (s *Summary) saveIndex(path, title string) error {
 	}
 	s.Report = path
 	return report.SaveIndex(path, report.Heading{
-		Title: title, Verdict: s.verdict(), Failed: s.Reached < s.Runs,
+		Title: title, Verdict: s.verdict(), Passed: s.Reached == s.Runs, Failed: s.Reached < s.Runs,
 		Facts: []report.Fact{{Name: "score", Value: rating(s.rated(), 4, s.Score)}, {Name: "spl", Value: rating(s.rated(), 3, s.SPL)}},
 	}, []string{"driven", "least clearance", "guard changed", "score", "spl"}, rows)
 }

@@ -135,7 +135,7 @@ func (p *plan) run(b *bag.Bag, name string, o *Options) (*Result, error) {
 	}
 	var page *report.Report
 	if o.Report != "" {
-		page = report.Watch(wires.Node("report"), report.Subject{Robot: &p.Config.Robot, Sources: p.Config.Sources, MapFrame: p.Config.MapFrame})
+		page = report.Watch(wires.Node("report"), report.Subject{Settings: &p.Config.Settings, OpenLoop: p.script != nil})
 	}
 	if o.Watch != nil {
 		bus.Subscribe(wires.Node("watcher"), topics.Surroundings, func(s *msgs.Surroundings) { o.Watch(&p.Config.Robot, s) })

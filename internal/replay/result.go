@@ -120,6 +120,10 @@ func (r *Result) remarks() (all []string) {
 	if r.FoundAt != nil {
 		all = append(all, fmt.Sprintf("at %.1f s: the robot is found, and is not lost again", *r.FoundAt))
 	}
+	return all
+}
+
+func (r *Result) damage() (all []string) {
 	for _, damage := range r.Damage {
 		all = append(all, "damaged: "+damage)
 	}
@@ -147,7 +151,7 @@ func (r *Result) String() string {
 	if r.Trajectory != "" {
 		line("trajectory", fmt.Sprintf("%s, with a pose for %d of the scans", r.Trajectory, r.Poses))
 	}
-	for _, remark := range r.remarks() {
+	for _, remark := range append(r.remarks(), r.damage()...) {
 		fmt.Fprint(&text, "\n", remark)
 	}
 	if r.Check != nil {
@@ -157,10 +161,13 @@ func (r *Result) String() string {
 }
 
 func (r *Result) save(page *report.Report, path string) error {
-	h := report.Heading{Title: r.Name, Verdict: fmt.Sprintf("replayed %.1f s", r.Duration), Failed: r.Failed(), Facts: r.facts(), Notes: r.remarks()}
+	h := report.Heading{
+		Warnings: r.damage(), Title: r.Name, Verdict: fmt.Sprintf("replayed %.1f s", r.Duration), Failed: r.Failed(),
+		Facts: r.facts(), Notes: r.remarks(),
+	}
 	if r.Check != nil {
-		if h.Verdict = r.summary(); r.Failed() {
-			h.OpenAt = r.Nodes[0].First.Time
+		if h.Verdict, h.Passed = r.summary(), !r.Failed(); r.Failed() {
+			h.FailedAt = r.Nodes[0].First.Time
 		}
 		for _, n := range r.Nodes {
 			if n.Failed {

@@ -9,14 +9,12 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"html/template"
-	"image"
-	"image/color"
-	"image/png"
 	"os"
 	"slices"
 	"sync"
 
-	"modnav/pkg/planning/grid"
+	"modnav/pkg/geom"
+	"modnav/pkg/ros/explain"
 )
 
 //go:embed page
@@ -26,37 +24,27 @@ var templates = sync.OnceValue(func() *template.Template { return template.Must(
 
 // Heading is what stands at the top of a page.
 type Heading struct {
+	Warnings       []string // about the evidence itself, which come before all else
 	Title, Verdict string
-	Failed         bool
+	Passed, Failed bool // neither, if nothing was judged
 	Facts          []Fact
 	Notes          []string
-	OpenAt         float64 // the time that the page first shows
+	FailedAt       float64 // the time that the page of a failure first shows
 }
 
 // Fact is a named figure.
 type Fact struct{ Name, Value string }
 
-// run is what the page's script is given.
+// run is what a report's script is given.
 type run struct {
-	OpenAt     float64          `json:"openAt"`
-	Body       numbers          `json:"body"`
-	MaxSpeed   float64          `json:"maxSpeed"`
-	Behaviours []string         `json:"behaviours"`
-	Map        *floor           `json:"map"`
-	Obstacles  []shape          `json:"obstacles"`
-	Cells      numbers          `json:"cells"`
-	Events     []event          `json:"events"`
-	Moments    *series[moment]  `json:"moments"`
-	Readings   *series[reading] `json:"readings"`
-	Routes     *series[route]   `json:"routes"`
-	Roadmaps   *series[points]  `json:"roadmaps"`
-	Offsets    *series[numbers] `json:"offsets"`
-}
-
-type floor struct {
-	PNG        []byte     `json:"png"` // its first row is the map's first
-	Resolution float64    `json:"resolution"`
-	Origin     [3]float64 `json:"origin"`
+	setup
+	*history
+	OpenAt     float64  `json:"openAt"`
+	CloseUp    bool     `json:"closeUp"` // it opens on the robot, and not on the whole run
+	Behaviours []string `json:"behaviours"`
+	Obstacles  []shape  `json:"obstacles"`
+	Cells      numbers  `json:"cells"`
+	Events     []event  `json:"events"`
 }
 
 type shape struct {
@@ -67,24 +55,17 @@ type shape struct {
 
 // Save writes the page, once the report's node has been shut down.
 func (r *Report) Save(path string, h Heading) error {
-	slices.SortStableFunc(r.events, func(a, b event) int { return cmp.Compare(a.Time, b.Time) })
 	data := run{
-		OpenAt: h.OpenAt, MaxSpeed: r.robot.MaxSpeed, Behaviours: r.behaviours, Cells: r.cells.flat(), Events: r.events,
-		Moments: &r.moments, Readings: &r.readings, Routes: &r.routes, Roadmaps: &r.roadmaps, Offsets: &r.offsets,
+		setup: r.setup(), history: &r.history, OpenAt: h.FailedAt, CloseUp: h.Failed,
+		Behaviours: r.behaviours, Obstacles: []shape{}, Cells: r.cells.value.flat(), Events: append([]event{}, r.events.value...),
 	}
-	for _, corner := range r.robot.Footprint.Outline() {
-		data.Body = append(data.Body, corner.X, corner.Y)
-	}
-	if saved, err := r.saved.Map(); err == nil { // the planner says what is wrong with a map that it cannot use
-		data.Map = floorOf(saved)
+	slices.SortStableFunc(data.Events, func(a, b event) int { return cmp.Compare(a.Time, b.Time) })
+	if !h.Failed {
+		data.OpenAt, data.CloseUp = r.firstOfNote(), r.subject.OpenLoop && len(r.behaviours) > 0
 	}
 	if truth := r.subject.Truth; truth != nil {
 		for _, o := range truth.Obstacles {
-			drawn := shape{Glass: o.Glass, Moves: o.Offset != nil}
-			for _, corner := range o.Outline {
-				drawn.Outline = append(drawn.Outline, corner.X, corner.Y)
-			}
-			data.Obstacles = append(data.Obstacles, drawn)
+			data.Obstacles = append(data.Obstacles, shape{Outline: flat(o.Outline), Glass: o.Glass, Moves: o.Offset != nil})
 		}
 	}
 	var packed bytes.Buffer
@@ -93,30 +74,27 @@ func (r *Report) Save(path string, h Heading) error {
 	if err := cmp.Or(json.NewEncoder(zipped).Encode(data), zipped.Close(), text.Close()); err != nil {
 		return err
 	}
-	script := join("page/data.js", "page/map.js", "page/plots.js", "page/main.js")
-	hash := sha256.Sum256([]byte(script))
-	return save(path, "run.html", map[string]any{
-		"Heading": h, "Data": packed.String(), "Script": template.JS(script), //nolint:gosec // our own files
-		"Hash": base64.StdEncoding.EncodeToString(hash[:]),
-	})
+	return save(path, "run.html", withScript(map[string]any{"Heading": h, "Events": data.Events, "Data": packed.String()}, "report.js"))
 }
 
-func floorOf(m *grid.Map) *floor {
-	const free, unknown, occupied = 0, 1, 2
-	// Translucent grey reads on a light page and on a dark one.
-	picture := image.NewPaletted(image.Rect(0, 0, m.Width, m.Height), color.Palette{
-		free: color.NRGBA{}, unknown: color.NRGBA{R: 128, G: 138, B: 152, A: 56}, occupied: color.NRGBA{R: 112, G: 122, B: 138, A: 255},
-	})
-	for i, cell := range m.Cells {
-		if cell < grid.Free {
-			picture.Pix[i] = unknown
-		} else if cell.Solid() {
-			picture.Pix[i] = occupied
-		}
-	}
-	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, picture) // a buffer never fails
-	return &floor{PNG: encoded.Bytes(), Resolution: m.Resolution, Origin: [3]float64{m.Origin.X, m.Origin.Y, m.Origin.Yaw}}
+// firstOfNote is when the robot is first under way or, failing that, first placed.
+func (r *Report) firstOfNote() float64 {
+	underWay := slices.IndexFunc(r.Moments.Items, func(m moment) bool { return m.Weights != nil && m.Mood != explain.Stopped })
+	placed := slices.IndexFunc(r.Moments.Items, func(m moment) bool { return geom.Finite(m.Pose...) })
+	return r.Moments.Times[max(0, underWay, placed)]
+}
+
+// LivePage returns the page of a running robot, which asks its server for what Live posts.
+func LivePage(robot string) ([]byte, error) {
+	return render("run.html", withScript(map[string]any{"Heading": Heading{Title: robot}, "Live": true}, "tools.js", "live.js"))
+}
+
+// withScript adds the scripts that both pages share, and then some more.
+func withScript(values map[string]any, own ...string) map[string]any {
+	script := join("data.js", "gestures.js", "sheet.js", "layers.js", "map.js", "plots.js", "panels.js", "main.js") + join(own...)
+	hash := sha256.Sum256([]byte(script))
+	values["Script"], values["Hash"] = template.JS(script), base64.StdEncoding.EncodeToString(hash[:]) //nolint:gosec // our own files
+	return values
 }
 
 // Row is one run of a suite.
@@ -141,17 +119,23 @@ func SaveIndex(path string, h Heading, columns []string, rows []Row) error {
 }
 
 func save(path, name string, values map[string]any) error {
-	values["Style"] = template.CSS(join("page/style.css")) //nolint:gosec // our own file
-	var page bytes.Buffer
-	if err := templates().ExecuteTemplate(&page, name, values); err != nil {
+	page, err := render(name, values)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, page.Bytes(), 0o666)
+	return os.WriteFile(path, page, 0o666)
+}
+
+func render(name string, values map[string]any) ([]byte, error) {
+	values["Style"] = template.CSS(join("style.css")) //nolint:gosec // our own file
+	var page bytes.Buffer
+	err := templates().ExecuteTemplate(&page, name, values)
+	return page.Bytes(), err
 }
 
 func join(names ...string) (text string) {
 	for _, name := range names {
-		part, _ := files.ReadFile(name) // embedded
+		part, _ := files.ReadFile("page/" + name) // embedded
 		text += string(part)
 	}
 	return text

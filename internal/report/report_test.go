@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -16,54 +15,12 @@ import (
 
 	"modnav/msgs"
 	"modnav/msgs/topics"
+	"modnav/nodes"
 	"modnav/pkg/geom"
-	"modnav/pkg/perception/scan"
 	"modnav/pkg/robot"
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/bus/inproc"
-	"modnav/pkg/ros/sensors"
 )
-
-var body = &robot.Robot{Footprint: geom.Disc(0.2), MaxSpeed: 1}
-
-func TestWhy(t *testing.T) {
-	var ring []*sensors.Sensor
-	for i, bearing := range []float64{0, 1.2, 1.8, -1.5} {
-		ring = append(ring, &sensors.Sensor{Frame: fmt.Sprint(i), Conditioner: &scan.Conditioner{Scan: scan.Scan{
-			Geometry: scan.Geometry{Kind: scan.Sonar, Bearing: bearing}, Rays: make([]scan.Ray, 1),
-		}}})
-	}
-	drive := func(s *situation, asked, sent float64, limit string) {
-		s.decision.Velocity.Speed, s.sent.Speed, s.decision.Limit = asked, sent, limit
-	}
-	for want, change := range map[string]func(*situation){
-		"cruising: full speed: avoid-obstacle leads": func(*situation) {},
-		"slowed: slowed: avoid-obstacle leads, left sonars 60% valid": func(s *situation) {
-			drive(s, 0.4, 0.4, "")
-			s.picture.Sensors = []msgs.SensorHealth{{Frame: "0", Valid: 1}, {Frame: "1", Valid: 0.9}, {Frame: "2", Valid: 0.3}, {Frame: "3", Valid: 0.7}}
-		},
-		"cruising: full speed: avoid-obstacle leads, right sonar 0% valid":       func(s *situation) { s.picture.Sensors = []msgs.SensorHealth{{Frame: "3"}} },
-		"slowed: slowed: avoid-obstacle leads, keeping room to brake":            func(s *situation) { drive(s, 0.4, 0.4, "keeping room to brake") },
-		"slowed: driving: avoid-obstacle leads":                                  func(s *situation) { drive(s, 0.4, 0.4, "full speed") },
-		"guarded: slowed: avoid-obstacle leads, the guard cut 1.00 m/s to 0.25":  func(s *situation) { s.sent.Speed = 0.25 },
-		"guarded: standing: avoid-obstacle leads, but the guard refuses to move": func(s *situation) { s.sent.Speed = 0 },
-		"stopped: standing: avoid-obstacle leads, there is no route (walled in)": func(s *situation) { drive(s, 0, 0, ""); s.noRoute = "walled in" },
-		"slowed: turning right on the spot: avoid-obstacle leads":                func(s *situation) { drive(s, 0, 0, ""); s.sent.TurnRate = -1 },
-		"fault: stopped: the lidar is silent":                                    func(s *situation) { s.driver.Fault = "the lidar is silent" },
-		"idle: idle: there is no goal":                                           func(s *situation) { s.goal.Active = false },
-		"idle: arrived at the goal":                                              func(s *situation) { s.goal.Active, s.mission.State = false, msgs.MissionReached },
-		"fault: gave up: stuck": func(s *situation) {
-			s.goal.Active, s.mission = false, msgs.MissionStatus{State: msgs.MissionGaveUp, Reason: "stuck"}
-		},
-	} {
-		s := situation{robot: body, goal: msgs.Goal{Active: true}, decided: true, decision: msgs.Decision{Winner: "avoid-obstacle"}}
-		drive(&s, 1, 1, "full speed")
-		change(&s)
-		if kind, sentence := s.why(ring); string(kind)+": "+sentence != want {
-			t.Errorf("got %s: %s; want %s", kind, sentence, want)
-		}
-	}
-}
 
 type shownSeries[T any] struct {
 	Times []float64
@@ -71,7 +28,7 @@ type shownSeries[T any] struct {
 }
 
 type shown struct {
-	Moments  shownSeries[struct{ Pose []float64 }]
+	Moments  shownSeries[struct{ Pose, Values []float64 }]
 	Readings shownSeries[struct{ Hits []int }]
 	Events   []event
 }
@@ -79,9 +36,9 @@ type shown struct {
 // circle reports on a robot that drives round a circle, with a noisy lidar, and returns the page and its data.
 func circle(t *testing.T, seconds float64, frame string) (string, shown) {
 	b, random := inproc.New(1, nil), rand.New(rand.NewPCG(1, 1))
-	r := Watch(b.Node("report"), Subject{Robot: body, MapFrame: "odom", Sources: sensors.Sources{
-		OdomFrame: "odom", BaseFrame: frame, OdomTopic: topics.Odom.Name, ScanTopics: []string{topics.Scan.Name},
-	}})
+	settings := nodes.Defaults(robot.Robot{Footprint: geom.Disc(0.2), MaxSpeed: 1})
+	settings.BaseFrame = frame
+	r := Watch(b.Node("report"), Subject{Settings: &settings})
 	base := b.Node("base")
 	odom, scans := bus.Advertise(base, topics.Odom), bus.Advertise(base, topics.Scan)
 	scan := msgs.LaserScan{AngleIncrement: 0.03, RangeMax: 10, Ranges: make([]float32, 200)}
@@ -98,7 +55,7 @@ func circle(t *testing.T, seconds float64, frame string) (string, shown) {
 	r.Mark(1, frame, true)
 	b.Shutdown()
 	path := filepath.Join(t.TempDir(), "page.html")
-	if err := r.Save(path, Heading{Title: frame, Verdict: frame, Notes: []string{frame}, Facts: []Fact{{frame, frame}}}); err != nil {
+	if err := r.Save(path, Heading{Warnings: []string{frame}, Title: frame, Verdict: frame, Notes: []string{frame}, Facts: []Fact{{frame, frame}}}); err != nil {
 		t.Fatal(err)
 	}
 	page, _ := os.ReadFile(path)
@@ -123,7 +80,7 @@ func TestAnHourIsThinnedEvenlyIntoASmallPage(t *testing.T) {
 	for name, series := range map[string]struct {
 		times []float64
 		gap   float64
-	}{"moments": {data.Moments.Times, 0.11}, "readings": {data.Readings.Times, 2}} {
+	}{"moments": {data.Moments.Times, 0.21}, "readings": {data.Readings.Times, 2}} {
 		times := slices.Concat([]float64{0}, series.times, []float64{3600})
 		for i := 1; i < len(times); i++ {
 			if times[i]-times[i-1] > series.gap {
@@ -153,6 +110,26 @@ func TestNamesAreTextAndNothingIsLoaded(t *testing.T) {
 	}
 	if found := regexp.MustCompile(`https?:|url\(|innerHTML`).FindString(page); found != "" {
 		t.Errorf("the page holds %q", found)
+	}
+}
+
+func TestClearanceIsKnownBeyondFusionsReach(t *testing.T) {
+	_, data := circle(t, 1, "base")
+	if clearance := data.Moments.Items[len(data.Moments.Items)-1].Values[1]; math.Abs(clearance-2.8) > 0.1 {
+		t.Errorf("the clearance is %g, with echoes from 3 m and a radius of 0.2 m", clearance)
+	}
+}
+
+func TestThePageHasAColourForEveryMood(t *testing.T) {
+	source, err := os.ReadFile("../../pkg/ros/explain/explain.go")
+	moods := regexp.MustCompile(`Mood = "(\w+)"`).FindAllSubmatch(source, -1)
+	if len(moods) == 0 {
+		t.Fatal("there are no moods", err)
+	}
+	for _, mood := range moods {
+		if !strings.Contains(join("data.js"), string(mood[1])+`: ["#`) {
+			t.Errorf("MOODS lacks %s", mood[1])
+		}
 	}
 }
 

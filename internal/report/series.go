@@ -1,12 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
 
-	"modnav/msgs"
 	"modnav/pkg/geom"
 )
 
@@ -22,6 +20,28 @@ type series[T any] struct {
 	costs        []int
 	cost, budget int
 	interval     float64
+}
+
+func seriesOf[T any](budget int) series[T] { return series[T]{interval: period, budget: budget} }
+
+// offer adds an item if one is due. The last of a run always is, and nothing is thinned out for it.
+func (s *series[T]) offer(time float64, last bool, build func() (item T, cost int)) {
+	switch count := len(s.Times); {
+	case last && count > 0 && s.Times[count-1] == time:
+		s.Items[count-1], _ = build()
+	case last:
+		item, _ := build()
+		s.keep(time, item, 0)
+	case s.due(time):
+		item, cost := build()
+		s.add(time, item, cost)
+	}
+}
+
+// from returns the first item that is not before a time, or else the last.
+func (s *series[T]) from(time float64) *T {
+	i, _ := slices.BinarySearch(s.Times, time-0.001)
+	return &s.Items[min(i, len(s.Items)-1)]
 }
 
 func (s *series[T]) due(time float64) bool {
@@ -64,7 +84,16 @@ func (n numbers) MarshalJSON() ([]byte, error) {
 	return append(text, ']'), nil
 }
 
+func hundredths(x float64) float64 { return math.Round(100*x) / 100 }
+
 func poseOf(p geom.Pose) numbers { return numbers{p.X, p.Y, p.Yaw} }
+
+func flat(corners []geom.Vec) (all numbers) {
+	for _, corner := range corners {
+		all = append(all, corner.X, corner.Y)
+	}
+	return all
+}
 
 // points are x and y in centimetres, each from the point before, which packs several times smaller.
 type points []int32
@@ -86,64 +115,4 @@ func pointsOf(line []geom.Vec, spacing float64) points {
 func centimetres(metres float64) int32 {
 	const limit = 1 << 30
 	return int32(geom.Clamp(math.Round(100*metres), -limit, limit-1))
-}
-
-const maxCells = 150_000
-
-// cells is the history of fusion's grid: when each cell was occupied.
-type cells struct {
-	all   []cell
-	alive map[uint32]int // from an ID to its place in all
-}
-
-type cell struct {
-	id          uint32
-	point       geom.Vec
-	from, until float64
-}
-
-func (c *cells) change(now float64, m *msgs.SensedCells) {
-	if m.Whole || c.alive == nil {
-		for _, i := range c.alive {
-			c.all[i].until = now
-		}
-		c.alive = map[uint32]int{}
-	}
-	for _, id := range m.Cleared {
-		if i, ok := c.alive[id]; ok {
-			c.all[i].until = now
-			delete(c.alive, id)
-		}
-	}
-	for _, occupied := range m.Occupied {
-		if i, ok := c.alive[occupied.ID]; ok {
-			c.all[i].point = occupied.Point
-		} else {
-			c.alive[occupied.ID] = len(c.all)
-			c.all = append(c.all, cell{id: occupied.ID, point: occupied.Point, from: now, until: math.Inf(1)})
-		}
-	}
-	if len(c.all) > maxCells {
-		c.dropBriefest(now)
-	}
-}
-
-func (c *cells) dropBriefest(now float64) {
-	slices.SortStableFunc(c.all, func(a, b cell) int { return cmp.Compare(min(b.until, now)-b.from, min(a.until, now)-a.from) })
-	c.all = c.all[:maxCells*3/4]
-	clear(c.alive)
-	for i, kept := range c.all {
-		if math.IsInf(kept.until, 1) {
-			c.alive[kept.id] = i
-		}
-	}
-}
-
-// flat lists x, y, from and until for each cell.
-func (c *cells) flat() numbers {
-	all := make(numbers, 0, 4*len(c.all))
-	for _, kept := range c.all {
-		all = append(all, math.Round(kept.point.X*100)/100, math.Round(kept.point.Y*100)/100, kept.from, kept.until)
-	}
-	return all
 }

@@ -29,7 +29,7 @@ const (
 )
 
 // Names lists the nodes that can be run.
-func Names() []string { return append(slices.Clone(stack.Names), Recorder, Simulator, Gazebo) }
+func Names() []string { return append(slices.Clone(stack.Names), View, Recorder, Simulator, Gazebo) }
 
 // A process is some nodes on one transport.
 type process struct {

@@ -25,6 +25,9 @@ func schedule(n *live.Node) {
 		n.Dedicated()
 		n.Deferred(whereabouts...)
 		n.Deferred(picture, reflect.TypeFor[msgs.LaserScan](), reflect.TypeFor[msgs.Range]())
+	case View: // which acts on its timer alone
+		n.Dedicated()
+		n.DeferAll()
 	default: // the recorder notes when each message came, and a base answers at once
 		n.Dedicated()
 	}

@@ -44,7 +44,7 @@ type binder struct {
 	mapFile, localization string
 	initialPose           []float64
 	commandTopic          string
-	sitePath              string
+	sitePath, siteInUse   string // as it was given, and as it was found
 	exploreFile           string
 	lowered               bus.Publisher[msgs.MaxSpeed] // of the mission alone
 }

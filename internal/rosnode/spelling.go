@@ -13,7 +13,7 @@ import (
 
 // particular are the parameters that only some nodes have. Given to every node, they are no slip for another.
 var particular = []string{
-	"goal_tolerance", "initial_pose", "cmd_vel_type", "port", "record", "learn", "trace", "seed", "listens_for",
+	"goal_tolerance", "initial_pose", "cmd_vel_type", "port", "record", "learn", "trace", "seed", "listens_for", "view_address",
 }
 
 // slipFor returns the parameter that an unknown name was probably meant to be, or "".

@@ -47,6 +47,9 @@ func (b *binder) startNode(c *stack.Config) error {
 	if name == "mission" && c.ExploreRadius > 0 {
 		b.keepExplored(c)
 	}
+	if name == View {
+		return b.startView(c)
+	}
 	if name == Recorder {
 		return b.startRecorder(c)
 	}

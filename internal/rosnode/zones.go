@@ -42,6 +42,7 @@ func (b *binder) zones(c *stack.Config) {
 	}
 	if b.err == nil {
 		c.Site, b.err = sitefile.Load(sitePath, floor)
+		b.siteInUse = sitePath
 	}
 	sources := zoning.Sources{Areas: c.Site.Zones}
 	for _, wanted := range filters {

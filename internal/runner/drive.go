@@ -46,10 +46,13 @@ func (s *Session) begin(goal sim.Goal, timeLimit float64) *Result {
 
 // judgeStep reports whether the run ends where the body now is.
 func (s *Session) judgeStep() (over bool) {
-	clearance := s.Body.Clearance(farAway)
+	clearance, result := s.Body.Clearance(farAway), s.judge.result
 	over = s.judge.Step(s.Body.Pose(), s.Body.Velocity(), clearance, func() string {
 		return s.Body.World.Nearest(s.Body.Robot.Footprint, s.Body.Pose(), s.Body.Time())
 	})
+	if clearance <= 0 && !s.Config.Unguarded {
+		result.contact = new(contact(s.Body))
+	}
 	if !over && clearance <= 0 {
 		s.Body.PushClear()
 	}
@@ -73,6 +76,7 @@ type Judge struct {
 	goal      sim.Goal
 	timeLimit float64
 	lenient   bool    // a contact does not end the run
+	abandoned string  // why the run ends now, if it is no longer the scenario's
 	result    *Result // nil between runs
 	gauge     gauge
 }
@@ -161,6 +165,8 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity, touched func() s
 	case r.LeastClearance <= 0 && !j.lenient:
 		return Collided, fmt.Sprintf("touched %s while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
 			touched(), pose.X, pose.Y, math.Copysign(velocity.Linear().Len(), velocity.Speed), velocity.TurnRate)
+	case j.abandoned != "":
+		return GaveUp, j.abandoned
 	case !goal.HasYaw && distance <= goal.Tolerance:
 		return Reached, ""
 	case j.mission.State == msgs.MissionGaveUp || j.mission.State == msgs.MissionCancelled:

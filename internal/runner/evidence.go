@@ -24,7 +24,7 @@ func (e *evidence) listen(s *Session) (err error) {
 		for i := range s.Scenario.Obstacles {
 			truth.Obstacles = append(truth.Obstacles, reported(&s.Scenario.Obstacles[i]))
 		}
-		e.page = report.Watch(n, report.Subject{Robot: &s.Config.Robot, Sources: s.Config.Sources, MapFrame: s.Config.MapFrame, Truth: truth})
+		e.page = report.Watch(n, report.Subject{Settings: &s.Config.Settings, Truth: truth})
 	}
 	if e.job.Record != "" {
 		e.recorder, err = record.Start(s.Bus.Node("recorder"), e.job.Record, record.Setup{Config: &s.Config, Seed: e.job.Seed})
@@ -50,8 +50,8 @@ func (e *evidence) finish(r *Result) error {
 		return nil
 	}
 	c, failed := &e.session.Config, r.Outcome != Reached
-	e.page.Mark(r.Time, r.Verdict(), failed)
-	h := report.Heading{Title: r.Name, Verdict: r.Verdict(), Failed: failed, Facts: []report.Fact{
+	e.page.Judge(r.Time, r.Verdict(), failed, r.contact)
+	h := report.Heading{Title: r.Name, Verdict: r.Verdict(), Passed: !failed, Failed: failed, FailedAt: r.Time, Facts: []report.Fact{
 		{Name: "robot", Value: c.Robot.Name},
 		{Name: "method", Value: string(c.Method)},
 		{Name: "driven", Value: fmt.Sprintf("%.1f m", r.Length)},
@@ -60,9 +60,6 @@ func (e *evidence) finish(r *Result) error {
 	}}
 	for _, lesson := range r.Lessons {
 		h.Facts = append(h.Facts, report.Fact{Name: "lesson", Value: lesson})
-	}
-	if failed {
-		h.OpenAt = r.Time
 	}
 	return e.page.Save(r.Report, h)
 }

@@ -20,7 +20,7 @@ type Job struct {
 	// MaxIncidence, unless 0, replaces that of every sonar.
 	MaxIncidence                float64
 	Trace, Plot, Record, Report string // files to write, or empty
-	// Elsewhere, if set, runs the scenario in another simulator, of which Trace is the only file to be had.
+	// Elsewhere, if set, runs the scenario in place of Run. Of another simulator, Trace is the only file to be had.
 	Elsewhere func(*sim.Scenario, Options) (*Result, error)
 }
 

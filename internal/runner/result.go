@@ -56,6 +56,8 @@ type Result struct {
 	Lessons    []string       `json:"lessons,omitempty"`
 	Others     []*Result      `json:"others,omitempty"` // of the scenario's other robots
 	Trace      Trace          `json:"-"`
+
+	contact *geom.Vec // that ended the run, or nil
 }
 
 // Sample is the truth at one step.

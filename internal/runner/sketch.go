@@ -104,9 +104,7 @@ func (k *sketch) finish(r *Result) *plot.Scene {
 		}
 		scene.Movers = append(scene.Movers, shown)
 	}
-	if r.LeastClearance <= 0 && !k.session.Config.Unguarded {
-		scene.Contact = new(contact(k.session.Body))
-	}
+	scene.Contact = r.contact
 	return scene
 }
 

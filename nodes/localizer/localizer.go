@@ -17,6 +17,7 @@ import (
 	"modnav/pkg/ros/bus"
 	"modnav/pkg/ros/sensors"
 	"modnav/pkg/ros/tf"
+	"modnav/pkg/site"
 )
 
 type localizer struct {
@@ -66,6 +67,7 @@ func Start(n bus.Node, settings *nodes.Settings, saved *grid.Map, start *geom.Po
 	l.useMap(saved)
 	bus.Subscribe(n, topics.InitialPose, l.onInitialPose)
 	bus.Subscribe(n, topics.Goal, func(m *msgs.Goal) { l.search.driving = m.Active })
+	bus.Subscribe(n, topics.Site, func(m *site.Site) { l.search.zoned = len(m.Zones) > 0 })
 	l.serveNav2()
 	n.Every(tf.CorrectionPeriod, l.tick)
 	n.OnTimeJump(l.onTimeJump)

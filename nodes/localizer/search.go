@@ -22,6 +22,7 @@ const (
 // A search is where a lost robot has looked, and where it should next. Its places are in the odometry's frame.
 type search struct {
 	driving bool // the robot has a goal
+	zoned   bool // by a site that has come since the start
 	tried   []geom.Vec
 	last    geom.Vec // where it last got somewhere
 	since   float64
@@ -49,7 +50,7 @@ func (l *localizer) chooseLookout(status *msgs.LocalizerStatus, keep bool) {
 		cause, longest = unmatched, longestUnmatched
 	}
 	switch {
-	case l.settings.Zoned: // a robot that does not know where it is cannot keep to them
+	case l.settings.Zoned || l.search.zoned: // a robot that does not know where it is cannot keep to them
 		cause += ", and it may not search among zones"
 	case l.lidar.Astray() > longest:
 	case keep:

@@ -44,6 +44,7 @@ func TestOnROS1(t *testing.T) {
 		{"one process drives the Pioneer emulator", pioneerDrives},
 		{"cancel and SIGTERM end in zero", lastCommandIsZero},
 		{"actionlib's client drives by move_base", moveBaseAnswers},
+		{"the live page listens only while it is open", pageListens},
 		{"mistakes are named", mistakesAreNamed},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(g.under(t)) })

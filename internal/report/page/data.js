@@ -1,30 +1,28 @@
 "use strict";
-// The run's data, and the few tools that the map and the plots share.
+// The few tools that every part of the page shares. A run is what report.run is in Go; a live one grows.
 
 const VALUES = { speed: 0, clearance: 1, asked: 2, sent: 3, observability: 4, controllability: 5 };
-const BEHAVIOUR_COLOURS = ["#2f6fd6", "#e69f00", "#cc79a7", "#009e73", "#56b4e9", "#8a6bd1"];
+const BEHAVIOUR_COLOURS = ["#2f6fd6", "#e69f00", "#c05fa8", "#009e73", "#56b4e9", "#8a6bd1"];
 const MOODS = {
-  cruising: ["#3fae7c", "full speed"],
-  slowed: ["#f0c04c", "slower"],
+  cruising: ["#3fae7c", "unhindered"],
+  slowed: ["#f0c04c", "hindered"],
+  yielding: ["#c98bbb", "giving way"],
   guarded: ["#e8772e", "guard acts"],
   stopped: ["#7d8898", "standing"],
-  fault: ["#d64040", "fault"],
+  fault: ["#d64040", "failure"],
   idle: ["#c3cad4", "no goal"],
 };
 
 const byId = (id) => document.getElementById(id);
 const behaviourColour = (index) => BEHAVIOUR_COLOURS[index % BEHAVIOUR_COLOURS.length];
 const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
+const known = (place) => place != null && place[0] !== null;
 
-async function loadRun() {
-  const packed = bytesOf(byId("data").textContent.replaceAll("-", "+").replaceAll("_", "/"));
-  const run = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-  byId("data").remove();
-  for (const list of ["behaviours", "obstacles", "events"]) run[list] ??= [];
-  if (run.map) run.map.image = await createImageBitmap(new Blob([bytesOf(run.map.png)]));
-  run.duration = run.moments.times.at(-1);
-  return run;
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
 }
 
 // The index of the last item of a series at or before a time, or -1.
@@ -41,8 +39,8 @@ function indexAt({ times }, time) {
 const itemAt = (series, time) => series.items?.[indexAt(series, time)];
 
 // Calls use with each of some points, which are steps in centimetres.
-function eachPoint(steps = [], use) {
-  for (let i = 0, x = 0, y = 0; i < steps.length; i += 2) use((x += steps[i]) / 100, (y += steps[i + 1]) / 100, i / 2);
+function eachPoint(steps, use) {
+  for (let i = 0, x = 0, y = 0; i < steps?.length; i += 2) use((x += steps[i]) / 100, (y += steps[i + 1]) / 100, i / 2);
 }
 
 // A round number near x: 1, 2 or 5 times a power of ten.
@@ -58,17 +56,24 @@ function element(tag, parent, ...children) {
   return made;
 }
 
-function swatch(colour) {
+// Text that is set again to what it was would lose its selection, and be read out again.
+function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+// The shape is one of the signs in style.css.
+function swatch(colour, shape = "") {
   const made = document.createElement("i");
-  made.style.background = colour;
+  made.style.color = colour;
+  made.className = shape;
   return made;
 }
 
 const theme = {};
 
 function readTheme() {
-  const card = getComputedStyle(byId("scene"));
-  Object.assign(theme, { ink: card.color, card: card.backgroundColor, rule: card.borderTopColor, faint: getComputedStyle(byId("help")).color });
+  const card = getComputedStyle(byId("stage"));
+  Object.assign(theme, { ink: card.color, card: card.backgroundColor, rule: card.borderTopColor, faint: getComputedStyle(byId("key")).color });
 }
 
 // A cleared context in CSS pixels, on a canvas with as many device pixels as that size takes.
@@ -81,27 +86,4 @@ function blank(canvas, width = canvas.clientWidth, height = canvas.clientHeight)
   pen.font = "11px system-ui, sans-serif";
   pen.lineJoin = pen.lineCap = "round";
   return pen;
-}
-
-// Calls use at the press and at each move of a drag.
-function onDrag(target, use) {
-  let last;
-  target.onpointerdown = (event) => {
-    target.setPointerCapture(event.pointerId);
-    use(event, (last = event));
-  };
-  target.onpointermove = (event) => {
-    if (!target.hasPointerCapture(event.pointerId)) return;
-    use(event, last);
-    last = event;
-  };
-}
-
-// Calls use with the factor by which a turn of the wheel magnifies.
-function onZoom(target, use) {
-  const listener = (event) => {
-    event.preventDefault();
-    use(Math.exp(-clamp(event.deltaY, -120, 120) / 400), event);
-  };
-  target.addEventListener("wheel", listener, { passive: false });
 }

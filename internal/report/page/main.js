@@ -1,95 +1,101 @@
-// The cursor, and all that moves it.
+// The cursor, and all that moves it. On a live page, playing means staying at the latest moment.
 
-function start(run) {
-  const { times, items } = run.moments;
-  const slider = byId("slider");
-  let time = 0;
-  let playedAt = null; // when the last frame was played, or null if paused
-  let requested = false;
+class Page {
+  time = 0;
+  playedAt = null; // when the last frame was played, or null if paused
+  requested = false;
+  notice = null; // that stands in the sentence's place
 
-  const index = () => Math.max(0, indexAt(run.moments, time));
-  const redraw = () => {
-    if (!requested) requestAnimationFrame(frame);
-    requested = true;
+  constructor(run) {
+    byId("plain").remove();
+    document.querySelector("main").hidden = false;
+    this.run = run;
+    this.map = new MapView(run, this.redraw);
+    this.plots = new Plots(run, (time) => this.goTo(time), this.redraw);
+    for (const [colour, name] of Object.values(MOODS)) element("span", byId("key"), swatch(colour), name);
+
+    const toggle = () => this.play(this.playedAt === null);
+    const step = (by) => (event) => {
+      const { times } = run.moments;
+      this.goTo(event.shiftKey ? this.time + by : times[clamp(this.index + by, 0, times.length - 1)]);
+    };
+    byId("play").onclick = toggle;
+    byId("slider").oninput = () => this.goTo(run.moments.times[byId("slider").value]);
+    onKeys(document, { " ": toggle, ArrowLeft: step(-1), ArrowRight: step(1), Home: () => this.goTo(0), End: () => this.goTo(Infinity) });
+    matchMedia("(prefers-color-scheme: dark)").onchange = this.repaint;
+    const sizes = new ResizeObserver(this.repaint);
+    for (const id of ["map", "moods", "plots"]) sizes.observe(byId(id));
+    this.play(Boolean(run.live));
+  }
+
+  get index() {
+    return Math.max(0, indexAt(this.run.moments, this.time));
+  }
+
+  get end() {
+    return this.run.moments.times.at(-1) ?? 0;
+  }
+
+  redraw = () => {
+    if (!this.requested) requestAnimationFrame(() => this.frame());
+    this.requested = true;
   };
-  const seek = (to) => redraw((time = clamp(to, 0, run.duration)));
-  const after = (when) => times[indexAt(run.moments, when) + 1] ?? run.duration; // the first moment that shows an event
-  const play = (on) => {
-    if (on && time >= run.duration) time = 0;
-    playedAt = on ? performance.now() : null;
-    byId("play").textContent = on ? "Pause" : "Play";
-    redraw();
-  };
-  const map = new MapView(run, redraw);
-  const plots = new Plots(run, seek, redraw);
 
-  function frame() {
-    requested = false;
-    if (playedAt !== null) {
-      const now = performance.now();
-      seek(time + ((now - playedAt) / 1000) * byId("rate").value);
-      playedAt = now;
-      if (time >= run.duration) play(false);
+  // For a change in more than the cursor.
+  repaint = () => {
+    this.stale = true;
+    this.redraw();
+  };
+
+  goTo(time) {
+    if (this.run.live) this.play(time === Infinity);
+    this.time = clamp(time, 0, this.end);
+    this.redraw();
+  }
+
+  // Goes to the first moment that shows an event, and brings that into view.
+  showEvent(time) {
+    const { times, items } = this.run.moments;
+    this.goTo(times[indexAt(this.run.moments, time - 0.001) + 1] ?? this.end);
+    const moment = items[this.index];
+    if (moment && !(this.map.shows(moment.pose) && this.map.shows(moment.mark))) this.map.closeUp(moment);
+  }
+
+  play(on) {
+    if (on && !this.run.live && this.time >= this.end) this.time = 0;
+    this.playedAt = on ? performance.now() : null;
+    byId("play").textContent = on ? "Pause" : this.run.live ? "Go live" : "Play";
+    document.body.classList.toggle("past", Boolean(this.run.live) && !on);
+    this.redraw();
+  }
+
+  advance() {
+    const now = performance.now();
+    if (this.run.live) {
+      this.time = this.end;
+      return;
     }
-    const at = index();
-    const [, doing, reasons] = items[at].why.match(/^([^:]*)(.*)$/s);
-    byId("why").replaceChildren();
-    const sentence = element("span", byId("why"));
-    element("b", sentence, doing);
-    sentence.append(reasons);
-    byId("why").style.borderLeftColor = MOODS[items[at].mood][0];
-    byId("clock").value = `${clockText(times[at], 2, plots.long)} / ${clockText(run.duration, 1, plots.long)}`;
-    slider.value = at;
-    slider.ariaValueText = byId("clock").value;
-    map.draw(at);
-    plots.draw(at);
+    this.goTo(this.time + ((now - this.playedAt) / 1000) * byId("rate").value);
+    this.playedAt = now;
+    if (this.time >= this.end) this.play(false);
   }
 
-  function repaint() {
-    readTheme();
-    plots.stale = true;
-    plots.drawTimeLine();
-    redraw();
+  frame() {
+    this.requested = false;
+    if (this.playedAt !== null) this.advance();
+    const { run, index, end } = this;
+    const [time, moment] = [run.moments.times[index], run.moments.items[index]];
+    showSentence(this.notice ?? moment?.why ?? "", MOODS[moment?.mood ?? "idle"][0]);
+    if (!moment) return;
+    if (this.stale) readTheme();
+    this.map.draw(index);
+    this.plots.draw(index, this.stale);
+    if (this.stale) drawTimeLine(run);
+    this.stale = false;
+    showPrices(run, moment);
+    const past = this.notice ? "last heard" : this.playedAt === null ? `${(end - time).toFixed(1)} s ago` : "now";
+    const clock = run.live ? past : `${clockText(time, 2, run)} / ${clockText(end, 1, run)}`;
+    setText(byId("clock"), clock);
+    Object.assign(byId("slider"), { max: run.moments.times.length - 1, value: index, ariaValueText: clock });
   }
-
-  // An address that ends in #t=12.5 opens at that time.
-  const followLink = () => seek(Number(location.hash.match(/^#t=(\d+\.?\d*)/)?.[1] ?? (run.openAt && after(run.openAt))));
-
-  slider.max = times.length - 1;
-  slider.oninput = () => seek(times[slider.value]);
-  byId("play").onclick = () => play(playedAt === null);
-  for (const [colour, name] of Object.values(MOODS)) element("span", byId("key"), swatch(colour), name);
-  for (const event of run.events) {
-    const button = element("button", element("li", byId("events")));
-    element("time", button, clockText(event.time, 1, plots.long));
-    element("span", button, event.text).className = event.bad ? "failed" : "";
-    button.onclick = () => seek(after(event.time));
-  }
-  document.onkeydown = (event) => {
-    const step = (by) => seek(event.shiftKey ? time + by : times[clamp(index() + by, 0, times.length - 1)]);
-    const act = {
-      " ": () => play(playedAt === null),
-      ArrowLeft: () => step(-1),
-      ArrowRight: () => step(1),
-      Home: () => seek(0),
-      End: () => seek(run.duration),
-      f: () => byId("follow").click(),
-    }[event.key];
-    if (!act || event.ctrlKey || event.metaKey || event.altKey || event.target === byId("rate")) return;
-    event.preventDefault();
-    act();
-  };
-  window.onhashchange = followLink;
-  matchMedia("(prefers-color-scheme: dark)").onchange = repaint;
-  const sizes = new ResizeObserver(repaint);
-  for (const canvas of document.querySelectorAll("canvas")) sizes.observe(canvas);
-  repaint();
-  followLink();
 }
-
-loadRun()
-  .then(start)
-  .catch((error) => {
-    byId("why").textContent = `This page cannot be shown (${error.message}). It needs the whole file, and a browser from mid-2024 or later.`;
-    throw error;
-  });

@@ -1,0 +1,87 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"modnav/msgs"
+	"modnav/pkg/geom"
+	"modnav/pkg/perception/scan"
+	"modnav/pkg/perception/tracking"
+)
+
+const (
+	farthestHit = 15.0 // that is drawn
+	hitSpacing  = 0.04
+)
+
+type reading struct {
+	Hits   points  `json:"hits,omitempty"`
+	Cones  numbers `json:"cones,omitempty"`  // x, y, axis, full angle, and range or NaN
+	Movers numbers `json:"movers,omitempty"` // x, y, radius, and velocity
+}
+
+// sighted is what the page needs of fusion's picture, in the odometry frame.
+type sighted struct {
+	nearest float64
+	known   bool
+	movers  []tracking.Mover
+	scratch []geom.Vec
+}
+
+func (s *sighted) note(m *msgs.Surroundings) {
+	s.nearest, s.known, s.movers = slices.Min(m.Sectors[:]), true, append(s.movers[:0], m.Movers...)
+}
+
+// surfaces returns what the sensors see now, until the next call. A ranger's is its whole arc.
+func (o *observer) surfaces(rangers bool) []geom.Vec {
+	all := o.sighted.scratch[:0]
+	for _, s := range o.suite.Sensors {
+		switch {
+		case !s.Alive(o.node.Now()):
+		case s.Kind == scan.Depth:
+			all = s.Relief.Surface(all, farthestHit)
+		case s.Kind == scan.Lidar || rangers:
+			all = s.Surface(all, farthestHit, nil)
+		}
+	}
+	o.sighted.scratch = all
+	return all
+}
+
+// clearance is from the rim. Fusion looks only as far as could matter to the robot, so beyond that it is by the readings.
+func (o *observer) clearance(pose geom.Pose) float64 {
+	if o.sighted.known && geom.Finite(o.sighted.nearest) {
+		return o.sighted.nearest
+	}
+	body, heading, least := &o.settings.Robot.Footprint, geom.Unit(pose.Yaw), math.Inf(1)
+	for _, point := range o.surfaces(true) {
+		if offset, within := point.Sub(pose.Position()), least+body.Reach(); offset.Dot(offset) < within*within {
+			least = min(least, max(0, body.Distance(offset.Unrotate(heading))))
+		}
+	}
+	return least
+}
+
+func (o *observer) reading() (seen reading, cost int) {
+	odom := o.place(o.settings.OdomFrame)
+	if math.IsNaN(odom.X) {
+		return seen, 0
+	}
+	seen.Hits = pointsOf(moved(o.surfaces(false), odom), hitSpacing)
+	for _, s := range o.suite.Sensors {
+		if !s.Alive(o.node.Now()) || s.Kind == scan.Lidar || s.Kind == scan.Depth {
+			continue
+		}
+		at, echo := odom.Apply(s.Rays[0].Origin), math.Inf(1)
+		if s.Rays[0].Solid() {
+			echo = s.Rays[0].Range
+		}
+		seen.Cones = append(seen.Cones, at.X, at.Y, odom.Yaw+s.Base.Yaw+s.Bearing, s.Cone, echo)
+	}
+	for _, mover := range o.sighted.movers {
+		at, velocity := odom.Apply(mover.Position), mover.Velocity.Rotate(geom.Unit(odom.Yaw))
+		seen.Movers = append(seen.Movers, at.X, at.Y, mover.Radius, velocity.X, velocity.Y)
+	}
+	return seen, len(seen.Hits) + 2*len(seen.Cones) + 2*len(seen.Movers)
+}
