@@ -202,6 +202,29 @@ type DriverStatus struct {
 
 	Late         string        // the stream for which the robot is slowing, if any
 	ClockOffsets []ClockOffset // the odometry's, then those of the sensors whose clocks differ from it
+
+	Mismatch string // how the motion shows the robot to differ from its file or from tf, and what to do about it
+	Limits   Limits // that the nodes keep to, in place of the file's; all zero while those hold
+}
+
+// Limits are those of a robot's that the driver may find to be worse than its file says.
+type Limits struct {
+	MaxSpeed, MaxAcceleration, MaxTurnAcceleration, CommandDelay, MotorLag float64
+}
+
+// LimitsOf returns a robot's.
+func LimitsOf(r *robot.Robot) Limits {
+	return Limits{r.MaxSpeed, r.MaxAcceleration, r.MaxTurnAcceleration, r.CommandDelay, r.MotorLag}
+}
+
+// Lowered returns a robot with these limits, or as it is if they are not ones that a base can have.
+func (l Limits) Lowered(r robot.Robot) robot.Robot {
+	const longest = 10 // seconds
+	if min(l.MaxSpeed, l.MaxAcceleration, l.MaxTurnAcceleration) > 0 && min(l.CommandDelay, l.MotorLag) >= 0 && l.CommandDelay+l.MotorLag < longest {
+		r.MaxSpeed, r.MaxAcceleration = min(r.MaxSpeed, l.MaxSpeed), min(r.MaxAcceleration, l.MaxAcceleration)
+		r.MaxTurnAcceleration, r.CommandDelay, r.MotorLag = min(r.MaxTurnAcceleration, l.MaxTurnAcceleration), l.CommandDelay, l.MotorLag
+	}
+	return r
 }
 
 // ClockOffset is how far the stamps of a stream are ahead of the driver's clock.

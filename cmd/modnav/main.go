@@ -32,6 +32,7 @@ func commands() []*cobra.Command {
 		trainCommand(),
 		gazeboCommand(),
 		replayCommand(),
+		checkCommand(),
 		nodeCommand(),
 		goCommand(),
 	}

@@ -12,7 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"modnav/hardware/robots"
 	"modnav/internal/liveview"
+	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
 	"modnav/internal/zoning"
@@ -53,6 +55,7 @@ With --serve it runs in real time on the live page, and then takes your goals un
 	}
 	cmd.Flags().StringVar(&page.Address, "serve", "", "run in real time, with the live page at `HOST:PORT`")
 	cmd.Flags().StringVar(&page.SaveMap, "save-map", "", "with --serve, let the page save the robot's map as this YAML `file`")
+	told := cmd.Flags().String("told", "", "describe the robot to the nodes and in tf by this `file`, to see what a mistake in it does")
 	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		finder, err := makeFinder()
@@ -91,6 +94,12 @@ With --serve it runs in real time on the live page, and then takes your goals un
 		}
 		if _, job.Zones, err = files.Load("", scenario.Map); err != nil {
 			return err
+		}
+		if *told != "" {
+			job.Told = &robots.Spec{}
+			if *job.Told, err = robotfile.Find(*told); err != nil {
+				return err
+			}
 		}
 		if *verbose {
 			job.Log = slog.NewTextHandler(cmd.ErrOrStderr(), nil)

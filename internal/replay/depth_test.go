@@ -16,11 +16,11 @@ import (
 	"modnav/pkg/ros/bag"
 )
 
-const images, calibration, clouds = "/camera_0/depth/image", "/camera_0/depth/camera_info", "/lidar_0/points"
+const images, cameraInfo, clouds = "/camera_0/depth/image", "/camera_0/depth/camera_info", "/lidar_0/points"
 
 // sensorsOnly is a recording as a lab would have made it.
 func sensorsOnly(path string) *transcript {
-	all, kept := transcribe(path), on("/odom", "/scan", "/tf", "/tf_static", images, calibration, clouds)
+	all, kept := transcribe(path), on("/odom", "/scan", "/tf", "/tf_static", images, cameraInfo, clouds)
 	all.metadata = nil
 	return all.without(func(e entry) bool {
 		tf, _ := e.message.(*msgs.TFMessage)
@@ -72,7 +72,7 @@ func TestADepthCameraIsFoundInABag(t *testing.T) {
 		}), nil, true, ""},
 		"beside its own cloud": {lab.with(on(images), cloudIn("camera_0")), nil, true, "/cloud is passed over, as it comes from the same frame"},
 		"beside a map's cloud": {lab.with(on(images), cloudIn("odom")), nil, true, `does not put its frame "odom" on the robot`},
-		"named but not set up": {lab.without(on(calibration)), []string{images}, false, ""},
+		"named but not set up": {lab.without(on(cameraInfo)), []string{images}, false, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			again := filepath.Join(t.TempDir(), "again.mcap")

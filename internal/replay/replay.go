@@ -43,6 +43,8 @@ type Options struct {
 	Progress       func(done, total int)
 	// Watch, if set, is shown the robot and each of its surroundings.
 	Watch func(*robot.Robot, *msgs.Surroundings)
+
+	mayBeBlind bool
 }
 
 // changesInputs reports whether the nodes will be given something other than what a recording holds.

@@ -40,7 +40,7 @@ func planFromSurvey(b *bag.Bag, setup *record.Setup, o *Options) (*plan, error) 
 		return nil, err
 	}
 	odometry := cmp.Or(s.odometry, s.odometryInTF())
-	if odometry == nil || len(s.sensors) == 0 {
+	if odometry == nil || len(s.sensors) == 0 && !o.mayBeBlind {
 		return nil, lacking(b, odometry != nil, len(s.sensors) > 0)
 	}
 	p := &plan{nodes: stack.Names, feeds: map[*bag.Topic]*feed{}, script: &script{goal: o.Goal, fromTF: s.odometry == nil}}

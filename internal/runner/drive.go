@@ -137,6 +137,7 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, 
 		r.Outcome, r.Reason = Collided, fmt.Sprintf("drove on through contacts (%d), and %s", r.Contacts, r.Verdict())
 	}
 	j.noteDoubt()
+	r.Mismatch = j.driver.Mismatch
 	r.Commands, r.Guarded = int(j.driver.Commands)-int(j.before.Commands), int(j.driver.Guarded)-int(j.before.Guarded)
 	r.GuardShare, j.result = Share(r.Guarded, r.Commands), nil
 	return true

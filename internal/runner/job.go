@@ -20,6 +20,8 @@ type Job struct {
 	// MaxIncidence, unless 0, replaces that of every sonar.
 	MaxIncidence                float64
 	Trace, Plot, Record, Report string // files to write, or empty
+	// Told, if set, is how the robot is described to the nodes and in tf, whatever it is really like.
+	Told *robots.Spec
 	// Elsewhere, if set, runs the scenario in place of Run. Of another simulator, Trace is the only file to be had.
 	Elsewhere func(*sim.Scenario, Options) (*Result, error)
 }
@@ -59,6 +61,9 @@ func (j Job) Do(original *sim.Scenario) (*Result, error) {
 	}
 	scenario := *original
 	scenario.Robot = j.Adapt(scenario.Robot)
+	if j.Told != nil {
+		j.alsoPrepare(func(s *Session) error { return s.Describe(j.Told) })
+	}
 	var drawing sketch
 	if j.Plot != "" {
 		j.alsoPrepare(drawing.listen)

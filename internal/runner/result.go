@@ -35,7 +35,8 @@ type Result struct {
 	AtFault bool `json:"at_fault"`
 	// PoseError is how far out the robot thought that its position might be, at the end; nil if it could not say.
 	PoseError *float64 `json:"pose_error"`
-	Caveat    string   `json:"caveat,omitempty"` // in words, if that is over the goal's tolerance
+	Caveat    string   `json:"caveat,omitempty"`   // in words, if that is over the goal's tolerance
+	Mismatch  string   `json:"mismatch,omitempty"` // how the robot has found itself to differ from its description
 	// Arrived is true if the goal was reached, even after a contact in an unguarded run, whose outcome is Collided.
 	Arrived bool `json:"arrived"`
 	// FalseArrival is true if the robot claimed to have arrived, and had not.
@@ -109,6 +110,9 @@ func (r *Result) String() string {
 		r.Name, r.Verdict(), r.Length, r.LeastClearance, r.Measures, 100*r.GuardShare, r.Commands, DescribeShares(Shares(r.Wins)))
 	if r.PoseError != nil {
 		text += fmt.Sprintf("\n  pose error       up to %.2f m, by the robot's own estimate", *r.PoseError)
+	}
+	if r.Mismatch != "" && !strings.Contains(r.Reason, r.Mismatch) {
+		text += "\n  mismatch         " + r.Mismatch
 	}
 	if r.Caveat != "" {
 		text += "\n  caveat           " + r.Caveat

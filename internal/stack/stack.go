@@ -79,13 +79,13 @@ func Start(name string, n bus.Node, c *Config) error {
 		return zoning.Serve(n, &c.Settings, c.Zones)
 
 	case "objective":
-		return objective.Start(n, &c.Settings)
+		return objective.Start(n, c.AsMeasured(n))
 
 	case "obstacle":
-		return obstacle.Start(n, &c.Settings, func(w *mnn.Weights) error { return weightfile.Save(c.Learn, w) })
+		return obstacle.Start(n, c.AsMeasured(n), func(w *mnn.Weights) error { return weightfile.Save(c.Learn, w) })
 
 	case "coordinator":
-		return coordinator.Start(n, &c.Settings)
+		return coordinator.Start(n, c.AsMeasured(n))
 
 	case "driver":
 		base := c.Base

@@ -9,3 +9,5 @@ uint32 guarded
 float64 located_for
 string late
 modnav/ClockOffset[] clock_offsets
+string mismatch
+modnav/Limits limits

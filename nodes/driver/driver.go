@@ -35,6 +35,7 @@ type driver struct {
 	suite    *sensors.Set
 	watchdog *watchdog
 	period   float64
+	checks   *checks
 
 	surroundings msgs.Surroundings
 	forecast     motion.DelayCompensator
@@ -55,11 +56,13 @@ type driver struct {
 
 // Start runs the node. Its first command is zero, in case a driver before it died while the robot moved.
 func Start(n bus.Node, s *nodes.Settings, base Base) error {
+	s = new(*s) // since its limits may be lowered
 	d := &driver{
 		node: n, settings: s, base: base, period: motion.TickPeriod(&s.Robot),
 		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
 	}
-	d.suite = sensors.Listen(n, s.Sources, &s.Robot, func(*sensors.Sensor) {})
+	d.suite = sensors.Listen(n, s.Sources, &s.Robot, func(sensor *sensors.Sensor) { d.suite.Show(d.checks.Inspector, sensor) })
+	d.checks = newChecks(n, &s.Robot, d.suite)
 	d.checker = safety.NewChecker(&s.Robot)
 	d.watchdog = newWatchdog(n, s, d.suite)
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
@@ -110,6 +113,7 @@ func (d *driver) onTimer() {
 		d.passedAt = d.node.Now()
 		d.checker.PutDown()
 	}
+	d.review()
 	d.report(now)
 }
 
@@ -118,6 +122,9 @@ func (d *driver) check() {
 	d.status.Fault, d.status.Fatal = base.Fault, base.Fatal
 	if base.Fault == "" {
 		d.status.Fault = d.watchdog.fault()
+	}
+	if d.checks.unsafe != "" {
+		d.status.Fault, d.status.Fatal = d.checks.unsafe, true
 	}
 }
 
@@ -176,6 +183,7 @@ func (d *driver) stop() {
 func (d *driver) send(v geom.Velocity) {
 	d.sentAt, d.moving = d.node.Steady(), v != geom.Velocity{}
 	d.forecast.Sent(&d.settings.Robot, d.node.Now(), v)
+	d.checks.sent(v)
 	d.base.Drive(v)
 }
 
@@ -187,7 +195,8 @@ func (d *driver) report(now float64) {
 	if due {
 		s.Warning, s.ClockOffsets = d.watchdog.warning(), clockOffsets(s.ClockOffsets[:0], d.suite)
 	}
-	if !due && s.Fault == d.reported.Fault && s.Fatal == d.reported.Fatal && s.Blocked == d.reported.Blocked && s.Late == d.reported.Late {
+	if !due && s.Fault == d.reported.Fault && s.Fatal == d.reported.Fatal && s.Blocked == d.reported.Blocked && s.Late == d.reported.Late &&
+		s.Mismatch == d.reported.Mismatch {
 		return
 	}
 	d.logChanges()

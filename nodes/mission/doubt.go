@@ -3,6 +3,7 @@ package mission
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"modnav/msgs"
 	"modnav/pkg/geom"
@@ -70,16 +71,17 @@ func (m *mission) reckon() {
 	}
 }
 
-// caveat is what must be said with an arrival that the pose is too uncertain to vouch for, and otherwise empty.
+// caveat is what must be said with an arrival that the pose is too uncertain to vouch for, or by a robot that is not as
+// described. It is otherwise empty.
 func (m *mission) caveat() string {
 	if m.poseError <= m.settings.GoalTolerance {
-		return ""
+		return m.driver.Mismatch
 	}
 	text := fmt.Sprintf("its pose may be %.2f m out, which is over the tolerance of %g m", m.poseError, m.settings.GoalTolerance)
 	if m.byOdometry() {
 		text += ": with no map it has only its odometry to go by"
 	}
-	return text
+	return strings.TrimSuffix(text+"; "+m.driver.Mismatch, "; ")
 }
 
 // announceArrival logs that the goal has been reached, and how surely. It returns what a client must be told besides.

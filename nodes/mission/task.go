@@ -304,6 +304,9 @@ func (m *mission) end(o outcome) {
 }
 
 func (m *mission) conclude(t *task, o outcome) {
+	if mismatch := m.driver.Mismatch; mismatch != "" && o.cause >= noTransform && o.cause != fault {
+		o.reason += "; that may be because " + mismatch
+	}
 	m.status.State, m.status.Reason, m.status.Warning = o.state(), o.reason, ""
 	m.status.Doing = ""
 	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place

@@ -74,6 +74,8 @@ func Driver(s *msgs.DriverStatus) string {
 	switch {
 	case s.Fault != "":
 		return s.Fault
+	case s.Mismatch != "":
+		return s.Mismatch
 	case s.Blocked:
 		return "held" + heldByGuard
 	case s.Late != "":

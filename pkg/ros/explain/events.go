@@ -37,6 +37,7 @@ type journal struct {
 	goalID, endedID             uint32
 	lost, faulted               bool
 	driverWarned, missionWarned bool
+	mismatched                  bool
 	gaveWayUntil, waitedUntil   float64
 	endedState                  uint8
 }
@@ -77,6 +78,9 @@ func (x *Explainer) noteEvents() {
 	}
 	if begins(&j.faulted, s == faulted) {
 		x.tell(Faulted, x.Now(), true)
+	}
+	if begins(&j.mismatched, x.driver.Mismatch != "" && x.driver.Fault == "") {
+		x.tell(Warned, Explanation{Text: x.driver.Mismatch}, true)
 	}
 	if begins(&j.driverWarned, x.driver.Warning != "") {
 		x.tell(Warned, Explanation{Text: x.driver.Warning}, true)

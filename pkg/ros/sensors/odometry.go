@@ -25,6 +25,8 @@ const (
 // corrects, or from the odometry topic on a base that publishes no tf. Its methods take the node's own time.
 type Odometry struct {
 	Velocity geom.Velocity
+	// OnVelocity, if set, is called with each, and with when it would have come over a link that is never slow.
+	OnVelocity func(time float64, v geom.Velocity, fromPoses bool)
 
 	node        bus.Node
 	sources     Sources
@@ -70,6 +72,9 @@ func (o *Odometry) onMessage(m *msgs.Odometry) {
 		o.stall, o.stalledAt = late, now
 	}
 	o.Velocity = o.speedometer.update(stamp, pose, twist)
+	if o.OnVelocity != nil {
+		o.speedometer.tell(o.Velocity, o.monitor.lead(), o.OnVelocity)
+	}
 	o.fromTopic.Add(&msgs.TransformStamped{
 		Header:       msgs.Header{Stamp: m.Header.Stamp, FrameID: o.sources.OdomFrame},
 		ChildFrameID: o.sources.BaseFrame,

@@ -202,12 +202,18 @@ func (s *Set) placeable(sensor *Sensor, until float64) bool {
 	return covered
 }
 
-func toBaseFrame(g *scan.Geometry, mount tf.Transform) {
+// facing returns the bearing of a frame's x axis in its parent, and which way up it is.
+func facing(mount tf.Transform) (bearing float64, upsideDown bool) {
 	ahead, left := mount.Shadow(geom.Vec{X: 1}), mount.Shadow(geom.Vec{Y: 1})
-	if upsideDown := ahead.Cross(left) < 0; upsideDown {
+	return ahead.Angle(), ahead.Cross(left) < 0
+}
+
+func toBaseFrame(g *scan.Geometry, mount tf.Transform) {
+	bearing, upsideDown := facing(mount)
+	if upsideDown {
 		g.Bearing, g.Step = -g.Bearing, -g.Step
 	}
-	g.Bearing += ahead.Angle()
+	g.Bearing += bearing
 	g.Mount, g.Height, g.MaxRange = mount.Position(), mount.Height(), min(g.MaxRange, maxUsefulRange)
 }
 

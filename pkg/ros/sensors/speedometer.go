@@ -21,6 +21,7 @@ type speedometer struct {
 	from    geom.Pose
 	since   float64
 	latest  float64
+	middle  float64 // of the latest stride
 
 	linear, turnRate agreement
 }
@@ -65,11 +66,22 @@ func (s *speedometer) update(stamp float64, pose geom.Pose, twist geom.Velocity)
 			s.linear.add(s.drivable(step.Position().Unrotate(geom.Unit(step.Yaw/2))), seconds)
 			s.turnRate.add(geom.Vec{X: step.Yaw}, seconds)
 		}
-		s.started, s.from, s.since = true, pose, stamp
+		s.started, s.from, s.since, s.middle = true, pose, stamp, stamp-seconds/2
 		s.linear.reported, s.turnRate.reported = geom.Vec{}, geom.Vec{}
 	}
 	linear = s.linear.choose(linear)
 	return geom.Velocity{Speed: linear.X, Side: linear.Y, TurnRate: s.turnRate.choose(turn).X}
+}
+
+// tell passes on the velocity that update gave, at its stamp less an offset. If any of that is from poses, it passes on
+// one that is all so, once a stride, at the middle of it.
+func (s *speedometer) tell(given geom.Velocity, offset float64, to func(time float64, v geom.Velocity, fromPoses bool)) {
+	switch {
+	case s.linear.holds() && s.turnRate.holds():
+		to(s.latest-offset, given, false)
+	case s.since == s.latest:
+		to(s.middle-offset, geom.Velocity{Speed: s.linear.shown.X, Side: s.linear.shown.Y, TurnRate: s.turnRate.shown.X}, true)
+	}
 }
 
 func (s *speedometer) drivable(motion geom.Vec) geom.Vec {

@@ -1,0 +1,194 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"modnav/hardware/robots"
+	"modnav/pkg/calibration"
+	"modnav/pkg/perception/scan"
+)
+
+// Beyond these deviations a part of a mounting is not worth giving.
+const vagueOffset, vagueYaw = 0.05, 0.05
+
+// byFrame puts lidar_2 before lidar_10.
+func byFrame(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
+func (s *study) reportLidars(r *Result) {
+	slices.SortFunc(s.Lidars, func(a, b *calibration.Watched) int { return byFrame(a.Frame, b.Frame) })
+	var measured, doubts []figures
+	parts := [][3]float64{}
+	described := s.describedLidars()
+	for i, lidar := range s.Lidars {
+		values, doubt := s.reportMounting(r, lidar)
+		measured, doubts = append(measured, values), append(doubts, doubt)
+		if described != nil {
+			r.Findings = s.fileFindings(r.Findings, lidar, described[i])
+		}
+		parts = append(parts, s.reportParts(r, lidar)...)
+	}
+	if len(measured) > 0 {
+		r.Measured["lidars"], r.Uncertainty["lidars"] = measured, doubts
+	}
+	if slices.ContainsFunc(s.Lidars, func(w *calibration.Watched) bool { return w.Silhouette.Shown() }) {
+		r.Measured["parts"] = parts
+	}
+}
+
+// describedLidars pairs the file's lidars with the bag's, each with the nearest that is left. It is nil unless they are
+// as many: a real robot's file needs none.
+func (s *study) describedLidars() (paired []robots.Lidar) {
+	left := slices.Clone(s.file.Lidars)
+	if len(left) != len(s.Lidars) {
+		return nil
+	}
+	for _, lidar := range s.Lidars {
+		apart := func(l robots.Lidar) float64 {
+			offset := lidar.Given.Inverse().Compose(l.Pose)
+			return offset.Position().Len() + 0.1*math.Abs(offset.Yaw)
+		}
+		nearest := slices.MinFunc(left, func(a, b robots.Lidar) int { return cmp.Compare(apart(a), apart(b)) })
+		i := slices.Index(left, nearest)
+		paired, left = append(paired, nearest), slices.Delete(left, i, i+1)
+	}
+	return paired
+}
+
+// reportMounting gives tf's own number for any part of the pose that the motion does not show, with no uncertainty.
+func (s *study) reportMounting(r *Result, lidar *calibration.Watched) (values, doubts figures) {
+	m, given, frame := lidar.Mounting(), s.given[lidar.Frame], lidar.Frame
+	pose, doubt := [3]float64{rounded(given.X), rounded(given.Y), rounded(given.Yaw)}, [3]any{}
+	var hidden []string
+	for i, part := range [...]struct {
+		calibration.Measure
+		name, unit string
+		vague      float64
+	}{{m.X, "x", "m", vagueOffset}, {m.Y, "y", "m", vagueOffset}, {m.Yaw, "yaw", "rad", vagueYaw}} {
+		if part.Deviation > part.vague {
+			hidden = append(hidden, part.name)
+			continue
+		}
+		r.row(frame+" "+part.name, withDoubt(part.Measure, part.unit), fmt.Sprintf("%.3f, by tf", pose[i]+0))
+		pose[i], doubt[i] = rounded(part.Value), rounded(2*part.Deviation)
+	}
+	values, doubts = figures{"frame": frame, "pose": pose}, figures{"frame": frame, "pose": doubt}
+	if m.Turned {
+		values["upside_down"] = m.UpsideDown
+	} else {
+		hidden = append(hidden, "which way up it is")
+	}
+	if len(hidden) > 0 {
+		r.NotShown = append(r.NotShown, fmt.Sprintf("the mounting of %s (%s); drive and turn where it sees walls and corners", frame, strings.Join(hidden, ", ")))
+	}
+	if clock := lidar.Clock(); clock.Deviation < vagueClock {
+		r.row(frame+" clock", withDoubt(clock, "s")+" ahead of the odometry's", "")
+		values["clock_offset"], doubts["clock_offset"] = rounded(clock.Value), rounded(2*clock.Deviation)
+		r.Findings = sensorClockFindings(r.Findings, frame, clock)
+	} else {
+		r.NotShown = append(r.NotShown, "the clock of "+frame+" against the odometry's; start and stop some turns")
+	}
+	if stream := s.stream(frame); stream != nil {
+		values["rate"] = rounded(timingOf(stream).rate)
+	}
+	if lidar.Given != given {
+		r.Findings = m.Findings(r.Findings, frame, given) // the inspector was shown it mended
+	}
+	return values, doubts
+}
+
+// fileFindings appends where a lidar of the file differs from the real one. Only a simulation of the robot goes by those.
+func (s *study) fileFindings(list []calibration.Finding, lidar *calibration.Watched, described robots.Lidar) []calibration.Finding {
+	mended, faults, _ := lidar.Mounting().Mend(calibration.Mount{Pose: described.Pose, UpsideDown: described.UpsideDown})
+	if len(faults) > 0 {
+		f := calibration.Finding{
+			Key: "lidars", Sensor: lidar.Frame,
+			Text:  fmt.Sprintf("%s is not mounted as the file says: the motion shows it %s", lidar.Frame, strings.Join(faults, " and ")),
+			Lines: []string{fmt.Sprintf("pose: [%.3f, %.3f, %.3f]", mended.X, mended.Y, mended.Yaw)},
+		}
+		if mended.UpsideDown != described.UpsideDown {
+			f.Lines = append(f.Lines, fmt.Sprint("upside_down: ", mended.UpsideDown))
+		}
+		list = append(list, f)
+	}
+	return s.rateFindings(list, "lidars", lidar.Frame, described.Rate)
+}
+
+func (s *study) rateFindings(list []calibration.Finding, key, frame string, described float64) []calibration.Finding {
+	const tolerance = 1.25
+	stream := s.stream(frame)
+	if stream == nil {
+		return list
+	}
+	if rate := timingOf(stream).rate; rate > 0 && (rate > tolerance*described || described > tolerance*rate) {
+		list = append(list, calibration.Finding{
+			Key: key, Sensor: frame, Lines: []string{fmt.Sprintf("rate: %.3g", rate)},
+			Text: fmt.Sprintf("%s measures %.3g times a second, but the file says %g", frame, rate, described),
+		})
+	}
+	return list
+}
+
+func (s *study) reportParts(r *Result, lidar *calibration.Watched) (parts [][3]float64) {
+	if !lidar.Silhouette.Shown() {
+		r.NotShown = append(r.NotShown, "what "+lidar.Frame+" sees of the robot; drive a few metres, with turns")
+		return nil
+	}
+	const listed = 4
+	var places []string
+	for _, p := range lidar.Silhouette.Parts(nil) {
+		parts = append(parts, [3]float64{rounded(p.Centre.X), rounded(p.Centre.Y), rounded(p.Radius)})
+		places = append(places, fmt.Sprintf("(%.2f, %.2f)", p.Centre.X, p.Centre.Y))
+	}
+	if len(places) > listed {
+		places = append(places[:listed], fmt.Sprintf("and %d more", len(places)-listed))
+	}
+	if len(places) == 0 {
+		r.row(lidar.Frame+" sees", "nothing of the robot", "")
+	} else {
+		r.row(lidar.Frame+" sees", "the robot at "+strings.Join(places, ", "), "")
+	}
+	return parts
+}
+
+func (s *study) reportRangers(r *Result) {
+	var groups []figures
+	for kind, name := range [...]string{scan.Sonar: robots.Sonar, scan.Infrared: robots.Infrared} {
+		var rates []float64
+		var frames []string
+		for _, sensor := range s.suite.Sensors {
+			if stream := s.stream(sensor.Frame); name != "" && sensor.Kind == scan.Kind(kind) && stream != nil {
+				rates, frames = append(rates, timingOf(stream).rate), append(frames, sensor.Frame)
+			}
+		}
+		if len(rates) == 0 {
+			continue
+		}
+		groups = append(groups, figures{"kind": name, "count": len(rates), "rate": rounded(quantile(rates, 0.5))})
+		described := slices.DeleteFunc(slices.Clone(s.file.Rangers), func(g robots.RangerGroup) bool { return g.Kind != name })
+		if len(described) == 1 {
+			r.Findings = s.rateFindings(r.Findings, "rangers", frames[0], described[0].Rate)
+		}
+	}
+	if len(groups) > 0 {
+		r.Measured["rangers"] = groups
+	}
+	judged := 0
+	for _, ranger := range s.Rangers {
+		if ranger.Confirmed() || ranger.Reversed() {
+			judged++
+		}
+	}
+	if len(s.Rangers) > 0 {
+		r.row("rangers", fmt.Sprintf("%d of %d were driven towards or away from something", judged, len(s.Rangers)), "")
+		r.NotShown = append(r.NotShown, "the rangers' mountings, but for whether those few face the wrong way: a cone hides the rest")
+	}
+	for _, sensor := range s.suite.Sensors {
+		if sensor.Kind == scan.Depth {
+			r.NotShown = append(r.NotShown, "the mounting of "+sensor.Frame+": only lidars are matched")
+		}
+	}
+}
