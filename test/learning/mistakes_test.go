@@ -18,9 +18,9 @@ import (
 	"modnav/hardware/sim"
 	"modnav/internal/bench"
 	"modnav/internal/runner"
-	"modnav/internal/weightfile"
 	"modnav/msgs"
 	"modnav/msgs/topics"
+	"modnav/nodes"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
 	"modnav/test/rig"
@@ -29,7 +29,8 @@ import (
 var (
 	goals  = flag.Int("goals", 0, "how many goals to learn from, for the figures in the docs")
 	deaf   = flag.Float64("deaf", 1, "the side whose sonars fail: 1 is left, -1 right and 0 neither")
-	seed   = flag.Uint64("seed", 1, "of the hall that is learned in; the next is that of the one that is tried")
+	seed   = flag.Uint64("seed", 1, "of the first hall that is learned in; the next is that of the one that is tried")
+	halls  = flag.Uint64("halls", 1, "how many times to learn afresh, each in a new pair of halls")
 	driven = flag.String("robot", "pioneer3", "a built-in robot with sonars")
 )
 
@@ -88,24 +89,29 @@ func TestMeasureLearning(t *testing.T) {
 	if *goals == 0 {
 		t.Skip("give -goals to measure")
 	}
-	try := func(side float64, weights string) []*runner.Result {
-		results, _ := amongPosts(t, tried, runner.Options{Seed: *seed + 1, Prepare: deafen(side), Weights: weights})
-		return results
+	var healthy, untaught, taught []*runner.Result
+	for i := range *halls {
+		seed, learned := *seed+2*i, filepath.Join(t.TempDir(), "learned.json")
+		try := func(side float64, weights string) []*runner.Result {
+			results, _ := amongPosts(t, tried, runner.Options{Seed: seed + 1, Prepare: deafen(side), Weights: weights})
+			return results
+		}
+		_, lessons := amongPosts(t, *goals, runner.Options{Seed: seed, Prepare: deafen(*deaf), Learn: learned})
+		t.Logf("hall %d:\n%s", seed, strings.Join(lessons, "\n"))
+		untaught, taught = append(untaught, try(*deaf, nodes.EmbeddedWeights)...), append(taught, try(*deaf, learned)...)
+		if *deaf != 0 {
+			healthy = append(healthy, try(0, nodes.EmbeddedWeights)...)
+		}
 	}
 	compare := func(title string, before, after []*runner.Result) {
 		c, err := bench.Compare(before, after)
 		require.NoError(t, err)
 		t.Logf("%s: %v", title, c)
 	}
-	untaught, learned := filepath.Join(t.TempDir(), "untaught.json"), filepath.Join(t.TempDir(), "learned.json")
-	require.NoError(t, weightfile.Save(untaught, mnn.Embedded()))
-	_, lessons := amongPosts(t, *goals, runner.Options{Seed: *seed, Prepare: deafen(*deaf), Learn: learned})
-	t.Log(strings.Join(lessons, "\n"))
-	before := try(*deaf, untaught)
 	if *deaf != 0 {
-		compare("what the fault costs", try(0, untaught), before)
+		compare("what the fault costs", healthy, untaught)
 	}
-	compare("what learning changes", before, try(*deaf, learned))
+	compare("what learning changes", untaught, taught)
 }
 
 func TestLearningPicksTheSideThatIsDeaf(t *testing.T) {
