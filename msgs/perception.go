@@ -63,7 +63,9 @@ type Surroundings struct {
 
 // Company is who is about.
 func (s *Surroundings) Company() safety.Company {
-	return safety.Company{Movers: s.Movers, Corners: s.Corners, Behind: s.PeopleAbout && s.BlindBehind()}
+	return safety.Company{
+		Movers: s.Movers, Corners: s.Corners, Behind: s.PeopleAbout && s.BlindBehind(), Anywhere: s.PeopleAbout && s.RangeOnly(),
+	}
 }
 
 // BlindBehind reports whether no sensor looks straight back.

@@ -70,7 +70,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 
 func (f *fusion) reset() {
 	f.grid.Reset()
-	f.tracker = tracking.Tracker{}
+	f.tracker = tracking.Tracker{Crowded: f.settings.People}
 	f.cells.Whole = true
 	f.lastTick, f.lastScanTick, f.lastGrid = math.Inf(-1), math.Inf(-1), math.Inf(-1)
 	for i := range f.lastCleared {
@@ -116,7 +116,6 @@ func (f *fusion) onScan(sensor *sensors.Sensor) {
 		f.grid.ClearScan(&sensor.Scan)
 		f.tracker.Movers(sensor.Time, f.accountFor)
 	}
-	f.tracker.Crowded = f.settings.People
 	f.grid.MarkScan(&sensor.Scan, f.tracker.Add(sensor.Index, &sensor.Scan), sight)
 	if f.sampling == 0 && f.node.Now()-f.lastScanTick >= shortestTick {
 		f.tick()

@@ -125,3 +125,16 @@ func TestTheRobotBacksOutOfALaneForSomeoneWhoWaits(t *testing.T) {
 	assert.Equal(t, msgs.CauseYielding, r.Mission.Cause)
 	r.Arrive(60, r.Scenario.Goal)
 }
+
+func TestARobotWithOnlySonarKeepsToAPoliteSpeedWherePeopleAreAbout(t *testing.T) {
+	fastest := func(people bool) (speed float64) {
+		s := room(t, "pioneer3", 6)
+		s.People = people
+		for _, sample := range rig.Start(t, s).Drive(s.Goal, 6).Trace {
+			speed = max(speed, sample.Velocity.Speed)
+		}
+		return speed
+	}
+	assert.Greater(t, fastest(false), 0.6)
+	assert.InDelta(t, 0.45, fastest(true), 0.05)
+}

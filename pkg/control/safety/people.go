@@ -27,6 +27,8 @@ type Company struct {
 	Corners []geom.Vec
 	// Behind says that someone could have come up behind the robot unseen.
 	Behind bool
+	// Anywhere says that whatever is near could be someone, since the sensors cannot tell.
+	Anywhere bool
 
 	reaches []float64 // within which each mover can limit the speed
 }
@@ -36,7 +38,7 @@ func (c *Company) Set(r *robot.Robot, from Company, place geom.Vec, distance, se
 	stoppingTime := r.ResponseTime() + motion.TickPeriod(r) + r.MaxSpeed/r.MaxAcceleration
 	reach := r.Footprint.Reach() + PersonalSpace + spaceMargin + r.StoppingDistance(r.MaxSpeed)
 	c.Movers, c.Corners, c.reaches = c.Movers[:0], c.Corners[:0], c.reaches[:0]
-	c.Behind = from.Behind
+	c.Behind, c.Anywhere = from.Behind, from.Anywhere
 	for _, m := range from.Movers {
 		m.Position = m.Position.Add(m.Velocity.Scale(seconds))
 		if own := reach + m.Radius + m.Velocity.Len()*stoppingTime; m.Position.Dist(place) < distance+own {
@@ -67,10 +69,13 @@ func (c *Company) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) ge
 		return command.Scale(-nudging / command.Speed)
 	}
 	speed := motion.Travel(command)
-	if speed <= PoliteSpeed-speedMargin || len(c.Movers)+len(c.Corners) == 0 {
+	if speed <= PoliteSpeed-speedMargin || len(c.Movers)+len(c.Corners) == 0 && !c.Anywhere {
 		return command
 	}
 	heading, way, limit := geom.Unit(pose.Yaw), command.Linear().Scale(1/speed), speed
+	if c.Anywhere {
+		limit = PoliteSpeed - speedMargin
+	}
 	onwards := way.Rotate(heading)
 	for i, reach := range c.reaches {
 		m := &c.Movers[i]
