@@ -21,6 +21,8 @@ import (
 // Limits far above real use.
 const (
 	MaxBytes = 8 << 20
+	// maxWritten bounds the parser's memory, which is some 200 bytes for each value.
+	maxWritten = 1_000_000
 	// maxValues bounds what anchors can multiply a small file into.
 	maxValues = 4_000_000
 )
@@ -75,6 +77,10 @@ func Parse(name string, data []byte) Value {
 		root.Fail("is larger than %d MiB; is it a YAML file?", MaxBytes>>20)
 		return root
 	}
+	if separators(data) > maxWritten {
+		root.Fail("has over %d values and lines; is it the right file?", maxWritten)
+		return root
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for {
 		var next yaml.Node
@@ -96,6 +102,15 @@ func Parse(name string, data []byte) Value {
 			root.node = content.node
 		}
 	}
+}
+
+// separators counts what can begin a value, without parsing.
+func separators(data []byte) int {
+	count := max(bytes.Count(data, []byte("\n")), bytes.Count(data, []byte("\r")))
+	for _, sign := range [...]string{",", "[", "{", "- ", "? "} {
+		count += bytes.Count(data, []byte(sign))
+	}
+	return count
 }
 
 var libraryMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
