@@ -100,9 +100,6 @@ func (p *process) run(ctx context.Context) error {
 	p.scenarios = nil
 	// The tick, planning, localising and the watchdog need no more threads, and each has memory of its own.
 	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25) // driving allocates so little that collecting sooner costs next to nothing
-	}
 	debug.FreeOSMemory() // reading a map takes several times what keeping it does
 	return p.bus.Run(ctx)
 }
@@ -126,6 +123,9 @@ func expand(names []string) ([]string, error) {
 }
 
 func (p *process) connect(transport live.Transport, names []string) error {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25) // a large map is copied several times, and driving allocates so little that this costs next to nothing
+	}
 	p.bus, p.scenarios = live.New(transport), map[[2]string]*sim.Scenario{}
 	for _, name := range names {
 		n, err := p.bus.Node(name)

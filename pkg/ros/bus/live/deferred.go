@@ -8,7 +8,6 @@ import (
 // Deferred names types of message that the node only stores, and must come before it listens to them. Unless they
 // are latched, they do not wake it: it gets them just before its next other message, timer or jump in time.
 // Their handlers see the system's clock as it was when they arrived, so that a timeout starts no later for the wait.
-// The node's timers keep their rate, but may be late in order to share a waking with a message.
 func (n *Node) Deferred(messages ...reflect.Type) { n.deferred = append(n.deferred, messages...) }
 
 // DeferAll is Deferred for every type, for a node that acts only on its timers.

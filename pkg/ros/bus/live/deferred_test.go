@@ -2,7 +2,6 @@ package live
 
 import (
 	"reflect"
-	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -40,7 +39,7 @@ func TestDeferredMessagesWaitForTheNextCauseAndComeBeforeIt(t *testing.T) {
 	})
 }
 
-func TestAnDeferredMessageIsHandledAsOfItsArrival(t *testing.T) {
+func TestADeferredMessageIsHandledAsOfItsArrival(t *testing.T) {
 	inBubble(t, nil, func(r rig) {
 		n, handled, ticked := r.node(), 0.0, 0.0
 		n.Deferred(reflect.TypeFor[msgs.TFMessage]())
@@ -53,36 +52,5 @@ func TestAnDeferredMessageIsHandledAsOfItsArrival(t *testing.T) {
 			time.Sleep(time.Second)
 		})
 		r.want("the times of the message and of the timer after it", []float64{handled, ticked}, []float64{0.25, 1})
-	})
-}
-
-func TestAnDeferredTimerFallsInWithMessagesAndKeepsItsRate(t *testing.T) {
-	const period, messages = 25 * time.Millisecond, 40
-	inBubble(t, nil, func(r rig) {
-		n, topic := r.node(), numbered(topics.QoS{Depth: 1})
-		n.Deferred(reflect.TypeFor[msgs.TFMessage]())
-		var ticks, arrivals []time.Time
-		bus.Subscribe(n, topic, func(*msgs.Time) { arrivals = append(arrivals, time.Now()) })
-		n.EverySteady(period.Seconds(), func() { ticks = append(ticks, time.Now()) })
-		r.mustRun(func() {
-			time.Sleep(17 * time.Millisecond)
-			for range messages {
-				r.publish(topic.Name, &msgs.Time{})
-				time.Sleep(period)
-			}
-			time.Sleep(messages * period)
-		})
-		shared := 0
-		for i, tick := range ticks {
-			if slices.Contains(arrivals, tick) {
-				shared++
-			}
-			if i > 0 && tick.Sub(ticks[i-1]) > period+leeway {
-				t.Errorf("tick %d came after %v", i, tick.Sub(ticks[i-1]))
-			}
-		}
-		if len(ticks) != 2*messages || shared < messages-8 {
-			t.Errorf("of %d ticks, %d shared a waking with one of %d messages", len(ticks), shared, messages)
-		}
 	})
 }

@@ -15,9 +15,6 @@ type executor struct {
 	waiter  Waiter
 	receive func()
 	state   atomic.Int32
-
-	round        uint64
-	stirredRound uint64 // the latest that began with something other than a timer
 }
 
 const (
@@ -36,7 +33,7 @@ func (n *Node) Dedicated() {
 	n.executor.nodes, n.bus.executors = []*Node{n}, append(n.bus.executors, n.executor)
 }
 
-// arrangeExecutors has the first executor receive and keep time for the others, so that one waking serves them all.
+// arrangeExecutors has the first executor receive for the others.
 func (b *Bus) arrangeExecutors() (err error) {
 	if len(b.executors) == 2 && len(b.executors[0].nodes) == 0 {
 		b.executors = b.executors[1:] // a node that is alone holds nobody up
@@ -50,9 +47,6 @@ func (b *Bus) arrangeExecutors() (err error) {
 	for _, c := range others {
 		if c.waiter, err = host.NewWaiter(); err != nil {
 			return err
-		}
-		if len(first.nodes) > 0 {
-			c.nodes[0].relayTimers(first.nodes[0])
 		}
 	}
 	return nil
@@ -68,7 +62,6 @@ func (c *executor) rouse() {
 func (c *executor) run(ctx context.Context) error {
 	defer context.AfterFunc(ctx, c.rouse)()
 	for {
-		c.round++
 		for _, n := range c.nodes {
 			if err := n.survive(n.takeTurn); err != nil {
 				return err
@@ -82,8 +75,8 @@ func (c *executor) run(ctx context.Context) error {
 		for _, n := range c.nodes {
 			sleep = min(sleep, n.idleFor())
 		}
-		if sleep > 0 && c.state.CompareAndSwap(awake, asleep) && c.waiter.Wait(sleep) {
-			c.stirredRound = c.round + 1
+		if sleep > 0 && c.state.CompareAndSwap(awake, asleep) {
+			c.waiter.Wait(sleep)
 		}
 		c.state.Store(awake)
 		c.receive()
@@ -114,12 +107,10 @@ func (a *alarm) Interrupt() {
 	}
 }
 
-func (a *alarm) Wait(timeout time.Duration) (early bool) {
+func (a *alarm) Wait(timeout time.Duration) {
 	a.timer.Reset(timeout)
 	select {
 	case <-a.wake:
-		return true
 	case <-a.timer.C:
-		return false
 	}
 }

@@ -6,42 +6,25 @@ import (
 	"time"
 )
 
-// host is outside as a Host. It counts the times that a goroutine's own timeout had to wake it.
+// host is outside as a Host.
 type host struct {
 	*outside
 	*alarm
-	others []*countingAlarm
-}
-
-type countingAlarm struct {
-	*alarm
-	timeouts int
-}
-
-func (a *countingAlarm) Wait(timeout time.Duration) bool {
-	early := a.alarm.Wait(timeout)
-	if !early {
-		a.timeouts++
-	}
-	return early
 }
 
 func (*host) Receive() {}
 
-func (h *host) NewWaiter() (Waiter, error) {
-	h.others = append(h.others, &countingAlarm{alarm: newAlarm()})
-	return h.others[len(h.others)-1], nil
-}
+func (*host) NewWaiter() (Waiter, error) { return newAlarm(), nil }
 
-func onHost(t *testing.T, test func(rig, *host)) {
+func onHost(t *testing.T, test func(rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		h := &host{outside: &outside{}, alarm: newAlarm()}
-		test(rig{h.outside, t, New(h)}, h)
+		test(rig{h.outside, t, New(h)})
 	})
 }
 
 func TestANodeThatStepsAsideHoldsNobodyUp(t *testing.T) {
-	onHost(t, func(r rig, _ *host) {
+	onHost(t, func(r rig) {
 		quick, slow, ticks := r.node(), r.node(), 0
 		slow.Dedicated()
 		slow.Post(func() { time.Sleep(time.Second) })
@@ -51,18 +34,8 @@ func TestANodeThatStepsAsideHoldsNobodyUp(t *testing.T) {
 	})
 }
 
-func TestTheFirstExecutorKeepsTimeForTheOthers(t *testing.T) {
-	onHost(t, func(r rig, h *host) {
-		_, aside, ticks := r.node(), r.node(), 0
-		aside.Dedicated()
-		aside.Every(0.1, func() { ticks++ })
-		r.mustRun(func() { time.Sleep(1050 * time.Millisecond) })
-		r.want("ticks, and wakings of its own", []int{ticks, h.others[0].timeouts}, []int{10, 0})
-	})
-}
-
-func TestWhenTheFirstExecutorHangsAWatchdogKeepsItsRateAndOtherTimersHalfOfTheirs(t *testing.T) {
-	onHost(t, func(r rig, _ *host) {
+func TestWhenTheFirstExecutorHangsTheOthersTimersKeepTheirRate(t *testing.T) {
+	onHost(t, func(r rig) {
 		hung, watchdog, other, watches, ticks := r.node(), r.node(), r.node(), 0, 0
 		watchdog.Dedicated()
 		other.Dedicated()
@@ -70,6 +43,6 @@ func TestWhenTheFirstExecutorHangsAWatchdogKeepsItsRateAndOtherTimersHalfOfTheir
 		watchdog.EverySteady(0.1, func() { watches++ })
 		other.Every(0.1, func() { ticks++ })
 		r.mustRun(func() { time.Sleep(1050 * time.Millisecond) })
-		r.want("the watchdog's ticks, and the other's", []int{watches, ticks}, []int{10, 5})
+		r.want("the watchdog's ticks, and the other's", []int{watches, ticks}, []int{10, 10})
 	})
 }

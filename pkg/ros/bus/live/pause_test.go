@@ -1,6 +1,7 @@
 package live
 
 import (
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,10 +16,22 @@ func (o *outside) Unsubscribe(c topics.Channel) error {
 	return nil
 }
 
+type countingAlarm struct {
+	*alarm
+	count atomic.Int32
+}
+
+func (a *countingAlarm) Wait(timeout time.Duration) {
+	a.alarm.Wait(timeout)
+	a.count.Add(1)
+}
+
 func TestAPausedNodeCostsNothingAndResumesWithWhatIsLatched(t *testing.T) {
 	inBubble(t, nil, func(r rig) {
 		viewer, other := r.node(), r.node()
 		viewer.Dedicated()
+		sleeps := &countingAlarm{alarm: newAlarm()}
+		viewer.executor.waiter = sleeps
 		var heard []string
 		bus.Subscribe(viewer, topics.Lesson, func(m *msgs.String) { heard = append(heard, m.Data) })
 		bus.Subscribe(viewer, topics.Errand, func(m *msgs.Errand) { heard = append(heard, m.Name) })
@@ -35,18 +48,18 @@ func TestAPausedNodeCostsNothingAndResumesWithWhatIsLatched(t *testing.T) {
 		r.mustRun(func() {
 			for range 2 {
 				heard, ticks = nil, 0
-				wakings := viewer.executor.round
+				wakings := sleeps.count.Load()
 				r.publish("errand", &msgs.Errand{Name: "old"})
 				r.publish("errand", &msgs.Errand{Name: "latest"})
 				time.Sleep(time.Minute)
 				r.want("subscriptions for it alone", len(r.receivers["lesson"]), 0)
 				r.want("heard by a publisher", lessons.Heard(), false)
-				r.want("wakings", viewer.executor.round-wakings, uint64(0))
+				r.want("wakings", sleeps.count.Load()-wakings, int32(0))
 				r.want("ticks", ticks, 0)
 
 				pause(false)
 				r.publish("lesson", &msgs.String{Data: "new"})
-				time.Sleep(2500 * time.Millisecond)
+				time.Sleep(2250 * time.Millisecond)
 				pause(true)
 				r.want("heard", heard, []string{"leap", "latest", "new"})
 				r.want("ticks", ticks, 3)

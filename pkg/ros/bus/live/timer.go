@@ -7,23 +7,15 @@ import (
 	"modnav/pkg/ros/bus"
 )
 
-// leeway is how much longer than its period an deferred node's timer may go between two ticks while messages flow. It
-// slips by that much until it falls on a message's waking, and then needs none of its own.
-const leeway = 3 * time.Millisecond
-
 type timer struct {
 	period, due time.Duration
 	steady      bool
-	relayed     bool // another executor wakes this one for it
 	tick        func()
-
-	ran      time.Duration // by its own clock
-	ranRound uint64
 }
 
 // schedule picks the next multiple of the period, so that timers keep their rate, skip what they missed, and wake
 // the process together.
-func (t *timer) schedule(now time.Duration) { t.due, t.ran = now.Truncate(t.period)+t.period, now }
+func (t *timer) schedule(now time.Duration) { t.due = now.Truncate(t.period) + t.period }
 
 // Every implements bus.Node.
 func (n *Node) Every(period float64, tick func()) {
@@ -37,18 +29,9 @@ func (n *Node) EverySteady(period float64, tick func()) {
 }
 
 func (n *Node) addTimer(t *timer, period float64, now time.Duration) {
-	t.period, t.ranRound = bus.Duration(period), math.MaxUint64
+	t.period = bus.Duration(period)
 	t.schedule(now)
 	n.timers = append(n.timers, t)
-}
-
-// relayTimers leaves it to another node to wake this one. A watchdog, which is steady, depends on nobody.
-func (n *Node) relayTimers(to *Node) {
-	for _, t := range n.timers {
-		if t.relayed = !t.steady; t.relayed {
-			to.Every(t.period.Seconds(), n.executor.rouse)
-		}
-	}
 }
 
 func (n *Node) fireTimers() {
@@ -66,21 +49,8 @@ func (n *Node) fireTimers() {
 		default:
 			continue
 		}
-		t.ranRound = n.executor.round
 		n.catchUp()
 		t.tick()
-	}
-}
-
-// latest is when the timer must wake its node, if nothing else has.
-func (t *timer) latest(n *Node) time.Duration {
-	switch {
-	case t.relayed:
-		return t.ran + 2*t.period
-	case n.defers() && n.executor.stirredRound >= t.ranRound:
-		return t.ran + t.period + leeway
-	default:
-		return t.due
 	}
 }
 
@@ -91,11 +61,9 @@ func (n *Node) untilNextTimer() time.Duration {
 		switch {
 		case n.paused.Load():
 		case t.steady:
-			sleep = min(sleep, t.latest(n)-n.bus.clock.steady())
-		case n.simulated:
-			due = min(due, t.due)
+			sleep = min(sleep, t.due-n.bus.clock.steady())
 		default:
-			due = min(due, t.latest(n))
+			due = min(due, t.due)
 		}
 	}
 	if n.simulated {

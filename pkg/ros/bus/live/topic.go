@@ -225,15 +225,11 @@ type outlet struct {
 	writer  Writer    // nil if the transport lacks the type
 	encoded []byte
 	failing bool
-
-	listened   bool // someone outside did, when last asked
-	askAt      time.Duration
-	bestEffort bool
 }
 
 // Advertise implements bus.Node.
 func (n *Node) Advertise(c topics.Channel) bus.Outlet {
-	o := &outlet{owner: n, topic: n.topic(c.Name, c.Type), latches: c.QoS.Latched, bestEffort: c.QoS.BestEffort}
+	o := &outlet{owner: n, topic: n.topic(c.Name, c.Type), latches: c.QoS.Latched}
 	if writer, err := n.link.Advertise(c); err != nil {
 		n.lack("publish", c.Name, err)
 	} else {
@@ -262,7 +258,7 @@ func (o *outlet) Send(message any) {
 	if o.latches || o.topic.awake.Load() > 0 {
 		o.sendInside(message)
 	}
-	if o.writer == nil || !o.latches && !o.wanted() {
+	if o.writer == nil || !o.latches && !o.writer.Heard() {
 		return
 	}
 	o.encoded = o.topic.codec.Append(o.encoded[:0], message)
@@ -273,16 +269,6 @@ func (o *outlet) Send(message any) {
 	if o.failing = err != nil; len(o.encoded) > MaxKeptBuffer {
 		o.encoded = nil
 	}
-}
-
-// wanted reports whether to write a message. Asking costs a good part of writing, so an answer is kept for a while,
-// unless that could lose a message which must arrive.
-func (o *outlet) wanted() bool {
-	const keptFor = 100 * time.Millisecond
-	if now := o.owner.bus.clock.steady(); now >= o.askAt || !o.listened && !o.bestEffort {
-		o.listened, o.askAt = o.writer.Heard(), now+keptFor
-	}
-	return o.listened
 }
 
 func (o *outlet) sendInside(message any) {

@@ -54,7 +54,7 @@ type Host interface {
 // Waiter is what one goroutine sleeps on.
 type Waiter interface {
 	// Wait returns early for an Interrupt, even one from before the call. The timeout is above zero.
-	Wait(timeout time.Duration) (early bool)
+	Wait(timeout time.Duration)
 	Interrupt()
 }
 

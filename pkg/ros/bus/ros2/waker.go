@@ -21,7 +21,6 @@ type waker struct {
 	poller      syscall.RawConn
 
 	events [2]unix.EpollEvent
-	count  int
 	look   func(both uintptr) bool
 }
 
@@ -32,7 +31,7 @@ func newWaker() (*waker, error) {
 	err = errors.Join(ropeErr, timerErr, err, unix.SetNonblock(both, true))
 	for _, fd := range []int{rope, timer} {
 		// Each ring is an edge, so neither file is ever read.
-		event := unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLET, Fd: int32(fd)}
+		event := unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLET}
 		err = errors.Join(err, unix.EpollCtl(both, unix.EPOLL_CTL_ADD, fd, &event))
 	}
 	if err != nil {
@@ -40,18 +39,17 @@ func newWaker() (*waker, error) {
 	}
 	b := &waker{rope: rope, timer: timer, both: os.NewFile(uintptr(both), "waker")}
 	b.look = func(both uintptr) bool {
-		b.count, _ = unix.EpollWait(int(both), b.events[:], 0)
-		return b.count != 0
+		count, _ := unix.EpollWait(int(both), b.events[:], 0)
+		return count != 0
 	}
 	b.poller, err = b.both.SyscallConn()
 	return b, err
 }
 
 // Wait implements live.Waiter. Its calls fail only on a closed file, and the caller then merely looks again.
-func (b *waker) Wait(timeout time.Duration) (early bool) {
+func (b *waker) Wait(timeout time.Duration) {
 	_ = unix.TimerfdSettime(b.timer, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(timeout))}, nil)
 	_ = b.poller.Read(b.look)
-	return b.count == len(b.events) || int(b.events[0].Fd) == b.rope
 }
 
 // Interrupt implements live.Waiter.
