@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"modnav/msgs"
@@ -119,6 +120,9 @@ func (l *layout) read(points []scan.Point, a *axes, moved skew) []scan.Point {
 		row := l.Data[i*int(l.RowStep):][:length]
 		stride := l.stride(row)
 		for block := range slices.Chunk(row, firings*stride) {
+			if stride > step {
+				prefetch(block)
+			}
 			for ring := 0; ring < min(stride, len(block)); ring += step {
 				for nearest, rest := l.nextPatch(block[ring:], stride); nearest != nil; nearest, rest = l.nextPatch(rest, stride) {
 					p := a.turn(l.position(nearest))
@@ -131,6 +135,16 @@ func (l *layout) read(points []scan.Point, a *axes, moved skew) []scan.Point {
 		}
 	}
 	return points
+}
+
+// prefetch reads through a block in order, which brings it into the cache much faster than reading it ring by ring does.
+func prefetch(block []byte) {
+	const cacheLine = 64
+	var sum byte
+	for i := 0; i < len(block); i += cacheLine {
+		sum += block[i]
+	}
+	runtime.KeepAlive(sum)
 }
 
 func (s *skew) undo(p scan.Point, time float64) scan.Point {
