@@ -16,6 +16,7 @@ import (
 	"modnav/internal/record"
 	"modnav/internal/report"
 	"modnav/internal/stack"
+	"modnav/internal/version"
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
@@ -137,7 +138,9 @@ func (p *plan) run(b *bag.Bag, name string, o *Options) (*Result, error) {
 	}
 	var page *report.Report
 	if o.Report != "" {
-		page = report.Watch(wires.Node("report"), report.Subject{Settings: &p.Config.Settings, OpenLoop: p.script != nil})
+		// The robot obeyed these nodes only if this version recorded it, or if a check sends on what was recorded.
+		openLoop := p.script != nil || !o.Check && p.MadeBy != version.Name()
+		page = report.Watch(wires.Node("report"), report.Subject{Settings: &p.Config.Settings, OpenLoop: openLoop})
 	}
 	if o.Watch != nil {
 		bus.Subscribe(wires.Node("watcher"), topics.Surroundings, func(s *msgs.Surroundings) { o.Watch(&p.Config.Robot, s) })

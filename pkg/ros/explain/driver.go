@@ -1,6 +1,10 @@
 package explain
 
-import "modnav/msgs"
+import (
+	"cmp"
+
+	"modnav/msgs"
+)
 
 const (
 	// startUp is for how long data may be missing at first, and be no fault.
@@ -21,7 +25,7 @@ type driver struct {
 	lateFrom    float64
 	started     bool // it has been free of faults
 	guarding    bool
-	quoted      string // of the warnings
+	quoted      string // of the warnings and mismatches
 	quotedAt    float64
 	counted     struct{ commands, guarded uint32 }
 }
@@ -39,8 +43,8 @@ func (d *driver) hear(m *msgs.DriverStatus, now float64) {
 	case commands == 0:
 		d.guarding = false
 	}
-	if m.Warning == "" || d.quoted == "" || now-d.quotedAt >= warningDwell {
-		d.quoted, d.quotedAt = m.Warning, now
+	if warning := cmp.Or(m.Mismatch, m.Warning); warning == "" || d.quoted == "" || now-d.quotedAt >= warningDwell {
+		d.quoted, d.quotedAt = warning, now
 	}
 	if d.Late == "" {
 		d.lateFrom = now
@@ -53,11 +57,13 @@ func (d *driver) starting(now float64) bool {
 	return d.Fault != "" && !d.Fatal && !d.started && now-d.watchedFrom < startUp
 }
 
-// restraint ends a sentence that begins "slowed", if the driver does not pass the commands on as they are.
+// restraint ends a sentence that begins "slowed", if the driver has lowered the limits or changes the commands.
 func (d *driver) restraint(now float64) string {
 	switch {
 	case d.Late != "" && now-d.lateFrom >= window:
 		return slowedByLateness(d.Late)
+	case d.Limits != msgs.Limits{}:
+		return ", since " + d.Mismatch
 	case d.guarding && d.quoted != "":
 		return " while " + d.quoted
 	case d.guarding:

@@ -201,11 +201,13 @@ func TestMissingDataIsAFaultOnlyAfterTheStart(t *testing.T) {
 
 func TestTheDriverHasItsSay(t *testing.T) {
 	for want, status := range map[string]msgs.DriverStatus{
-		"m to go":                                     {Commands: 20, Guarded: 5},
-		"m to go, though sonar_0 is silent":           {Warning: "sonar_0 is silent"},
-		"m to go; slowed by the guard":                {Commands: 20, Guarded: 18},
-		"m to go; slowed while sonar_0 is silent":     {Commands: 20, Guarded: 18, Warning: "sonar_0 is silent"},
-		"m to go; slowed, since the odometry is late": {Late: "the odometry"},
+		"m to go":                                                                  {Commands: 20, Guarded: 5},
+		"m to go, though sonar_0 is silent":                                        {Warning: "sonar_0 is silent"},
+		"m to go, though the wheels slip":                                          {Mismatch: "the wheels slip"},
+		"m to go; slowed, since it brakes badly":                                   {Mismatch: "it brakes badly", Limits: msgs.Limits{MaxSpeed: 0.5}},
+		"m to go; slowed by the guard":                                             {Commands: 20, Guarded: 18},
+		"m to go; slowed while sonar_0 is silent":                                  {Commands: 20, Guarded: 18, Warning: "sonar_0 is silent"},
+		"m to go; slowed, since the odometry is late":                              {Late: "the odometry"},
 		"held by the guard: it could not brake in time for what is near or unseen": {Blocked: true},
 	} {
 		s := newStage()
