@@ -70,7 +70,7 @@ func Edit(path string, c Change, floor *grid.Map, accept func(Named) error) (Nam
 	if err = cmp.Or(err, c.check()); err != nil {
 		return Named{}, err
 	}
-	before, mode, err := readForWriting(path)
+	before, err := readForWriting(path)
 	if err != nil {
 		return Named{}, err
 	}
@@ -89,14 +89,10 @@ func Edit(path string, c Change, floor *grid.Map, accept func(Named) error) (Nam
 	if err = cmp.Or(err, accept(named)); err != nil {
 		return Named{}, err
 	}
-	err = outfile.Write(path, func(w io.Writer) error {
+	return named, outfile.Write(path, func(w io.Writer) error {
 		_, err := w.Write(after)
 		return err
 	})
-	if err == nil && mode != 0 {
-		_ = os.Chmod(path, mode) // some file systems keep none
-	}
-	return named, err
 }
 
 func (c Change) check() error {
@@ -121,16 +117,15 @@ func (c Change) apply(text []byte) ([]byte, error) {
 }
 
 // readForWriting refuses a file that is read-only, which replacing it would not.
-func readForWriting(path string) (text []byte, mode fs.FileMode, err error) {
+func readForWriting(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, 0, nil
+		return nil, nil
 	case err != nil:
-		return nil, 0, err
+		return nil, err
 	case info.Mode().Perm()&0o222 == 0:
-		return nil, 0, fmt.Errorf("%s is read-only", path)
+		return nil, fmt.Errorf("%s is read-only", path)
 	}
-	text, err = os.ReadFile(path)
-	return text, info.Mode().Perm(), err
+	return os.ReadFile(path)
 }

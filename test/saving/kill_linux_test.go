@@ -18,11 +18,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"modnav/internal/mapfile"
+	"modnav/internal/outfile"
 	"modnav/internal/sitefile"
 	"modnav/internal/weightfile"
 	"modnav/pkg/geom"
 	"modnav/pkg/mnn"
 	"modnav/pkg/planning/grid"
+	"modnav/pkg/site"
 )
 
 // A kind of file has two versions, 0 and 1, which are saved in a folder.
@@ -39,11 +41,12 @@ var kinds = map[string]kind{
 		},
 		func(dir string) (any, error) { return mapfile.Load(filepath.Join(dir, "lab.yaml")) },
 	},
-	"site": {
+	"edited-site": {editSite, loadSite},
+	"copied-site": {
 		func(dir string, version int) error {
 			return sitefile.Copy(fmt.Sprintf("testdata/%d.site.yaml", version), filepath.Join(dir, "lab.yaml"))
 		},
-		func(dir string) (any, error) { return sitefile.Load(filepath.Join(dir, "lab.site.yaml"), nil) },
+		loadSite,
 	},
 	"weights": {
 		func(dir string, version int) error {
@@ -53,6 +56,27 @@ var kinds = map[string]kind{
 		},
 		func(dir string) (any, error) { return mnn.LoadWeights(filepath.Join(dir, "w.json")) },
 	},
+}
+
+func loadSite(dir string) (any, error) {
+	return sitefile.Load(filepath.Join(dir, "lab.site.yaml"), nil)
+}
+
+// editSite adds a place to a site for version 1, and removes it for version 0.
+func editSite(dir string, version int) error {
+	path := filepath.Join(dir, "lab.site.yaml")
+	if !outfile.Taken(path) {
+		if err := sitefile.Copy("testdata/0.site.yaml", filepath.Join(dir, "lab.yaml")); err != nil {
+			return err
+		}
+	}
+	now, err := sitefile.Load(path, nil)
+	if err != nil || len(now.Places) == 1+version {
+		return err
+	}
+	change := [...]sitefile.Change{sitefile.Remove(sitefile.Places, "hall"), sitefile.AddPlace(site.Place{Name: "hall"})}[version]
+	_, err = sitefile.Edit(path, change, nil, func(sitefile.Named) error { return nil })
+	return err
 }
 
 const (
