@@ -27,7 +27,7 @@ func TestOneFaultDrawsOneFinding(t *testing.T) {
 		}},
 		{"a delay that is overstated", "rough-pioneer3", "command_delay: 0.10", func(_ *drive, file *robots.Spec) { file.CommandDelay = 0.5 }},
 		{"a clock that is out", "rough-pioneer3", "0.70 s ahead of", func(d *drive, _ *robots.Spec) { d.truth.ClockOffset = 0.7 }},
-		{"a slower lidar", "rough-service", "rate: 7", func(d *drive, _ *robots.Spec) { d.truth.Lidars[0].Rate = 7 }},
+		{"a slower lidar", "rough-service", "though the file says 15", func(d *drive, _ *robots.Spec) { d.truth.Lidars[0].Rate = 7 }},
 		{"a post outside the body", "rough-service", "radius: 0.4", func(d *drive, _ *robots.Spec) {
 			d.truth.Parts = append(d.truth.Parts, robots.Part{Centre: geom.Vec{X: -0.4}, Radius: 0.02})
 		}},

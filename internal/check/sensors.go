@@ -126,7 +126,7 @@ func (s *study) rateFindings(list []calibration.Finding, key, frame string, desc
 	if rate := timingOf(stream).rate; rate > 0 && (rate > tolerance*described || described > tolerance*rate) {
 		list = append(list, calibration.Finding{
 			Key: key, Sensor: frame, Lines: []string{fmt.Sprintf("rate: %.3g", rate)},
-			Text: fmt.Sprintf("%s measures %.3g times a second, but the file says %g", frame, rate, described),
+			Text: fmt.Sprintf("%s measures %.3g times a second, though the file says %g", frame, rate, described),
 		})
 	}
 	return list

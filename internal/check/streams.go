@@ -21,7 +21,7 @@ const (
 
 // timing is how a stream keeps time.
 type timing struct {
-	rate       float64 // while none is lost
+	rate       float64
 	lead       float64 // of its stamps on the recorder's clock, by the messages that came quickest
 	gaps       int     // that would stop the robot
 	longestGap float64
@@ -42,7 +42,9 @@ func timingOf(s *replay.Stream) (t timing) {
 	if len(intervals) == 0 {
 		return t
 	}
-	period := quantile(intervals, 0.5)
+	// The mean, since messages may come in bursts, of all but the pauses.
+	pause := 10 * quantile(intervals, 0.5)
+	period := stat.Mean(slices.DeleteFunc(slices.Clone(intervals), func(interval float64) bool { return interval > pause }), nil)
 	t.rate, t.longestGap = 1/period, slices.Max(intervals)
 	for _, interval := range intervals {
 		if interval > period+stoppingGap {
