@@ -145,7 +145,7 @@ func (r *Response) standStill(s sample) {
 }
 
 // setOff keeps the samples in which the base had been told to move and had yet to, if that was soon after it was told to
-// stand. A base that ignores its commands for longer is switched off or held, and not slow.
+// stand. A base that ignores its commands for longer is switched off, held or changing gear, and not slow.
 func (r *Response) setOff(s *sample) {
 	if len(r.still) == 0 {
 		return
@@ -156,7 +156,7 @@ func (r *Response) setOff(s *sample) {
 	}
 	start := sort.Search(len(r.still), func(i int) bool { return told < 0 || r.still[i].time > r.commands[told].from }) - 1
 	switch last := len(r.samples) - 1; {
-	case last >= 0 && r.samples[last].time == r.still[0].time && start <= 0: // it hardly stood
+	case last >= 0 && r.samples[last].time == r.still[0].time && start == 0: // it hardly stood
 		r.samples = append(r.samples, r.still[1:]...)
 	case start >= 0:
 		r.still[start].first = true
