@@ -4,9 +4,9 @@ import re
 import shutil
 
 import pytest
+from looking import QUIET
 from playwright.sync_api import expect, sync_playwright
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PATIENCE = 60_000  # tests wait for what they expect, so this matters only on a failure
 expect.set_options(timeout=PATIENCE)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from playwright.sync_api import Page
 
-EVERY_SCREEN = ["chromium-1280", "chromium-360", "firefox-1280", "firefox-360"]
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 Colour = tuple[int, int, int]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from bags import lab
-from looking import EVERY_SCREEN, misfits, pictures, pixels, settle, touch
+from looking import misfits, pictures, pixels, settle, touch
 from playwright.sync_api import expect
 
 FAILED_ROBOT, FAILURES_MARK, MARK = (0xD6, 0x40, 0x40), (0xC6, 0x2F, 0x2F), (0xD9, 0x60, 0x0C)
@@ -50,7 +50,7 @@ def grid(page):
     return float(re.search(r"grid (\S+) m", page.locator("#where").inner_text())[1])
 
 
-@pytest.mark.parametrize("screen", EVERY_SCREEN)
+@pytest.mark.parametrize("screen", ["chromium-1280", "chromium-360", "firefox-1280", "firefox-360"])
 def test_it_fits_and_the_slider_moves_the_map_the_plots_and_the_sentence(page, walkers):
     show(page, walkers["report"], "#t=0")
     slider, canvases = page.locator("#slider"), "#map, #plain-plots canvas"
