@@ -14,8 +14,9 @@ import urllib.request
 from pathlib import Path
 
 from diagnostic_msgs.msg import DiagnosticArray
-from measure import DOMAINS, cpu_seconds, spread
+from measure import DOMAINS, spread
 from peer import Peer, pose, wait_until
+from trial import cpu_seconds
 from world import BRAIN
 
 WAYS = ["no view node", "nobody looking", "one viewer"]
