@@ -115,6 +115,8 @@ func (r *Response) overturned(t Trait) bool {
 	switch {
 	case low <= found && found <= high || r.deviationsTo(t, geom.Clamp(found, low, high)) < certainty:
 		return false
+	case r.deviationsTo(t, believed) < certainty: // a robot that weaves fits its delay, and that and a period more
+		return false
 	case !t.logarithmic():
 		return true
 	case found < low:

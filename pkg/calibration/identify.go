@@ -14,14 +14,11 @@ import (
 // residuals has two for each sample, and a third if the base can move sideways. It ends with the doubt of the gains,
 // and of the lag, which a base that is at the limit of its acceleration does not show.
 func (r *Response) residuals(list, x []float64) []float64 {
-	const gainDoubt, lagDoubt, rougher = 0.05, 0.07, 3.0
+	const gainDoubt, lagDoubt = 0.05, 0.07
 	soft := func(misfit float64) float64 { return misfit * softening(misfit) }
 	p, sidles := newPredictor(&r.file, (*model)(x)), r.file.Drive() == robot.Mecanum
 	for i := range r.samples {
 		miss := p.miss(r.commands, &r.samples[i])
-		if r.samples[i].fromPoses {
-			miss = miss.Scale(1 / rougher)
-		}
 		list = append(list, soft(miss.Speed/r.speedNoise), soft(miss.TurnRate/r.turnNoise))
 		if sidles {
 			list = append(list, soft(miss.Side/r.speedNoise))

@@ -130,7 +130,7 @@ func newPredictor(file *robot.Robot, m *model) predictor {
 	return p
 }
 
-// miss moves on to a sample, and returns by how much that exceeds the prediction.
+// miss moves on to a sample, and returns by how much that exceeds the prediction. A rough sample counts for less.
 func (p *predictor) miss(commands []command, s *sample) geom.Velocity {
 	share := 1.0
 	if !s.first {
@@ -145,6 +145,10 @@ func (p *predictor) miss(commands []command, s *sample) geom.Velocity {
 	v.TurnRate += undo(g.TurnRate) * miss.TurnRate
 	if p.time = s.time; s.first {
 		return geom.Velocity{}
+	}
+	if s.fromPoses {
+		const rougher = 3.0
+		return miss.Scale(1 / rougher)
 	}
 	return miss
 }
