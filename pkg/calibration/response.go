@@ -111,7 +111,8 @@ func (r *Response) Odometry(time float64, v geom.Velocity, fromPoses bool) {
 	if r.heardAt = time; !s.first {
 		r.period += 0.1 * (gap - r.period)
 	}
-	s.first, r.latest = s.first || r.halted(v, gap), v
+	changingGear := r.file.Drive() == robot.Car && r.latest.Speed != 0 && v.Speed*r.latest.Speed <= 0 // which takes a time that the model lacks
+	s.first, r.latest = s.first || changingGear || r.halted(v, gap), v
 	r.lookout.watch(r.commands, &s)
 	if max(v.Linear().Len(), math.Abs(v.TurnRate)) < standing {
 		r.standStill(s)
