@@ -97,8 +97,9 @@ def test_an_explorer_that_dies_does_not_set_off_again(ros, world, tmp_path):
     assert launched.output().count("process started") == 3
 
 
-def test_bad_input_fails_the_launch(ros, world):
-    launched = launch(ros, "navigation", robot=world.robot, params_file="absent.yaml")
+@pytest.mark.parametrize("argument", ["params_file", "keepout_mask"])
+def test_bad_input_fails_the_launch(ros, world, argument):
+    launched = launch(ros, "navigation", robot=world.robot, **{argument: "absent.yaml"})
     launched.says("modnav: absent.yaml")
     assert launched.status() == 1
     assert launched.output().count("process started") == 2
@@ -116,7 +117,6 @@ def test_the_base_may_take_its_commands_on_another_topic(ros, world):
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ({"keepout_mask": "stairs.yaml"}, "stairs.yaml: no such file"),
         ({"use_speed_zones": True}, "give speed_mask"),
         ({"trace": "run", "record": "./run"}, "would both write"),
     ],
@@ -166,7 +166,7 @@ def generate_launch_description():
 
 def test_rviz_heeds_what_an_including_launch_file_sets(ros, tmp_path, rviz_arguments):
     (tmp_path / "lab.launch.py").write_text(INCLUDING)
-    (tmp_path / "lab.launch.py.yaml").write_text("/lab/**: {ros__parameters: {odom_frame: wheels}}")
+    (tmp_path / "lab.launch.py.yaml").write_text("/lab/**: {ros__parameters: {localization: none, odom_frame: wheels}}")
     launched = ros.run("ros2", "launch", tmp_path / "lab.launch.py", "rviz:=true", PYTHONUNBUFFERED="1")
     launched.says("ready for a goal: jackal", "in wheels")
     assert " -f wheels " in rviz_arguments(launched)
