@@ -180,7 +180,8 @@ func TestOrdersBecomeMessages(t *testing.T) {
 	r.order(goal)
 	got := <-goals
 	assert.InDeltaSlice(t, []float64{1, 2, 0.5}, []float64{got.X, got.Y, got.Yaw}, 1e-9)
-	r.order(`{"do": "cancel"}`)
+	_, said := r.order(`{"do": "cancel"}`)
+	assert.Equal(t, "there was no goal to cancel", said)
 	<-cancels
 }
 

@@ -58,7 +58,7 @@ func (s *Server) serveOrder(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) carryOut(ctx context.Context, o *order) (said string, err error) {
 	if o.Do == "cancel" { // which waits for nothing, and is never refused
-		return "cancelled the goal", s.onNode(ctx, s.view.Cancel)
+		return s.cancel(ctx)
 	}
 	if err := o.check(); err != nil {
 		return "", err
@@ -93,6 +93,21 @@ func (s *Server) carryOut(ctx context.Context, o *order) (said string, err error
 	default:
 		return "", fmt.Errorf("there is no order %.40q", o.Do)
 	}
+}
+
+// cancel is sent even if there seems to be no goal, since one may be on its way.
+func (s *Server) cancel(ctx context.Context) (said string, err error) {
+	idle := false
+	if err := s.onNode(ctx, func() error {
+		idle = s.view.Watched() && !s.live.HasGoal()
+		return s.view.Cancel()
+	}); err != nil {
+		return "", err
+	}
+	if idle {
+		return "there was no goal to cancel", nil
+	}
+	return "cancelled the goal", nil
 }
 
 func (o *order) check() error {

@@ -3,6 +3,7 @@ package report
 import (
 	"time"
 
+	"modnav/msgs"
 	"modnav/nodes"
 	"modnav/pkg/planning/grid"
 	"modnav/pkg/ros/bus"
@@ -57,6 +58,9 @@ func Follow(n bus.Node, s *nodes.Settings, post func(part string, value any)) *L
 
 // Map is the latest, or nil. It is never changed.
 func (l *Live) Map() *grid.Map { return l.floor.value }
+
+// HasGoal reports whether the mission was at work when it was last heard.
+func (l *Live) HasGoal() bool { return l.mission == msgs.MissionActive }
 
 // Frame posts the present moment.
 func (l *Live) Frame() {

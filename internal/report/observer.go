@@ -32,7 +32,7 @@ type observer struct {
 	began     float64
 
 	goal       msgs.Goal
-	cancelled  bool
+	mission    uint8 // its state
 	decision   msgs.Decision
 	decided    bool // since the goal became active
 	sent       geom.Velocity
@@ -120,7 +120,7 @@ func observe(n bus.Node, s *nodes.Settings, openLoop bool) *observer {
 	bus.Subscribe(n, topics.Sent, func(m *msgs.Twist) { o.sent = m.Planar() })
 	bus.Subscribe(n, topics.Decision, o.onDecision)
 	bus.Subscribe(n, topics.Goal, func(m *msgs.Goal) { o.goal, o.decided = *m, o.decided && m.Active })
-	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { o.cancelled = m.State == msgs.MissionCancelled })
+	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { o.mission = m.State })
 	bus.Subscribe(n, topics.Route, o.onRoute)
 	bus.Subscribe(n, topics.Course, o.onRoute)
 	bus.Subscribe(n, topics.Lesson, func(m *msgs.String) { o.list(event{Time: o.now(), Text: m.Data}) })
@@ -189,7 +189,7 @@ func (o *observer) moment() moment {
 		pose = nowhere
 	}
 	m := moment{Pose: poseOf(odom.Compose(pose)), Odom: poseOf(odom)}
-	if g := &o.goal; g.Tolerance > 0 && !o.cancelled && g.Way != msgs.WayTeleop {
+	if g := &o.goal; g.Tolerance > 0 && o.mission != msgs.MissionCancelled && g.Way != msgs.WayTeleop {
 		goal := o.place(g.Header.FrameID).Compose(g.Pose)
 		if m.Goal = (numbers{goal.X, goal.Y, g.Tolerance}); g.HasYaw {
 			m.Goal = append(m.Goal, goal.Yaw)

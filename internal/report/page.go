@@ -24,7 +24,7 @@ var templates = sync.OnceValue(func() *template.Template { return template.Must(
 
 // Heading is what stands at the top of a page.
 type Heading struct {
-	Warnings       []string // about the evidence itself, which come before all else
+	Warnings       []string // about the evidence or the set-up, which come before all else
 	Title, Verdict string
 	Passed, Failed bool // neither, if nothing was judged
 	Facts          []Fact
@@ -74,7 +74,8 @@ func (r *Report) Save(path string, h Heading) error {
 	if err := cmp.Or(json.NewEncoder(zipped).Encode(data), zipped.Close(), text.Close()); err != nil {
 		return err
 	}
-	return save(path, "run.html", withScript(map[string]any{"Heading": h, "Events": data.Events, "Data": packed.String()}, "report.js"))
+	values := map[string]any{"Heading": h, "Failure": r.failure, "Events": data.Events, "Data": packed.String()}
+	return save(path, "run.html", withScript(values, "report.js"))
 }
 
 // firstOfNote is when the robot is first under way or, failing that, first placed.

@@ -46,6 +46,7 @@ type Report struct {
 	*observer
 	subject Subject
 	painter painter
+	failure string // why the run failed, if it was judged to
 	history
 }
 
@@ -86,19 +87,19 @@ func (r *Report) Mark(time float64, text string, bad bool) {
 	r.events.value = append(r.events.value, event{Time: time, Text: text, Bad: bad})
 }
 
-// Judge says, once the node has been shut down, how a goal truly ended. That takes the place of what the robot made of it.
-// Contact is where it touched something, or nil.
-func (r *Report) Judge(time float64, verdict string, failed bool, contact *geom.Vec) {
+// Judge takes the place of what the robot made of a goal's end, once the node has been shut down. The heading is left to
+// say how it ended, and the last sentence says why it failed, if failure is not empty. Contact is where it touched, or nil.
+func (r *Report) Judge(time float64, failure string, contact *geom.Vec) {
 	const sameEnding = 5.0 // seconds, in which the robot comes to rest
 	r.events.value = slices.DeleteFunc(r.events.value, func(e event) bool {
 		return (e.kind == explain.Reached || e.kind == explain.GaveUp) && math.Abs(e.Time-time) < sameEnding
 	})
-	r.Mark(time, verdict, failed)
-	if !failed {
+	if r.failure = failure; failure == "" {
 		return
 	}
-	why := explain.Explanation{Text: verdict, Mood: explain.Fault}
+	why := explain.Explanation{Text: failure, Mood: explain.Fault}
 	if contact != nil {
+		r.Mark(time, "contact", true)
 		why.Mark = &explain.Mark{Name: "contact", Frame: r.settings.MapFrame, Position: *contact}
 	}
 	r.addSentence(r.Moments.from(time), &why) // which keeps the robot's own mark, if there is no other

@@ -136,6 +136,7 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, 
 	if r.Contacts > 0 && j.lenient {
 		r.Outcome, r.Reason = Collided, fmt.Sprintf("drove on through contacts (%d), and %s", r.Contacts, r.Verdict())
 	}
+	r.abandoned = r.Outcome == GaveUp && j.abandoned != ""
 	j.noteDoubt()
 	r.Mismatch = j.driver.Mismatch
 	r.Commands, r.Guarded = int(j.driver.Commands)-int(j.before.Commands), int(j.driver.Guarded)-int(j.before.Guarded)

@@ -50,14 +50,20 @@ func (e *evidence) finish(r *Result) error {
 		return nil
 	}
 	c, failed := &e.session.Config, r.Outcome != Reached
-	e.page.Judge(r.Time, r.Verdict(), failed, r.contact)
-	h := report.Heading{Title: r.Name, Verdict: r.Verdict(), Passed: !failed, Failed: failed, FailedAt: r.Time, Facts: []report.Fact{
+	e.page.Judge(r.Time, r.Reason, r.contact)
+	h := report.Heading{Title: r.Name, Verdict: r.ending(), Passed: !failed, Failed: failed, FailedAt: r.Time, Facts: []report.Fact{
 		{Name: "robot", Value: c.Robot.Name},
 		{Name: "method", Value: string(c.Method)},
 		{Name: "driven", Value: fmt.Sprintf("%.1f m", r.Length)},
 		{Name: "least clearance", Value: fmt.Sprintf("%.2f m", r.LeastClearance)},
 		{Name: "guard changed", Value: fmt.Sprintf("%.1f%%", 100*r.GuardShare)},
 	}}
+	if r.Mismatch != "" {
+		h.Warnings = append(h.Warnings, "mismatch: "+r.Mismatch)
+	}
+	if r.Caveat != "" {
+		h.Warnings = append(h.Warnings, r.Caveat)
+	}
 	for _, lesson := range r.Lessons {
 		h.Facts = append(h.Facts, report.Fact{Name: "lesson", Value: lesson})
 	}

@@ -58,7 +58,8 @@ type Result struct {
 	Others     []*Result      `json:"others,omitempty"` // of the scenario's other robots
 	Trace      Trace          `json:"-"`
 
-	contact *geom.Vec // that ended the run, or nil
+	contact   *geom.Vec // that ended the run, or nil
+	abandoned bool      // by a user, and not by the robot
 }
 
 // Sample is the truth at one step.
@@ -99,10 +100,21 @@ func (r *Result) Rate(reference, maxSpeed float64) {
 // Verdict says in one line how the run ended.
 func (r *Result) Verdict() string {
 	if r.Outcome == Reached {
+		return r.ending()
+	}
+	return r.ending() + ": " + r.Reason
+}
+
+// ending is the verdict without its reason.
+func (r *Result) ending() string {
+	switch {
+	case r.Outcome == Reached:
 		return fmt.Sprintf("reached the goal in %.1f s", r.Time)
+	case r.abandoned:
+		return fmt.Sprintf("left the scenario at %.1f s", r.Time)
 	}
 	ending := map[Outcome]string{Collided: "collided", Timeout: "timed out", GaveUp: "gave up"}[r.Outcome]
-	return fmt.Sprintf("%s at %.1f s: %s", ending, r.Time, r.Reason)
+	return fmt.Sprintf("%s at %.1f s", ending, r.Time)
 }
 
 func (r *Result) String() string {

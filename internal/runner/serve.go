@@ -74,8 +74,14 @@ func (v Serving) keepRealTime(s *Session) {
 		time.Sleep(time.Until(due))
 	})
 	s.Bus.AddFilter(func(from string, c topics.Channel, _ any) bool {
-		if from == viewNode && (c == topics.GoalPose.Channel() || c == topics.GoalName.Channel()) {
+		if from != viewNode {
+			return true
+		}
+		switch c {
+		case topics.GoalPose.Channel(), topics.GoalName.Channel():
 			s.abandon("a viewer gave another goal")
+		case topics.CancelGoal.Channel():
+			s.abandon("a viewer cancelled the goal")
 		}
 		return true
 	})

@@ -84,7 +84,8 @@ func Edit(path string, c Change, floor *grid.Map, accept func(Named) error) (Nam
 	}
 	named, err := read(yamlfile.Parse(path, after), floor)
 	if fault, ok := errors.AsType[*yamlfile.Error](err); ok { // whose line is that of a text that nobody will see
-		return Named{}, errors.New(strings.TrimSpace(fault.Key + " " + fault.Cause))
+		cause := strings.TrimSuffix(fault.Cause, "; "+unitsAdvice) // which is for those who type the file
+		return Named{}, errors.New(strings.TrimSpace(fault.Key + " " + cause))
 	}
 	if err = cmp.Or(err, accept(named)); err != nil {
 		return Named{}, err

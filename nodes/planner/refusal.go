@@ -23,7 +23,7 @@ var sentences = map[uint8]string{
 	msgs.CauseNoPassage:  "no passage on the map is wide enough for the robot, which can come no nearer than %s",
 	msgs.CauseNoFit:      "no passage fits the robot's body: it cannot get past %s",
 	msgs.CauseCramped:    "no passage fits the robot's body: what it senses at %s leaves too little room",
-	msgs.CauseShut:       "no passage is open: something that no map shows is in the way at %s",
+	msgs.CauseShut:       "no passage is open: something sensed, such as a wall or a shut door, is in the way at %s",
 	msgs.CauseDoor:       "no passage is open: the door at %s is shut",
 	msgs.CausePerson:     "no passage is open: someone stands in the way at %s",
 	msgs.CauseYielding:   "making way for someone at %s, where two cannot pass",

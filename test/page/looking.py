@@ -31,6 +31,17 @@ def pixels(page: Page, colour: Colour) -> int:
     return int(page.locator("#map").evaluate(count, list(colour)))
 
 
+def labels(page: Page) -> Any:
+    """The tags on a live page's map, each as its left, top, right and bottom."""
+    return page.evaluate("""() => {
+        const [pen, boxes] = [byId("map").getContext("2d"), []];
+        pen.roundRect = (x, y, width, height) => boxes.push([x, y, x + width, y + height]);
+        connection.page.map.draw(connection.page.index);
+        delete pen.roundRect;
+        return boxes;
+    }""")
+
+
 def misfits(page: Page) -> Any:
     """What makes the page too wide, has its text cut off, or is a control that something covers."""
     settle(page)

@@ -1,11 +1,12 @@
 """The live page, as modnav sim --serve serves it."""
 
+import itertools
 import re
 import signal
 import subprocess
 
 import pytest
-from looking import misfits, settle, touch
+from looking import labels, misfits, settle, touch
 from playwright.sync_api import expect
 
 ROOM = """
@@ -123,7 +124,7 @@ def test_a_finger_gives_a_pose(page, serve, tmp_path):
 
 
 def test_the_keyboard_alone_sends_a_goal_cancels_it_and_looks_back(page, serve):
-    serve("robot: turtlebot3\nstart: [0, 0, 0]\ngoal: [100, 0]\ngoal_tolerance: 0.3\ntime_limit: 600\n")
+    robot = serve("robot: turtlebot3\nstart: [0, 0, 0]\ngoal: [100, 0]\ngoal_tolerance: 0.3\ntime_limit: 600\n")
     expect(page.locator("#why")).to_contain_text("to go")
     for key in ("Tab", "ArrowUp", "Enter"):
         page.keyboard.press(key)
@@ -131,13 +132,36 @@ def test_the_keyboard_alone_sends_a_goal_cancels_it_and_looks_back(page, serve):
     page.keyboard.press("Space")
     expect(page.locator("#events button", has_text="set out")).to_have_count(2)
     expect(page.locator("#draft")).to_be_hidden()
+    assert re.match("left the scenario at .*another goal", next(line for line in robot.stderr if "a viewer" in line))
     page.keyboard.press("c")
+    expect(page.locator("#said")).to_have_text("cancelled the goal")
     expect(page.locator("#why")).to_contain_text("cancelled")
     page.keyboard.press("Home")
     expect(page.locator("#verdict")).to_contain_text("looking back")
     expect(page.locator("#why")).not_to_contain_text("cancelled")
     page.keyboard.press("End")
     expect(page.locator("#why")).to_contain_text("cancelled")
+    page.keyboard.press("c")
+    expect(page.locator("#said")).to_have_text("there was no goal to cancel")
+
+
+@pytest.mark.parametrize("screen", ["chromium-360"])
+def test_labels_hide_no_label_or_zone_and_a_far_place_is_refused_plainly(page, serve, tmp_path):
+    places = f"places: {{a: [1, -2], b: [1, -2], c: [1.1, -2], {'long' * 15}: [-1, -1]}}\n"
+    (tmp_path / "lab.site.yaml").write_text(places + "keep_out: {the stairs: [[-2, 1], [-1.5, 1], [-1.5, 1.5], [-2, 1.5]]}\n")
+    serve(ROOM, "--site", "lab.site.yaml")
+    arrivals(page, 1)
+    zone = page.evaluate("[[-2, 1.5], [-1.5, 1]].flatMap(at => connection.page.map.pixelAt(at))")
+    tags = labels(page)
+    assert len(tags) == 4 and max(right - left for left, _, right, _ in tags) < 200
+    for a, b in itertools.combinations([zone, *tags], 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
+
+    page.click("#place")
+    for field, text in (("#name", "far"), ("#x", "80"), ("#y", "5")):
+        page.fill(field, text)
+    page.click("#send")
+    expect(page.locator("#said")).to_have_text("places.far is off the map")
 
 
 def test_a_lost_connection_is_plain_and_mends_itself(page, serve):

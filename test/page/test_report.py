@@ -154,8 +154,12 @@ def test_a_pinch_zooms_the_map_and_a_swipe_scrolls_the_page(page, walkers):
 
 def test_a_collision_with_glass_is_marked_and_listed_once(page, simulate):
     simulate(JACKAL + "goal: [6, 0]\ntime_limit: 20\nobjects: [{polygon: [[3, -3], [3.1, -3], [3.1, 3], [3, 3]], glass: true}]\n")
-    expect(page.locator("#why")).to_contain_text("collided")
-    expect(page.locator("#events .failed")).to_have_count(1)
+    expect(page.locator("#verdict")).to_contain_text("collided")
+    expect(page.locator("#why")).to_contain_text("touched")
+    text = page.locator("body").inner_text()
+    assert (text.count("collided"), text.count("touched")) == (1, 1)
+    expect(page.locator("#events .failed")).to_have_text(["contact"])
+    expect(page.locator("#layers button:visible", has_text="glass")).to_have_count(1)
     assert pixels(page, FAILED_ROBOT) > 100 and pixels(page, FAILURES_MARK) > 100
 
 
@@ -167,9 +171,22 @@ def test_a_shut_door_on_a_large_map_opens_on_the_blockage(page, simulate, tmp_pa
     (tmp_path / "hall.yaml").write_text("image: hall.pgm\n" + keys)
     shut = "obstacles: {polygons: [[[89.3, 20.1], [90.7, 20.1], [90.7, 20.2], [89.3, 20.2]]]}\n"
     simulate("robot: jackal\nmap: hall.yaml\nstart: [85, 17, 0]\ngoal: [10, 30]\ngoal_tolerance: 0.3\ntime_limit: 90\n" + shut)
-    expect(page.locator("#why")).to_contain_text("gave up")
-    expect(page.locator("#events button", has_text="gave up")).to_have_count(1)
+    expect(page.locator("#why")).to_contain_text("no passage is open")
+    assert page.locator("body").inner_text().count("gave up") == 1
     assert grid(page) <= 2 and pixels(page, FAILURES_MARK) > 100
+
+
+def test_a_wrong_robot_file_is_said_first(modnav, page, tmp_path):
+    robot = "radius: 0.25\nmax_speed: 2\nmax_reverse_speed: 0.5\nmax_turn_rate: 3\nmax_turn_acceleration: 6\n"
+    robot += "lidars: [{pose: [0, 0, 0], fov: 4.7, beams: 360, min_range: 0.1, max_range: 30, rate: 20, noise: 0.01}]\n"
+    for name, acceleration in (("true", 3), ("told", 15)):
+        (tmp_path / f"{name}.yaml").write_text(f"{robot}max_acceleration: {acceleration}\n")
+    modnav("sim", "demo", "--robot", tmp_path / "true.yaml", "--told", tmp_path / "told.yaml", "--report", tmp_path / "run.html")
+    show(page, tmp_path / "run.html", "#t=5")
+    assert re.match("mismatch: .*set max_acceleration", page.locator("body").inner_text())
+    expect(page.locator("#verdict")).to_have_class("doubtful")
+    expect(page.locator("#why")).to_have_text(re.compile("; slowed, since the base [^,;]*$"))
+    expect(page.locator("#failure")).to_have_count(0)
 
 
 def test_a_sonar_robots_start_is_no_failure(modnav, page, tmp_path):
@@ -245,6 +262,12 @@ def test_a_suites_index_fits_has_the_failures_first_and_opens_at_them(modnav, pa
     expect(page.locator("tbody a")).to_have_text(["z #1 far", "a near"])
     assert misfits(page) == []
     page.click("tbody a")
-    expect(page.locator("#why")).to_contain_text("timed out")
+    expect(page.locator("#verdict")).to_contain_text("timed out")
+    expect(page.locator("#why")).to_contain_text("from the goal after 5 s")
     expect(page.locator("#clock")).to_have_text("5.00 s / 5.0 s")
     assert pixels(page, FAILED_ROBOT) > 100
+    assert misfits(page) == []
+    page.locator("#slider").fill("0")
+    assert now(page) == 0
+    page.get_by_label("Go to the failure").click()
+    assert now(page) == 5

@@ -11,7 +11,8 @@ const reachOf = (run) => Math.max(...run.body.map(Math.abs));
 const LAYERS = [
   { draw: drawGrid },
   { draw: drawFloor },
-  { name: "true obstacles", colour: "#9aa4b2", has: ({ run }) => run.obstacles.length, draw: drawObstacles },
+  obstacleLayer("true obstacles", "#9aa4b2", false),
+  obstacleLayer("glass", "#4aa8d8", true),
   { name: "zones", colour: ITEM_COLOURS.keep_out, has: ({ run }) => run.zones.items?.some((z) => z.keepOut || z.slow), draw: drawZones },
   { name: "roadmap", colour: "#8fc9b4", sign: "line", shown: false, has: ({ run }) => run.roadmaps.times.length, draw: drawRoadmap },
   { name: "remembered", colour: "#8c6a50", sign: "dot", has: ({ run }) => run.cells.length, draw: drawCells },
@@ -28,6 +29,10 @@ const LAYERS = [
   { draw: drawRobot },
   { name: "what the sentence names", colour: "#d9600c", sign: "ring", has: () => true, draw: drawMark },
 ];
+
+function obstacleLayer(name, colour, glass) {
+  return { name, colour, has: ({ run }) => run.obstacles.some((o) => o.glass === glass), draw: (sheet, at) => drawObstacles(sheet, at, glass) };
+}
 
 function drawGrid(sheet) {
   const { pen, span, gridStep: step } = sheet;
@@ -62,24 +67,37 @@ function drawSite(sheet, { run }) {
     if (points.length > 1) {
       sheet.outline(points.flat());
       sheet.stroke(1.5);
-      const middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-      sheet.label(speed ? `${name} ${speed} m/s` : name, middle, 0);
+      labelZone(sheet, speed ? `${shortName(name)} ${speed} m/s` : shortName(name), points);
     } else if (points.length) {
       sheet.circle(...points[0], 5 * sheet.pixel);
       sheet.stroke(2.5);
       if (yaw != null) sheet.arrow(...points[0], yaw, 20 * sheet.pixel, 1.5);
-      sheet.label(name, points[0], Math.sin(yaw) > 0.4 ? -19 : 19);
+      sheet.keepClear(points[0], 6);
+      sheet.label(shortName(name), points[0], Math.sin(yaw) > 0.4 ? -19 : 19);
     }
   }
 }
 
-function drawObstacles(sheet, { run, time }) {
+// The list beside the map has it whole.
+const shortName = (name) => name.replace(/^(.{18}).{2,}$/su, "$1…");
+
+// Inside a zone that is large on the screen, and otherwise over or under it.
+function labelZone(sheet, text, corners) {
+  const box = emptyBox();
+  for (const corner of corners) stretch(box, corner);
+  const middle = [0, 1].map((axis) => (box[axis] + box[axis + 2]) / 2);
+  const [across, up] = [0, 1].map((axis) => (box[axis + 2] - middle[axis]) / sheet.pixel);
+  if (across > 100 || up > 60) return sheet.label(text, middle, 0);
+  sheet.keepClear(middle, across, up);
+  sheet.label(text, middle, up + 12);
+}
+
+function drawObstacles(sheet, { run, time }, ofGlass) {
   const offsets = itemAt(run.offsets, time) ?? [];
   let next = 0;
   for (const { outline, glass, moves } of run.obstacles) {
     const [x, y] = moves ? offsets.slice(next, (next += 2)) : [0, 0];
-    if (x == null) continue;
-    sheet.colour(glass ? "#4aa8d8" : "#9aa4b2");
+    if (x == null || glass !== ofGlass) continue;
     sheet.outline(outline.map((value, i) => value + (i % 2 ? y : x)));
     sheet.fill(glass ? 0.3 : 0.6);
     sheet.stroke(1, glass ? 1 : 0);
@@ -209,6 +227,7 @@ function drawGoal(sheet, { moment }) {
 function drawRobot(sheet, { run, moment }) {
   if (!known(moment.pose)) return;
   const { pen, pixel } = sheet;
+  sheet.keepClear(moment.pose, reachOf(run) / pixel);
   sheet.enter(moment.pose);
   sheet.colour(MOODS[moment.mood][0]);
   if (reachOf(run) < 12 * pixel) { // a halo, by which it is found on a large map

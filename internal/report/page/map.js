@@ -120,6 +120,7 @@ class MapView {
       if (layer.button?.hidden && layer.has(at)) layer.button.hidden = false;
       if (layer.shown) sheet.paint(layer.colour, () => layer.draw(sheet, at));
     }
+    sheet.drawLabels();
     if (this.editor) sheet.paint(theme.ink, () => this.editor.draw(sheet));
 
     const [x, y, yaw] = moment.pose;

@@ -1,11 +1,11 @@
 // The words and figures beside the map.
 
-// The first words are what the robot does, and the rest is why.
+// The first words are what the robot does, and the rest is why. The comma within a place parts nothing.
 function showSentence(text, colour) {
   const why = byId("why");
   why.style.borderLeftColor = colour;
   if (why.textContent === text) return;
-  const [, doing, reasons] = text.match(/^(.*?)((?:[:,] | to | for ).*)?$/s);
+  const [, doing, reasons] = text.match(/^(.*?)((?:[:,] (?![-\d.]+\))| to | for | while ).*)?$/s);
   why.replaceChildren();
   const sentence = element("span", why);
   element("b", sentence, doing);

@@ -28,7 +28,7 @@ function plotsOf(run) {
   ];
   if (!run.behaviours.length) return { "plain-plots": motion, "fdes-plots": [] };
   if (!run.priced) return { "plain-plots": [...weights, ...motion], "fdes-plots": [] };
-  return { "plain-plots": [{ title: `Saved by leaving the route, up to ${MOST_SAVED} s`, stacked: true, keyless: true, least: 1, curves: each(saved) }, ...motion], "fdes-plots": weights };
+  return { "plain-plots": [{ title: "Extra price of keeping to the route, s", stacked: true, keyless: true, least: 1, curves: each(saved) }, ...motion], "fdes-plots": weights };
 }
 
 class Plots {

@@ -8,6 +8,7 @@ async function openReport() {
   const page = new Page(run);
   for (const moment of run.moments.items) stretch(page.map.extent, moment.pose);
   showEvents(run, (time) => page.showEvent(time));
+  byId("failure")?.addEventListener("click", () => page.showEvent(run.openAt));
 
   // An address that ends in #t=12.5 opens at that time.
   const linked = () => location.hash.match(/^#t=(\d+\.?\d*)/)?.[1];

@@ -1,6 +1,9 @@
 // What the map is drawn on. Places are in metres, with y upwards, and widths are in pixels.
 
 class Sheet {
+  labels = [];
+  taken = []; // boxes, in pixels, that no label may cover
+
   constructor(pen, view) {
     Object.assign(this, { pen, view, pixel: 1 / view.scale, gridStep: roundStep(120 / view.scale) });
     this.span = 2 * Math.max(...view.middle) * this.pixel;
@@ -93,24 +96,39 @@ class Sheet {
     return size;
   }
 
-  // Upright text on a tag in the present colour, some pixels above a place. It is kept within the map's sides.
+  // Keeps labels from within some pixels of a place.
+  keepClear(place, across, up = across) {
+    const [x, y] = this.view.pixelAt(place);
+    this.taken.push([x - across, y - up, x + across, y + up]);
+  }
+
+  // Asks for upright text on a tag in the present colour, some pixels above a place. A solid one is always shown.
   label(text, place, above, solid = false) {
-    const { pen, view } = this;
-    const [x, y] = view.pixelAt(place);
-    if (!text || x < 0 || x > 2 * view.middle[0]) return;
-    const colour = pen.strokeStyle;
+    const [x, y] = this.view.pixelAt(place);
+    if (!text || x < 0 || x > 2 * this.view.middle[0]) return;
+    this.labels[solid ? "unshift" : "push"]({ text, x, y, above, solid, colour: this.pen.strokeStyle });
+  }
+
+  // Each is kept within the map's sides. One that would hide something goes below its place, or else is left out.
+  drawLabels() {
+    const { pen, view, taken } = this;
+    const isFree = (box) => !taken.some((other) => [0, 1].every((axis) => box[axis] < other[axis + 2] && other[axis] < box[axis + 2]));
     pen.save();
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.font = "600 12px system-ui, sans-serif";
-    const width = pen.measureText(text).width + 12;
-    const left = clamp(x - width / 2, 2, 2 * view.middle[0] - width - 2);
-    pen.beginPath();
-    pen.roundRect(left, y - above - 9, width, 19, 5);
-    pen.fillStyle = solid ? colour : theme.card;
-    this.fill(solid ? 1 : 0.8);
-    pen.fillStyle = solid ? "#fff" : colour;
-    pen.fillText(text, left + 6, y - above + 5);
+    for (const { text, x, y, above, solid, colour } of this.labels) {
+      const width = pen.measureText(text).width + 12;
+      const left = clamp(x - width / 2, 2, 2 * view.middle[0] - width - 2);
+      const boxes = [y - above, y + above].map((middle) => [left, middle - 9, left + width, middle + 10]);
+      const box = solid ? boxes[0] : boxes.find(isFree);
+      if (!box) continue;
+      taken.push(box);
+      pen.beginPath();
+      pen.roundRect(left, box[1], width, 19, 5);
+      pen.fillStyle = solid ? colour : theme.card;
+      this.fill(solid ? 1 : 0.8);
+      pen.fillStyle = solid ? "#fff" : colour;
+      pen.fillText(text, left + 6, box[1] + 14);
+    }
     pen.restore();
-    pen.beginPath();
   }
 }

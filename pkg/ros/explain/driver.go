@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"regexp"
 
 	"modnav/msgs"
 )
@@ -43,7 +44,7 @@ func (d *driver) hear(m *msgs.DriverStatus, now float64) {
 	case commands == 0:
 		d.guarding = false
 	}
-	if warning := cmp.Or(m.Mismatch, m.Warning); warning == "" || d.quoted == "" || now-d.quotedAt >= warningDwell {
+	if warning := cmp.Or(headline(m.Mismatch), m.Warning); warning == "" || d.quoted == "" || now-d.quotedAt >= warningDwell {
 		d.quoted, d.quotedAt = warning, now
 	}
 	if d.Late == "" {
@@ -51,6 +52,17 @@ func (d *driver) hear(m *msgs.DriverStatus, now float64) {
 	}
 	d.DriverStatus = *m
 	d.ClockOffsets = nil // they are only lent
+}
+
+// details begin after a finding's first clause: the figure in the file, the advice, and any more findings.
+var details = regexp.MustCompile(`(, though |[:;] | \(\pL).*`)
+
+// headline is as much of a mismatch as a sentence has room for. The event and the driver's own status have it whole.
+func headline(mismatch string) string {
+	if mismatch == "" {
+		return ""
+	}
+	return details.ReplaceAllString(mismatch, "")
 }
 
 func (d *driver) starting(now float64) bool {
@@ -63,7 +75,7 @@ func (d *driver) restraint(now float64) string {
 	case d.Late != "" && now-d.lateFrom >= window:
 		return slowedByLateness(d.Late)
 	case d.Limits != msgs.Limits{}:
-		return ", since " + d.Mismatch
+		return ", since " + headline(d.Mismatch)
 	case d.guarding && d.quoted != "":
 		return " while " + d.quoted
 	case d.guarding:

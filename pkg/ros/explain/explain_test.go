@@ -219,6 +219,24 @@ func TestTheDriverHasItsSay(t *testing.T) {
 	}
 }
 
+func TestAMismatchIsNamedBrieflyAndIsNotTheGuard(t *testing.T) {
+	for want, rest := range map[string]string{
+		"the base speeds up at only 3 m/s²":    ", though its max_acceleration is 15 (set max_acceleration: 3.01); it allows for that",
+		"laser is not mounted as tf says":      ": the motion shows it turned 3° to the left (correct its transform)",
+		"laser sees something at (0.30, 0.10)": " (set radius: 0.40)",
+	} {
+		s := newStage()
+		s.decide(1, cruise)
+		status := msgs.DriverStatus{Mismatch: want + rest, Limits: msgs.Limits{MaxSpeed: 0.5}}
+		say(s, topics.DriverStatus, status)
+		require.True(t, strings.HasSuffix(s.Now().Text, "; slowed, since "+want), s.Now().Text)
+		require.Equal(t, explain.Slowed, s.Now().Mood)
+		status.Commands, status.Guarded = 20, 18
+		say(s, topics.DriverStatus, status)
+		require.Equal(t, explain.Guarded, s.Now().Mood)
+	}
+}
+
 func TestCandidatesAreKeptOnlyWhileTheyAreAskedFor(t *testing.T) {
 	s := newStage()
 	swerve := trajectory.Manoeuvre{Until: 9}

@@ -71,7 +71,8 @@ func (x *Explainer) explain(s situation) Explanation {
 	case faulted:
 		return Explanation{Text: x.verb("stopped: ", "stop: ") + x.driver.Fault, Mood: Fault}
 	case reached:
-		return Explanation{Text: though(cmp.Or(m.Doing, "reached the goal"), m.Warning), Mood: Idle}
+		warning := strings.Replace(m.Warning, x.driver.Mismatch, headline(x.driver.Mismatch), 1)
+		return Explanation{Text: though(cmp.Or(m.Doing, "reached the goal"), warning), Mood: Idle}
 	case cancelled:
 		return Explanation{Text: m.Reason, Mood: Idle}
 	case undecided:
@@ -109,7 +110,12 @@ func (x *Explainer) explainLost() Explanation {
 func (x *Explainer) explainDriving() Explanation {
 	e := x.explainChoice()
 	if cause := x.driver.restraint(x.node.Steady()); cause != "" {
-		e.Text, e.Mood = e.Text+"; "+x.verb("slowed", "be slowed")+cause, Guarded
+		e.Text += "; " + x.verb("slowed", "be slowed") + cause
+		if x.driver.guarding {
+			e.Mood = Guarded
+		} else if e.Mood == Cruising {
+			e.Mood = Slowed
+		}
 	} else {
 		e.Text = though(e.Text, x.driver.quoted)
 	}
