@@ -64,7 +64,7 @@ func LoadNamed(path string) (Named, error) {
 }
 
 // Edit makes one change to a file, which need not exist, and leaves the rest as it was typed. It writes nothing unless
-// the result is a sound site that accept takes, and fits the floor as well as the last did. The floor may be nil.
+// the result is a sound site that accept takes, and what is added fits the floor. The floor may be nil.
 func Edit(path string, c Change, floor *grid.Map, accept func(Named) error) (Named, error) {
 	_, err := LoadNamed(path)
 	if err = cmp.Or(err, c.check()); err != nil {
@@ -78,11 +78,8 @@ func Edit(path string, c Change, floor *grid.Map, accept func(Named) error) (Nam
 	if err != nil {
 		return Named{}, fmt.Errorf("%s %w", path, err)
 	}
-	// A map that is still growing may have put a wall on an earlier place, which must not forbid every change.
-	if _, err := read(yamlfile.Parse(path, before), floor); err != nil && len(before) > 0 {
-		floor = nil
-	}
-	named, err := read(yamlfile.Parse(path, after), floor)
+	named, err := read(yamlfile.Parse(path, after), nil)
+	err = cmp.Or(err, c.fits(floor))
 	if fault, ok := errors.AsType[*yamlfile.Error](err); ok { // whose line is that of a text that nobody will see
 		cause := strings.TrimSuffix(fault.Cause, "; "+unitsAdvice) // which is for those who type the file
 		return Named{}, errors.New(strings.TrimSpace(fault.Key + " " + cause))
@@ -108,6 +105,19 @@ func (c Change) check() error {
 		return fmt.Errorf("a name is one line of at most %d characters", longestName)
 	}
 	return nil
+}
+
+// fits judges the new entry alone, since a map that is still growing may have put a wall on an earlier one.
+func (c Change) fits(floor *grid.Map) error {
+	if c.value == "" {
+		return nil
+	}
+	alone, err := c.apply(nil)
+	if err != nil {
+		return err
+	}
+	_, err = read(yamlfile.Parse("", alone), floor)
+	return err
 }
 
 func (c Change) apply(text []byte) ([]byte, error) {
