@@ -218,6 +218,10 @@ slam_toolbox: {ros__parameters: {resolution: 0.1}}`
 	}
 	ours, err := show("one/driver", "-p", "robot:=jackal")
 	expect(t, ours, err, `"base_frame":"chassis"`, `"scan_topics":["lidar/scan"]`, `"odom_frame":"odom"`, `"max_speed":2,`)
+	usual, err := show("driver", "-p", "robot:=turtlebot3")
+	expect(t, usual, err, `"height":2,`)
+	low, err := show("driver", "-p", "robot:=turtlebot3", "-p", "height:=0.3")
+	expect(t, low, err, `"height":0.3,`)
 	theirs, err := show("/two/slam_toolbox")
 	expect(t, theirs, err, `{"base_frame":"other","resolution":"0.1"}`)
 	if _, err := show("driver"); err == nil || !strings.Contains(err.Error(), "robot is not set") {

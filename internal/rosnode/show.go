@@ -38,7 +38,8 @@ func Parameters(fullName string, rosArguments []string) (map[string]any, error) 
 	}
 	b := &binder{node: p.nodes[0], scenarios: p.scenarios}
 	b.inherited, b.err = inherit(overrides, fullName)
-	b.settings()
+	body := &b.settings().Robot
+	body.Height = body.Top()
 	for _, parameter := range b.node.Parameters() {
 		values[parameter.Name] = parameter.Value
 	}
