@@ -260,3 +260,13 @@ func TestAnUpdateIsInTheOldFrameAndSaysWhatChanged(t *testing.T) {
 	_, _, err = elsewhere.Update(old)
 	assert.ErrorContains(t, err, "not on the old map")
 }
+
+func TestADriveThatShowsTooLittleDoesNotBlameTheOldMap(t *testing.T) {
+	d := newDrive(scantest.Offices(5, 5, 1), 2, 2.5)
+	d.to(3, 2.5)
+	d.Finish()
+	own, err := d.Map()
+	require.NoError(t, err)
+	_, _, err = d.Update(own)
+	assert.ErrorContains(t, err, "too little to be placed on any map")
+}

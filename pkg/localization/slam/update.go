@@ -79,17 +79,38 @@ func (m *Mapper) placings(old *grid.Map) (all []*placing) {
 	return nil
 }
 
-func (m *Mapper) alignTo(old *grid.Map) error {
+// place returns the one way in which the new map lies on the old.
+func (m *Mapper) place(old *grid.Map) (*placing, error) {
 	placings := m.placings(old)
 	if len(placings) == 0 {
-		return errors.New("what it shows is not on the old map; record some metres of a place that the old map has")
+		return nil, errors.New("what it shows is not on the old map; record some metres of a place that the old map has")
 	}
 	best := placings[0]
 	tied := best.ties[0].To.Index()
 	for _, rival := range placings[1:] {
 		if !matching.SamePlace(rival.poses[tied], best.poses[tied]) && rival.merit > rivalShare*best.merit {
-			return errors.New("what it shows fits more than one place on the old map; record more of what the old map has")
+			return nil, errors.New("what it shows fits more than one place on the old map; record more of what the old map has")
 		}
+	}
+	return best, nil
+}
+
+// blame returns why a recording has no place on an old map. One that has none on its own map says nothing of the old.
+func (m *Mapper) blame(refusal error) error {
+	own, err := m.Map()
+	if err != nil {
+		return err
+	}
+	if _, err := m.place(own); err != nil {
+		return errors.New("it shows too little to be placed on any map, even its own; record a longer drive, near walls and corners that the old map has")
+	}
+	return refusal
+}
+
+func (m *Mapper) alignTo(old *grid.Map) error {
+	best, err := m.place(old)
+	if err != nil {
+		return m.blame(err)
 	}
 	m.graph.Disconnect(func(e *posegraph.Edge) bool { return e.From.Index() == 0 || e.To.Index() == 0 })
 	for i, s := range m.submaps {
