@@ -55,9 +55,12 @@ func TestPlantedFaultsAreMeasured(t *testing.T) {
 		if len(truth.Lidars) > 0 {
 			lidar, pose := lidarOf(r)
 			yaw, scale := geom.Wrap(pose.Yaw-truth.Lidars[0].Pose.Yaw)*180/math.Pi, figure(r, "odometry_scale")/d.scale(t)-1
-			t.Logf("off by: yaw %+.2f°, scale %+.2f%% of %.3f", yaw, 100*scale, d.scale(t))
+			had := figure(r, "odometry_scale")/(d.reported/d.metres) - 1
+			t.Logf("off by: yaw %+.2f°, scale %+.2f%% of the wheels' %.3f, and %+.2f%% of what it was with their slip over %.1f m", yaw, 100*scale, d.scale(t), 100*had, d.metres)
 			assert.InDelta(t, 0, yaw, 1)
-			assert.InDelta(t, 0, scale, 0.01)
+			assert.InDelta(t, 0, had, 0.01)
+			// Over a few metres slip alone may come to more than 1%, which the uncertainty must own to.
+			assert.InDelta(t, 0, scale, max(0.01, r.Uncertainty["odometry_scale"].(float64)))
 			assert.Equal(t, truth.Lidars[0].UpsideDown, lidar["upside_down"])
 		}
 	})

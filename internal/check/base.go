@@ -18,7 +18,7 @@ func (s *study) reportBase(r *Result) {
 	file := &s.file.Robot
 	var gentle []string
 	limit := func(t calibration.Trait, key, unit string, described float64) (calibration.Measure, bool) {
-		m, shown := s.Base.Measure(t)
+		m, shown := s.measured.Measure(t)
 		if shown {
 			r.measure(key, m, unit, fmt.Sprintf("%g", described))
 		}
@@ -30,7 +30,7 @@ func (s *study) reportBase(r *Result) {
 			return m, true
 		}
 		gentle = append(gentle, key)
-		if least := s.Base.AtLeast(t); least > 0 {
+		if least := s.measured.AtLeast(t); least > 0 {
 			r.row(key, fmt.Sprintf("at least %.2g %s", least, unit), fmt.Sprintf("%g", described))
 		}
 		return m, false
@@ -59,13 +59,13 @@ func (s *study) reportBase(r *Result) {
 
 func (s *study) reportResponse(r *Result) {
 	file := &s.file.Robot
-	whole, shown := s.Base.Measure(calibration.ResponseTime)
+	whole, shown := s.measured.Measure(calibration.ResponseTime)
 	if !shown {
 		r.NotShown = append(r.NotShown, "the delay and the lag: the base seldom changed its speed, or not as "+s.commands+" told it to")
 		return
 	}
 	r.measure("response_time", whole, "s", fmt.Sprintf("%.3g, as command_delay and motor_lag together", file.ResponseTime()))
-	lag, shown := s.Base.Measure(calibration.MotorLag)
+	lag, shown := s.measured.Measure(calibration.MotorLag)
 	if !shown {
 		r.NotShown = append(r.NotShown, "how much of the response time is delay, and how much lag; make sudden small changes of speed")
 		return

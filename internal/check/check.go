@@ -26,6 +26,7 @@ type Job struct {
 type study struct {
 	*calibration.Inspector
 	file     *robots.Spec
+	measured *calibration.Response // the base, by the messages alone
 	commands string
 	suite    *sensors.Set
 	given    map[string]calibration.Mount // by the bag's tf
@@ -78,7 +79,7 @@ func examine(b *bag.Bag, job *Job) (*study, error) {
 			return nil, err
 		}
 		for _, lidar := range s.Lidars {
-			if lidar.Fit(); pass == 0 {
+			if lidar.Conclude(); pass == 0 {
 				s.given[lidar.Frame] = lidar.Given
 			}
 			if mended, faults, _ := lidar.Mounting().Mend(lidar.Given); len(faults) > 0 {
@@ -88,7 +89,7 @@ func examine(b *bag.Bag, job *Job) (*study, error) {
 			}
 		}
 	}
-	s.Base.Conclude()
+	s.measured = s.Conclude()
 	return s, nil
 }
 

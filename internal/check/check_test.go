@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"testing"
 
@@ -111,11 +112,44 @@ func TestTheNeatoBags(t *testing.T) {
 			t.Log(r)
 			assert.Equal(t, []string{"command_delay"}, keys(r))
 			assert.InDelta(t, 0.45, figure(r, "response_time"), 0.07)
+			assert.Contains(t, r.String(), fmt.Sprintf("takes %.2f s", figure(r, "response_time")))
 			assert.InDelta(t, 5, figure(r, "odometry_rate"), 0.5)
 			_, pose := lidarOf(r)
 			assert.InDelta(t, math.Pi, math.Abs(pose.Yaw), 0.06)
 		})
 	}
+}
+
+func TestTheFileDoesNotChangeWhatIsMeasured(t *testing.T) {
+	file, err := robotfile.Parse("neato.yaml", []byte(neato))
+	require.NoError(t, err)
+	path := testkit.Shared(t, "data/bags/neato_fsm")
+	first := checked(t, path, file)
+	file.MaxSpeed, file.MaxReverseSpeed, file.MaxTurnRate, file.MaxAcceleration, file.MaxTurnAcceleration = 2, 0, 0.5, 0.1, 0.5
+	file.CommandDelay, file.MotorLag, file.OdometryDrift = 0.3, 0.3, 0.2
+	second := checked(t, path, file)
+	assert.Equal(t, first.Measured, second.Measured)
+	assert.Equal(t, first.Uncertainty, second.Uncertainty)
+	require.Len(t, second.rows, len(first.rows))
+	for i, row := range first.rows {
+		assert.Equal(t, row[:2], second.rows[i][:2])
+	}
+}
+
+// This drive shows only that the lidar faces roughly backwards.
+func TestAPoseThatIsNotShownIsTakenFromTF(t *testing.T) {
+	file, err := robotfile.BuiltIn("turtlebot3")
+	require.NoError(t, err)
+	account := checked(t, testkit.Shared(t, "data/bags/neato_avoider"), file).String()
+	assert.Contains(t, account, "pose: [-0.084, 0.000, 3.142]")
+	assert.Contains(t, account, "only the simulator reads lidars")
+}
+
+func TestASmallTurnOfALidarIsRaisedOnAShortDrive(t *testing.T) {
+	d := &drive{truth: rough(t, "rough-turtlebot3"), seed: 2, seconds: 45}
+	file := clone(d.truth)
+	d.told, d.truth.Lidars[0].Pose.Yaw = &file, 0.06
+	assert.Equal(t, []string{"tf", "lidars"}, keys(d.check(t, file)))
 }
 
 func TestBagsThatLackSomething(t *testing.T) {

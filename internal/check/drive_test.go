@@ -52,6 +52,8 @@ type drive struct {
 	seconds float64
 	hand    func(time float64) geom.Velocity // nil for a lively one
 	filter  func(string, topics.Channel, any) bool
+
+	metres, reported float64 // forwards and back, in truth and by the odometry, once it is recorded
 }
 
 func (d *drive) scenario(t *testing.T) *sim.Scenario {
@@ -93,7 +95,15 @@ func (d *drive) record(t *testing.T) (path string) {
 		hand = lively(body, rand.New(rand.NewPCG(d.seed, 1)))
 	}
 	base, log := bus.Advertise(n, topics.CmdVel), bus.Advertise(n, topics.Sent)
+	pose := body.Pose()
+	odometry, _ := body.Odometry()
 	n.Every(0.05, func() {
+		now, _ := body.Odometry()
+		if ahead := pose.Local(body.Pose().Position()).X; ahead != 0 {
+			d.metres += math.Abs(ahead)
+			d.reported += math.Copysign(1, ahead) * odometry.Local(now.Position()).X
+		}
+		pose, odometry = body.Pose(), now
 		twist := msgs.TwistOf(hand(n.Steady()))
 		base.Publish(&twist)
 		log.Publish(&twist)

@@ -9,11 +9,9 @@ import (
 
 	"modnav/hardware/robots"
 	"modnav/pkg/calibration"
+	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
 )
-
-// Beyond these deviations a part of a mounting is not worth giving.
-const vagueOffset, vagueYaw = 0.05, 0.05
 
 // byFrame puts lidar_2 before lidar_10.
 func byFrame(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
@@ -62,13 +60,15 @@ func (s *study) describedLidars() (paired []robots.Lidar) {
 func (s *study) reportMounting(r *Result, lidar *calibration.Watched) (values, doubts figures) {
 	m, given, frame := lidar.Mounting(), s.given[lidar.Frame], lidar.Frame
 	pose, doubt := [3]float64{rounded(given.X), rounded(given.Y), rounded(given.Yaw)}, [3]any{}
+	if m.Yaw.Deviation <= calibration.Vague { // tf's -3.14 would seem far from a measured 3.12
+		pose[2] = m.Yaw.Value + geom.Wrap(given.Yaw-m.Yaw.Value)
+	}
 	var hidden []string
 	for i, part := range [...]struct {
 		calibration.Measure
 		name, unit string
-		vague      float64
-	}{{m.X, "x", "m", vagueOffset}, {m.Y, "y", "m", vagueOffset}, {m.Yaw, "yaw", "rad", vagueYaw}} {
-		if part.Deviation > part.vague {
+	}{{m.X, "x", "m"}, {m.Y, "y", "m"}, {m.Yaw, "yaw", "rad"}} {
+		if part.Deviation > calibration.Vague {
 			hidden = append(hidden, part.name)
 			continue
 		}
@@ -95,23 +95,28 @@ func (s *study) reportMounting(r *Result, lidar *calibration.Watched) (values, d
 		values["rate"] = rounded(timingOf(stream).rate)
 	}
 	if lidar.Given != given {
-		r.Findings = m.Findings(r.Findings, frame, given) // the inspector was shown it mended
+		r.Findings = lidar.Mounting().Findings(r.Findings, frame, given) // the inspector was shown it mended
 	}
 	return values, doubts
 }
 
-// fileFindings appends where a lidar of the file differs from the real one. Only a simulation of the robot goes by those.
+// fileFindings appends where a lidar of the file differs from the real one. It offers tf's mounting, which is exact where
+// it is right, but for what the motion rules out.
 func (s *study) fileFindings(list []calibration.Finding, lidar *calibration.Watched, described robots.Lidar) []calibration.Finding {
-	mended, faults, _ := lidar.Mounting().Mend(calibration.Mount{Pose: described.Pose, UpsideDown: described.UpsideDown})
-	if len(faults) > 0 {
+	m, given := lidar.Mounting(), s.given[lidar.Frame]
+	if _, faults, _ := m.Mend(calibration.Mount{Pose: described.Pose, UpsideDown: described.UpsideDown}); len(faults) > 0 {
 		f := calibration.Finding{
 			Key: "lidars", Sensor: lidar.Frame,
-			Text:  fmt.Sprintf("%s is not mounted as the file says: the motion shows it %s", lidar.Frame, strings.Join(faults, " and ")),
-			Lines: []string{fmt.Sprintf("pose: [%.3f, %.3f, %.3f]", mended.X, mended.Y, mended.Yaw)},
+			Text:   fmt.Sprintf("%s is not mounted as the file says: the motion shows it %s", lidar.Frame, strings.Join(faults, " and ")),
+			Remedy: "measure how it sits, for its entry under lidars",
 		}
-		if mended.UpsideDown != described.UpsideDown {
-			f.Lines = append(f.Lines, fmt.Sprint("upside_down: ", mended.UpsideDown))
+		if mended, _, _ := m.Mend(given); m.Vouches(given, mended) {
+			f.Lines, f.Remedy = []string{fmt.Sprintf("pose: [%.3f, %.3f, %.3f]", mended.X, mended.Y, mended.Yaw)}, "leave it"
+			if mended.UpsideDown != described.UpsideDown {
+				f.Lines = append(f.Lines, fmt.Sprint("upside_down: ", mended.UpsideDown))
+			}
 		}
+		f.Remedy += ": only the simulator reads lidars, and a real robot's mounting is in tf"
 		list = append(list, f)
 	}
 	return s.rateFindings(list, "lidars", lidar.Frame, described.Rate)
@@ -126,7 +131,8 @@ func (s *study) rateFindings(list []calibration.Finding, key, frame string, desc
 	if rate := timingOf(stream).rate; rate > 0 && (rate > tolerance*described || described > tolerance*rate) {
 		list = append(list, calibration.Finding{
 			Key: key, Sensor: frame, Lines: []string{fmt.Sprintf("rate: %.3g", rate)},
-			Text: fmt.Sprintf("%s measures %.3g times a second, though the file says %g", frame, rate, described),
+			Text:   fmt.Sprintf("%s measures %.3g times a second, though the file says %g", frame, rate, described),
+			Remedy: "leave it: only the simulator reads " + key,
 		})
 	}
 	return list

@@ -129,6 +129,23 @@ func (f *fit) deviations(list []float64) {
 	}
 }
 
+// scatter returns an unknown's deviation as the misfits show it, whatever noise they were weighed for: White's sandwich
+// estimate. Residuals from the first prior on count as one deviation each. It must follow a call of deviations.
+func (f *fit) scatter(i, firstPrior int) float64 {
+	variance := 0.0
+	for k, misfit := range f.now {
+		if k >= firstPrior {
+			misfit = 1
+		}
+		pull := 0.0
+		for j, column := range f.columns {
+			pull += f.damped.At(i, j) * column[k] * misfit
+		}
+		variance += pull * pull
+	}
+	return f.unknowns[i].step * math.Sqrt(variance)
+}
+
 // softening is what a misfit of some deviations is multiplied by, so that beyond a few its cost grows ever more slowly.
 func softening(misfit float64) float64 {
 	const knee = 3.0

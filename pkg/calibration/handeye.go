@@ -20,7 +20,11 @@ const (
 	geometry
 )
 
-const fewestPairs = 4
+const (
+	fewestPairs = 4
+	// What is assumed of the noise counts for as much as the misfits of this many pairs.
+	trust = 10.0
+)
 
 var geometryUnknowns = []unknown{
 	mountX: {-20, 20, 0.002}, mountY: {-20, 20, 0.002}, mountYaw: {-20, 20, 0.002},
@@ -103,7 +107,7 @@ func (h *handEye) add(p pair, m *matching.Match) {
 	h.countTurns()
 	// A fit takes as long as there are pairs, and one more of many changes little.
 	if h.unfitted++; h.unfitted > len(h.pairs)/8 {
-		h.Fit()
+		h.refit()
 	}
 }
 
@@ -159,8 +163,8 @@ func (h *handEye) residuals(list, values []float64) []float64 {
 	return list
 }
 
-// Fit brings the measurements up to date with the latest pairs.
-func (h *handEye) Fit() {
+// refit brings the measurements up to date with the latest pairs.
+func (h *handEye) refit() {
 	if len(h.pairs) < fewestPairs {
 		return
 	}
@@ -170,12 +174,24 @@ func (h *handEye) Fit() {
 	cost := h.fit.minimise(h.x[:], noneHeld)
 	h.fit.deviations(h.deviations[:])
 	// The misfits say how good the pairs really are, once there are more than a few.
-	const trust, leastVariance = 10.0, 0.2
+	const leastVariance = 0.2
 	variance := max(leastVariance, (trust+cost)/(trust+2*float64(len(h.pairs))-geometry/2))
 	for i := range h.deviations {
 		h.deviations[i] *= math.Sqrt(variance)
 	}
 	h.unfitted = 0
+}
+
+// Conclude is the fit at the end of a bag. The pairs are weighed as if wheels slid sideways as much as they slip ahead.
+// Few do, and it is the sideways misfits that say how well the yaw is known.
+func (h *handEye) Conclude() {
+	h.refit()
+	assumed, pairs := h.deviations[mountYaw], float64(len(h.pairs))
+	if math.IsInf(assumed, 1) {
+		return
+	}
+	seen := h.fit.scatter(mountYaw, 3*len(h.pairs))
+	h.deviations[mountYaw] = math.Sqrt((trust*assumed*assumed + pairs*seen*seen) / (trust + pairs))
 }
 
 func (h *handEye) faceBestWay() {

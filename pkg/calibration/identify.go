@@ -53,10 +53,9 @@ func (r *Response) Fit() bool {
 	return true
 }
 
-// guess starts every limit just within what the samples show, where the cost has a slope, and tries all delays.
-func (r *Response) guess() model {
-	const span, usualTimeout, delayStep = 0.15, 0.5, 0.1
-	var most [traits]float64
+// extremes returns the greatest speeds and accelerations in the samples.
+func (r *Response) extremes() (most [traits]float64) {
+	const span = 0.15
 	var from sample
 	for _, s := range r.samples {
 		most[TopSpeed], most[TopReverseSpeed] = max(most[TopSpeed], s.Speed), max(most[TopReverseSpeed], -s.Speed)
@@ -71,6 +70,13 @@ func (r *Response) guess() model {
 			from = s
 		}
 	}
+	return most
+}
+
+// guess starts every limit just within what the samples show, where the cost has a slope, and tries all delays.
+func (r *Response) guess() model {
+	const usualTimeout, delayStep = 0.5, 0.1
+	most := r.extremes()
 	most[CommandTimeout] = usualTimeout
 	m := modelOf(&r.file)
 	for t, u := range r.fit.unknowns {
@@ -163,13 +169,13 @@ func (r *Response) Measure(t Trait) (m Measure, shown bool) {
 	return m, true
 }
 
-// AtLeast returns a value that a limit surely exceeds, or 0.
+// AtLeast returns a value that a limit surely exceeds, or 0. It is no more than the base was seen to do.
 func (r *Response) AtLeast(t Trait) float64 {
 	const step = 0.8
 	if r.variance == 0 {
 		return 0
 	}
-	for value := step * min(r.best.get(t), 2*r.believed.get(t)); math.Log(value) > r.fit.unknowns[t].low; value *= step {
+	for value := step * min(r.best.get(t), r.extremes()[t]); math.Log(value) > r.fit.unknowns[t].low; value *= step {
 		if r.deviationsTo(t, value) > certainty {
 			return value
 		}

@@ -44,9 +44,9 @@ type Watched struct {
 	unvouched        int     // pairs since a localiser last bore the wheels out
 }
 
-// NewInspector returns one that uses all the data it is given, as for a bag.
+// NewInspector returns one that uses all the data it is given, as for a bag. Call Conclude after the last.
 func NewInspector(file *robot.Robot) *Inspector {
-	return &Inspector{Base: NewResponse(file, bagSamples), file: *file}
+	return &Inspector{Base: NewResponse(anyBase(file), bagSamples), file: *file}
 }
 
 // NewLiveInspector returns one for a driving robot. It forgets, and it works hard only while something seems amiss.

@@ -14,6 +14,9 @@ const (
 	// A mounting that is further out than the first of each matters, and than the second defeats the guard.
 	notableYaw, unsafeYaw       = 1.5 * degree, 6 * degree
 	notableOffset, unsafeOffset = 0.04, 0.2
+
+	// Vague is the deviation, in m or rad, beyond which a part of a mounting is not worth giving.
+	Vague = 0.05
 )
 
 // Mount is where a sensor sits on a robot.
@@ -46,7 +49,7 @@ func (m Mounting) Mend(described Mount) (mended Mount, faults []string, unsafe b
 		mended.Yaw, unsafe = m.Yaw.Value, unsafe || math.Abs(off.Value) > unsafeYaw
 		fault := fmt.Sprintf("turned %.0f° to the %s", math.Abs(off.Value)/degree, sideOf(off.Value, "left", "right"))
 		if doubt := 2 * off.Deviation / degree; doubt > 2 {
-			fault += fmt.Sprintf(", give or take %.0f°", doubt)
+			fault += fmt.Sprintf(" (give or take %.0f°)", doubt)
 		}
 		faults = append(faults, fault)
 	}
@@ -61,6 +64,13 @@ func (m Mounting) Mend(described Mount) (mended Mount, faults []string, unsafe b
 	return mended, faults, unsafe
 }
 
+// Vouches reports whether each part of a mount that Mend replaced is known well enough to be used.
+func (m Mounting) Vouches(described, mended Mount) bool {
+	return (mended.X == described.X || m.X.Deviation <= Vague) &&
+		(mended.Y == described.Y || m.Y.Deviation <= Vague) &&
+		(mended.Yaw == described.Yaw || m.Yaw.Deviation <= Vague)
+}
+
 // Findings appends a mounting that is not as tf gives it.
 func (m Mounting) Findings(list []Finding, frame string, given Mount) []Finding {
 	mended, faults, unsafe := m.Mend(given)
@@ -72,6 +82,9 @@ func (m Mounting) Findings(list []Finding, frame string, given Mount) []Finding 
 		roll = math.Pi
 	}
 	remedy := fmt.Sprintf("correct its transform to x %.2f, y %.2f, yaw %.3f, roll %.4g", mended.X, mended.Y, mended.Yaw, roll)
+	if !m.Vouches(given, mended) {
+		remedy = "measure how it sits, and correct its transform"
+	}
 	if mended.UpsideDown != given.UpsideDown {
 		remedy += ", unless it is the odometry that turns the wrong way"
 	}
