@@ -22,7 +22,7 @@ func addRunFlags(cmd *cobra.Command, job *runner.Job) (finder func() (scenarios.
 	flags.StringVar((*string)(&job.Without), "without", "",
 		"leave a `part` out of full: avoidance, planner, or the network that --weights adds")
 	flags.StringVar(&job.Weights, "weights", "", "run the networks in this `file` from modnav train; under full, \"embedded\" adds the built-in ones")
-	flags.StringArrayVar(&job.Constants, "set", nil, "change a constant of mnn or fdes, as `NAME=VALUE`; docs/methods.md lists them")
+	flags.StringArrayVar(&job.Constants, "set", nil, "change a constant of mnn or fdes, as `NAME=VALUE`; an unknown name lists them")
 	flags.BoolVar(&job.Unguarded, "unguarded", false, "switch the guard off, and count contacts while the run goes on")
 	flags.Uint64Var(&job.Seed, "seed", 1, "seed of all noise and drift, and of a built-in suite's worlds")
 	flags.Float64Var(&job.MaxIncidence, "max-incidence", 0, "sonars get no echo from a surface slanted more than this, in `radians`")

@@ -1,3 +1,3 @@
 // Package field tests the whole stack against faults that users of other navigators have reported.
-// docs/development.md lists them by number.
+// Each test bears its report's number, here and in the packages of the parts that it concerns.
 package field
