@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>modnav</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Takes a wheeled robot to a goal, by sonar or lidar, with or without a map. Answers Nav2's clients.</description>
   <maintainer email="maintainers@modnav.invalid">The modnav authors</maintainer>
   <license>Apache-2.0</license>

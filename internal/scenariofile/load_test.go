@@ -166,3 +166,10 @@ movers: [{radius: 0.25, legs: true, track: [[0, 3, 0], [1, 3, 1]]}]
 		}
 	})
 }
+
+func TestAScenarioMayHaveAsManyObstaclesAsItsLimitsSay(t *testing.T) {
+	polygons := strings.Repeat("[[5,5],[6,5],[6,6],[5,6]],", MaxObstacles)
+	s, err := Parse("large.yaml", []byte(task+"obstacles:\n  polygons: ["+polygons+"]\n"), nil)
+	require.NoError(t, err)
+	require.Len(t, s.Obstacles, MaxObstacles)
+}

@@ -1,6 +1,9 @@
 package yamlfile
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // A Kind is one of the sorts of file that people keep side by side, and so mix up.
 type Kind struct {
@@ -27,6 +30,11 @@ func (v Value) Expect(want Kind) Value {
 		}
 	}
 	return v
+}
+
+// mentionedIn reports whether a file may be of the kind, without parsing it.
+func (k Kind) mentionedIn(data []byte) bool {
+	return slices.ContainsFunc(k.marks, func(key string) bool { return bytes.Contains(data, []byte(key)) })
 }
 
 func (v Value) marked(kind Kind) bool {

@@ -21,7 +21,8 @@ import (
 // Limits far above real use.
 const (
 	MaxBytes = 8 << 20
-	// maxWritten bounds the parser's memory, which is some 200 bytes for each value.
+	// maxWritten bounds the parser's memory, which is some 200 bytes for each value. It does not bind a scenario, whose
+	// obstacles may fill all the bytes.
 	maxWritten = 1_000_000
 	// maxValues bounds what anchors can multiply a small file into.
 	maxValues = 4_000_000
@@ -77,7 +78,7 @@ func Parse(name string, data []byte) Value {
 		root.Fail("is larger than %d MiB; is it a YAML file?", MaxBytes>>20)
 		return root
 	}
-	if separators(data) > maxWritten {
+	if separators(data) > maxWritten && !Scenario.mentionedIn(data) {
 		root.Fail("has over %d values and lines; is it the right file?", maxWritten)
 		return root
 	}

@@ -52,8 +52,8 @@ func TestTheArchiveDoesTheMainJobAlone(t *testing.T) {
 	require.FileExists(t, filepath.Join(home, "licences/gonum.org/v1/gonum/LICENSE"))
 }
 
-// The emulator stands in for the processors, and refuses every instruction that they lack. The times are logged for
-// docs/development.md, and say nothing exact about those processors.
+// The emulator stands in for the processors, and refuses every instruction that they lack. The times are logged, and
+// say nothing exact about those processors.
 func TestFieldReport24ReleaseRunsOnBaselineProcessors(t *testing.T) {
 	for _, processor := range []struct{ name, arch, emulator string }{
 		{"native", runtime.GOARCH, ""},
