@@ -14,11 +14,10 @@ func checkCommand() *cobra.Command {
 	var job check.Job
 	var robotName string
 	cmd := &cobra.Command{
-		Use:   "check BAG|LOG --robot ROBOT",
-		Short: "Measure a robot from a minute of driving, and say where its file or tf is wrong",
-		Example: `  ros2 bag record -o drive /cmd_vel /odom /scan /tf /tf_static
-  modnav check drive/ --robot my-robot.yaml`,
-		Args: arguments(1, 1),
+		Use:     "check BAG|LOG --robot ROBOT",
+		Short:   "Measure a robot from a minute of driving, and say where its file or tf is wrong",
+		Example: `  modnav check drive/ --robot my-robot.yaml    # after: ros2 bag record -o drive /cmd_vel /odom /scan /tf /tf_static`,
+		Args:    arguments(1, 1),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&robotName, "robot", "", "the `robot` to hold the bag against: a file, or one of "+strings.Join(robotfile.Names(), ", "))

@@ -13,8 +13,10 @@ import (
 
 	"modnav/internal/record"
 	"modnav/internal/scenariofile"
+	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/mnn"
+	"modnav/pkg/planning/grid"
 	"modnav/pkg/ros/bag"
 )
 
@@ -50,14 +52,20 @@ func TestEveryMessageOfAReleasedRecordingIsRead(t *testing.T) {
 	b, err := bag.Open(filepath.Join(released, "lab.mcap"))
 	require.NoError(t, err)
 	defer b.Close()
-	read := 0
+	read, cells := 0, []grid.Occupancy(nil)
 	for m, err := range b.Messages(func(*bag.Topic) bool { return true }) {
 		require.NoError(t, err)
 		i := slices.IndexFunc(topics.All, func(c topics.Channel) bool { return m.Topic.Holds(c.Type) })
 		require.GreaterOrEqual(t, i, 0, "no type for %s", m.Topic.Name)
 		codec, err := m.Topic.Codec(topics.All[i].Type)
 		require.NoError(t, err)
-		require.NoError(t, codec.Decode(m.Data, reflect.New(topics.All[i].Type).Interface()), m.Topic.Name)
+		message := reflect.New(topics.All[i].Type).Interface()
+		require.NoError(t, codec.Decode(m.Data, message), m.Topic.Name)
+		if published, isMap := message.(*msgs.OccupancyGrid); isMap {
+			floor, err := published.Map()
+			require.NoError(t, err)
+			cells = floor.Cells
+		}
 		read++
 	}
 	require.Equal(t, 689, read, "as that release counts them")
@@ -68,7 +76,8 @@ func TestEveryMessageOfAReleasedRecordingIsRead(t *testing.T) {
 	setup, err := record.ReadSetup(b.Metadata)
 	require.NoError(t, err)
 	require.Equal(t, s.Robot.Robot, setup.Config.Robot)
-	require.Equal(t, s.Map, setup.Config.Map)
+	require.Equal(t, s.Map.Origin, setup.Config.Map.Origin)
+	require.Equal(t, s.Map.Cells, cells)
 	require.Contains(t, succeed(t, "replay "+released+"/lab.mcap"), "goal reached")
 }
 

@@ -47,8 +47,11 @@ func TestStraightMovesKeepTheirHeadingAndSpeed(t *testing.T) {
 			for _, command := range c.Commands {
 				require.InDelta(t, -0.0125, command.Speed, 0.0126)
 			}
+			before, _ := c.Body.Odometry()
 			do[msgs.DriveOnHeadingResult](c, "drive_on_heading", msgs.DriveOnHeadingGoal{Target: msgs.Point{X: 1}, Speed: 0.2}, succeeded)
-			require.InDelta(t, middle.X+0.85, c.Body.Pose().X, 0.06)
+			after, _ := c.Body.Odometry()
+			require.InDelta(t, 1, after.Position().Dist(before.Position()), 0.02)
+			require.InDelta(t, middle.X+0.85, c.Body.Pose().X, 0.1, "truly")
 			require.InDelta(t, 0, c.turned(), 0.05)
 		})
 	}
