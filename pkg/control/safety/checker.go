@@ -20,10 +20,6 @@ const (
 	// there is none, or the body could creep into contact by that much at every tick.
 	slack, rounding = 0.001, 1e-9
 
-	// clearOfWalls is the clearance that a robot must once have had to be held to the whole margin. One that is put
-	// down nearer to a wall cannot leave without swinging an end nearer still.
-	clearOfWalls = 0.07
-
 	// UnseenOverlap is how far the body may reach into unseen space, which is known only to a cell.
 	UnseenOverlap = 0.03
 	// CreepSpeed is the most at which any part of the body may go farther in.
@@ -70,7 +66,7 @@ type Checker struct {
 	solid, unseen []nearPoint
 	company       Company // in the frame of the start
 	clearance     float64
-	roomiest      float64 // the most clearance since the robot was put down
+	room          Room
 	marginShare   float64
 	obstruction   Obstruction
 }
@@ -84,7 +80,7 @@ type nearPoint struct {
 func NewChecker(r *robot.Robot) *Checker { return &Checker{robot: r} }
 
 // PutDown says that anyone may have moved the robot since the last scene.
-func (c *Checker) PutDown() { c.roomiest = 0 }
+func (c *Checker) PutDown() { c.room = Room{} }
 
 // Load replaces the scene.
 func (c *Checker) Load(s *Scene) {
@@ -97,21 +93,8 @@ func (c *Checker) Load(s *Scene) {
 	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s)
 	c.company.Set(r, s.Company, s.Start.Position(), 0, s.Lead)
 	c.company.localise(s.Start.Pose)
-	c.roomiest = max(c.roomiest, c.clearance)
-	c.marginShare = MarginShare(r.Footprint, s.RangeOnly, c.roomiest)
-}
-
-// MarginShare is the multiple of the usual margin that a body keeps, given the most clearance that it has had since
-// it was put down. A corner can find its way between the sparse points of rangers, as a disc cannot.
-func MarginShare(body geom.Footprint, rangeOnly bool, roomiest float64) float64 {
-	switch {
-	case body.Corners() == nil:
-		return 1
-	case rangeOnly:
-		return geom.Clamp(roomiest/clearOfWalls, 1, 1.8)
-	default:
-		return geom.Clamp(roomiest/clearOfWalls, 0.15, 1)
-	}
+	c.room.Note(s.Start.Pose, c.clearance)
+	c.marginShare = c.room.MarginShare(r.Footprint, s.RangeOnly)
 }
 
 func (c *Checker) gather(near []nearPoint, points []geom.Vec, s *Scene) (_ []nearPoint, least float64) {

@@ -23,13 +23,13 @@ type body struct {
 	obstacles Obstacles
 	margin    float64
 	rangeOnly bool
-	roomiest  float64 // the greatest gap at a start since the robot was put down
+	room      safety.Room
 
 	tiles  map[[2]int32][2]int32 // the span of points that can matter with the centre in each
 	points []geom.Vec
 
-	start, putDown geom.Vec
-	unseen         []geom.Vec
+	start  geom.Vec
+	unseen []geom.Vec
 	// hemmedIn says that a turn on the spot at the start would swing the tail into unseen space.
 	hemmedIn bool
 }
@@ -46,11 +46,8 @@ func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 	clear(b.tiles)
 	b.points, b.start, b.unseen, b.hemmedIn = b.points[:0], from.Position(), unseen, false
 	gap := b.gap(from)
-	if b.roomiest == 0 {
-		b.putDown = b.start
-	}
-	b.roomiest = max(b.roomiest, gap)
-	share := safety.MarginShare(b.shape, b.rangeOnly, b.roomiest)
+	b.room.Note(from, gap)
+	share := b.room.MarginShare(b.shape, b.rangeOnly)
 	// Rangers widen the controller's margin, and not what a route keeps beyond that.
 	b.margin = min(Margin*share, Margin+(share-1)*safety.StillMargin, gap-0.001)
 	for _, point := range unseen {
@@ -101,7 +98,7 @@ func (b *body) gapIn(pose geom.Pose, gear robot.Gear) float64 {
 }
 
 func (b *body) settingOff(pose geom.Pose) bool {
-	return pose.Position().Dist(b.putDown) < 2*b.shape.Reach()
+	return pose.Position().Dist(b.room.PutDown.Position()) < 2*b.shape.Reach()
 }
 
 // intoUnseen returns how much deeper a step takes a blind part of the body into unseen space, and whether the guard

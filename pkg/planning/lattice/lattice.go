@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"modnav/pkg/control/safety"
 	"modnav/pkg/geom"
 	"modnav/pkg/robot"
 )
@@ -66,7 +67,7 @@ func New(r *robot.Robot, obstacles Obstacles) *Planner {
 }
 
 // PutDown says that anyone may have moved the robot since the last route.
-func (p *Planner) PutDown() { p.body.roomiest = 0 }
+func (p *Planner) PutDown() { p.body.room = safety.Room{} }
 
 // SetRangeOnly says whether the obstacles are known from rangers alone.
 func (p *Planner) SetRangeOnly(rangeOnly bool) { p.body.rangeOnly = rangeOnly }
