@@ -42,10 +42,7 @@ func checkCommand() *cobra.Command {
 		if erase(); err != nil {
 			return err
 		}
-		if err := printResult(cmd, result); err != nil || !result.Failed() {
-			return err
-		}
-		return errUnsuccessful
+		return printVerdict(cmd, result, result.Failed())
 	}
 	return cmd
 }

@@ -50,6 +50,14 @@ func (r *remarks) Write(line []byte) (int, error) {
 }
 
 // addJSONFlag lets printResult write JSON.
+// printVerdict prints a result, and makes the exit status 1 if it failed.
+func printVerdict(cmd *cobra.Command, result fmt.Stringer, failed bool) error {
+	if err := printResult(cmd, result); err != nil || !failed {
+		return err
+	}
+	return errUnsuccessful
+}
+
 func addJSONFlag(cmd *cobra.Command) {
 	cmd.Flags().Bool("json", false, "print the result as one JSON object")
 }

@@ -71,10 +71,7 @@ func replayCommand() *cobra.Command {
 		if erase(); err != nil {
 			return err
 		}
-		if err := printResult(cmd, result); err != nil || !result.Failed() {
-			return err
-		}
-		return errUnsuccessful
+		return printVerdict(cmd, result, result.Failed())
 	}
 	return cmd
 }
