@@ -95,10 +95,7 @@ The same flags give the same run. To look at a leg that failed, add --goal with 
 		if err != nil {
 			return err
 		}
-		if err = printResult(cmd, report); err == nil && !passed {
-			return errUnsuccessful
-		}
-		return err
+		return printVerdict(cmd, report, !passed)
 	}
 	return cmd
 }

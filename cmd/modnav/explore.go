@@ -59,10 +59,7 @@ in the scenario's frame.`,
 		if err != nil {
 			return err
 		}
-		if err = printResult(cmd, result); err == nil && result.Outcome != runner.Reached {
-			return errUnsuccessful
-		}
-		return err
+		return printVerdict(cmd, result, result.Outcome != runner.Reached)
 	}
 	return cmd
 }

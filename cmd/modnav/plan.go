@@ -49,10 +49,7 @@ func planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := printResult(cmd, result); err != nil || result.Found {
-				return err
-			}
-			return errUnsuccessful
+			return printVerdict(cmd, result, !result.Found)
 		},
 	}
 	cmd.Flags().StringSliceVar(&from, "from", nil, "the start, as `X,Y[,YAW]` in metres and radians in the map's frame, or a place of the site")

@@ -108,10 +108,7 @@ With --serve it runs in real time on the live page, and then takes your goals un
 		if err != nil {
 			return err
 		}
-		if err = printResult(cmd, result); err == nil && result.Outcome != runner.Reached && !served {
-			return errUnsuccessful
-		}
-		return err
+		return printVerdict(cmd, result, result.Outcome != runner.Reached && !served)
 	}
 	return cmd
 }
