@@ -167,14 +167,15 @@ func (s *Set) sensor(topic, frame string) *Sensor {
 func (s *Set) accept(sensor *Sensor, stamp float64) {
 	r := &s.reading
 	mount, mounted := s.mountOf(sensor, stamp)
+	spare := r.Kind == scan.Lidar && !sensor.Blind && math.Abs(stamp-sensor.conditioned) < s.Interval
 	switch {
 	case !(r.MinRange >= 0 && r.MaxRange >= r.MinRange && r.MaxRange > 0):
 		sensor.refusal = fmt.Sprintf("claims to measure from %g to %g m", r.MinRange, r.MaxRange)
 	case !mounted:
-	case sensor.frozen(r.Ranges, stamp, s.Odometry):
+	case !spare && sensor.frozen(r.Ranges, stamp, s.Odometry): // a repeat is judged by the scan that was conditioned
 		sensor.refusal = "repeats one scan while the robot moves"
 	case !sensor.Beat(s.node.Now(), stamp):
-	case r.Kind == scan.Lidar && !sensor.Blind && math.Abs(stamp-sensor.conditioned) < s.Interval:
+	case spare:
 		sensor.measured = s.node.Now()
 	default:
 		toBaseFrame(&r.Geometry, mount)

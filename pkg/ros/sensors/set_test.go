@@ -20,6 +20,7 @@ type base struct {
 	*inproc.Bus
 	node  bus.Node
 	suite *Set
+	speed float64 // along x, if it is not to stand
 }
 
 func newBase(mount msgs.Transform) *base {
@@ -33,7 +34,7 @@ func newBase(mount msgs.Transform) *base {
 	odom := bus.Advertise(b.node, topics.Odom)
 	b.node.Every(0.02, func() {
 		m := msgs.Odometry{Header: msgs.HeaderAt(b.Now(), "odom")}
-		m.Pose.Pose.Orientation.W = 1
+		m.Pose.Pose.Orientation.W, m.Pose.Pose.Position.X = 1, b.speed*b.node.Steady()
 		odom.Publish(&m)
 	})
 	b.Run(0.1)
@@ -200,5 +201,22 @@ func TestScansWithinTheIntervalAreOnlySignsOfLife(t *testing.T) {
 	}
 	if sensor.Beats() != 7 || math.Abs(sensor.Period()-0.1) > 1e-3 {
 		t.Errorf("heard %d scans %g s apart, want 7 and 0.1", sensor.Beats(), sensor.Period())
+	}
+}
+
+func TestALidarThatLosesItsLastEchoInASpareScanIsNotTakenForFrozen(t *testing.T) {
+	b := newBase(upright)
+	b.speed = 1
+	used := 0
+	b.suite.Interval, b.suite.handle = 0.25, func(*Sensor) { used++ }
+	corner, open := scanOfPost(-180, 1, 90), scanOfPost(-180, 1, 90)
+	copy(corner.Ranges[200:], []float32{3, 3.05, 3.1})
+	open.Ranges[270] = float32(math.Inf(1))
+	b.scan(corner)
+	for range 6 {
+		b.scan(open)
+	}
+	if used != 3 {
+		t.Errorf("used %d scans, want every third of 7", used)
 	}
 }
