@@ -47,7 +47,8 @@ func TestTheRobotSlowsToPassSomeoneInACorridor(t *testing.T) {
 
 func TestTheRobotPassesBehindSomeoneWhoCrosses(t *testing.T) {
 	for _, side := range []float64{1, -1} {
-		crosser := person([]float64{0, 9}, at(0, 4.6*side), at(0, -4.4*side))
+		// They would meet if it drove on. Someone who comes half a second later may be passed on either side.
+		crosser := person([]float64{0, 9}, at(0, 4.3*side), at(0, -4.7*side))
 		for _, s := range wantReached(t, room(t, "service", 12, crosser), nil).Trace {
 			if s.Pose.X >= 0 {
 				assert.Less(t, side*crosser.Position(s.Time).Y, side*s.Pose.Y)

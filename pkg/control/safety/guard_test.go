@@ -63,7 +63,7 @@ func TestGuard(t *testing.T) {
 
 func TestTheMarginIsWholeOnceTheRobotHasBeenClear(t *testing.T) {
 	checker, away := NewChecker(box(t)), geom.Velocity{Speed: 0.1, TurnRate: 0.03}
-	checker.Load(&Scene{Solid: along(-0.5)})
+	checker.Load(&Scene{Start: motion.State{Pose: geom.Pose{Y: 0.3}}, Solid: along(-0.22)})
 	checker.Load(&Scene{Solid: along(-0.22)})
 	require.NotEqual(t, away, checker.Guard(away))
 	checker.PutDown()
