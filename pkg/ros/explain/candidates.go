@@ -21,36 +21,49 @@ type Candidate struct {
 	Blocked bool // it runs into something, and ends there
 }
 
-// candidates pairs a tick's trajectories with its prices.
+// candidates pairs a tick's trajectories with its prices. From another process they come in either order.
 type candidates struct {
-	wantedUntil  float64
-	tick         uint32 // of pending, or 0
-	pending, set trajectory.Set
-	prices       []float64
-	chosen       trajectory.Manoeuvre
+	wantedUntil              float64
+	offeredTick, decidedTick uint32 // of those in pending, or 0
+	pending, paired          weighing
+}
+
+type weighing struct {
+	set    trajectory.Set
+	prices []float64
+	chosen trajectory.Manoeuvre
 }
 
 func (c *candidates) offered(d *msgs.Directions, now float64) {
 	if now >= c.wantedUntil || !d.Active {
-		c.tick, c.prices = 0, c.prices[:0]
+		c.offeredTick, c.paired.prices = 0, c.paired.prices[:0]
 		return
 	}
-	c.tick, c.pending.Start = d.Tick, d.Set.Start
-	c.pending.Trajectories = append(c.pending.Trajectories[:0], d.Set.Trajectories...)
+	c.offeredTick, c.pending.set.Start = d.Tick, d.Set.Start
+	c.pending.set.Trajectories = append(c.pending.set.Trajectories[:0], d.Set.Trajectories...)
+	c.pair()
 }
 
-func (c *candidates) decided(d *msgs.Decision) {
-	if c.tick != 0 && d.Tick == c.tick && len(d.Prices) == len(c.pending.Trajectories) {
-		c.set, c.pending, c.tick = c.pending, c.set, 0
-		c.prices, c.chosen = append(c.prices[:0], d.Prices...), d.Manoeuvre
+func (c *candidates) decided(d *msgs.Decision, now float64) {
+	if now < c.wantedUntil {
+		c.decidedTick, c.pending.chosen = d.Tick, d.Manoeuvre
+		c.pending.prices = append(c.pending.prices[:0], d.Prices...)
+		c.pair()
+	}
+}
+
+func (c *candidates) pair() {
+	if c.offeredTick != 0 && c.offeredTick == c.decidedTick && len(c.pending.prices) == len(c.pending.set.Trajectories) {
+		c.paired, c.pending = c.pending, c.paired
+		c.offeredTick, c.decidedTick = 0, 0
 	}
 }
 
 // Candidates returns the trajectories of the latest tick under the method full. The first keeps to the route. They are
 // kept only while they are asked for, so a first call returns none.
 func (x *Explainer) Candidates() []Candidate {
-	c := &x.candidates
-	c.wantedUntil = x.node.Steady() + interest
+	x.candidates.wantedUntil = x.node.Steady() + interest
+	c := &x.candidates.paired
 	all, start, chosen := make([]Candidate, len(c.prices)), c.set.Start.Position(), c.set.Index(c.chosen)
 	for i, price := range c.prices {
 		t, struck := &c.set.Trajectories[i], math.IsInf(price, 1)

@@ -132,7 +132,7 @@ func (x *Explainer) onGoal(m *msgs.Goal) {
 
 func (x *Explainer) onDecision(m *msgs.Decision) {
 	x.choices.add(x.gistOf(m), m)
-	x.candidates.decided(m)
+	x.candidates.decided(m, x.node.Steady())
 }
 
 // Now explains the present moment.
