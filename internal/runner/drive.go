@@ -129,7 +129,7 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, 
 			return false
 		}
 		r.Outcome = Timeout
-		r.Reason = fmt.Sprintf("still %.2f m from the goal after %.4g s", pose.Position().Dist(j.goal.Position()), j.timeLimit)
+		r.Reason = fmt.Sprintf("still %.2f m from the goal after %.6g s", pose.Position().Dist(j.goal.Position()), j.timeLimit)
 	}
 	r.Measures, r.Arrived = j.gauge.measures(r.Length), r.Outcome == Reached
 	r.FalseArrival = r.Outcome == GaveUp && j.mission.State == msgs.MissionReached
