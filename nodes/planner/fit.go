@@ -144,13 +144,8 @@ func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) (
 		within = -1
 	}
 	for i, place := range guide.Points[:min(nearPoints, len(guide.Points))] {
-		least := f.clearance[i] * f.clearance[i]
-		for _, point := range f.near {
-			if offset := point.Sub(place); offset.Dot(offset) < least {
-				least = offset.Dot(offset)
-			}
-		}
-		f.clearance[i] = math.Sqrt(least)
+		_, distance := place.Nearest(f.near)
+		f.clearance[i] = min(f.clearance[i], distance)
 	}
 	return f.lattice.Refine(lattice.Request{
 		From: f.pose, Guide: guide.Points, Clearance: f.clearance, Unseen: f.unseen, Held: f.held, Within: within,

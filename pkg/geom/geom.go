@@ -101,3 +101,14 @@ func Finite(values ...float64) bool {
 	}
 	return true
 }
+
+// Nearest returns the nearest of some points, and its distance, which is +Inf if there are none.
+func (v Vec) Nearest(points []Vec) (nearest Vec, distance float64) {
+	least := math.Inf(1)
+	for _, point := range points {
+		if offset := point.Sub(v); offset.Dot(offset) < least {
+			nearest, least = point, offset.Dot(offset)
+		}
+	}
+	return nearest, math.Sqrt(least)
+}

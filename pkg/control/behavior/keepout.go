@@ -45,7 +45,7 @@ func (KeepOut) Price(s *Scene, o *Opinion) {
 
 // Blame names the zone by the nearest of its fence.
 func (KeepOut) Blame(s *Scene, _, _ *trajectory.Trajectory) Thing {
-	if point, distance := nearest(s.Zones.Fence, s.Set.Start.Position()); geom.Finite(distance) {
+	if point, distance := s.Set.Start.Position().Nearest(s.Zones.Fence); geom.Finite(distance) {
 		return Thing{Name: Zone, Position: point}
 	}
 	return Thing{}
@@ -60,7 +60,7 @@ func trespass(s *Scene, t *trajectory.Trajectory) (price float64) {
 			continue
 		}
 		measuredAt = sample.Offset()
-		_, distance := nearest(s.Zones.Fence, s.Set.Start.Position().Add(measuredAt))
+		_, distance := s.Set.Start.Position().Add(measuredAt).Nearest(s.Zones.Fence)
 		gap = distance - s.Robot.Footprint.Reach()
 		closeness := geom.Clamp(1-gap/fenceBerth, 0, 1)
 		price += fencePrice * s.Set.Fade(k) * closeness * closeness

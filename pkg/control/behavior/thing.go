@@ -1,8 +1,6 @@
 package behavior
 
 import (
-	"math"
-
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/tracking"
@@ -46,8 +44,8 @@ func ThingOf(m tracking.Mover) Thing {
 
 // ObstacleNear names the static obstacle or the zone that is nearest to a place. Someone who stands is among those.
 func (s *Scene) ObstacleNear(place geom.Vec) Thing {
-	point, distance := nearest(s.Points, place)
-	if post, toFence := nearest(s.Zones.Fence, place); toFence < distance {
+	point, distance := place.Nearest(s.Points)
+	if post, toFence := place.Nearest(s.Zones.Fence); toFence < distance {
 		return Thing{Name: Zone, Position: post}
 	}
 	if !geom.Finite(distance) {
@@ -59,15 +57,4 @@ func (s *Scene) ObstacleNear(place geom.Vec) Thing {
 		}
 	}
 	return Thing{Name: Obstacle, Position: point}
-}
-
-// nearest returns a distance of +Inf if there are no points.
-func nearest(points []geom.Vec, place geom.Vec) (found geom.Vec, distance float64) {
-	least := math.Inf(1)
-	for _, point := range points {
-		if offset := point.Sub(place); offset.Dot(offset) < least {
-			found, least = point, offset.Dot(offset)
-		}
-	}
-	return found, math.Sqrt(least)
 }

@@ -192,13 +192,8 @@ func (m *Sampler) gatherCompany() {
 }
 
 func (m *Sampler) roomAt(place geom.Vec) float64 {
-	least := math.Inf(1)
-	for _, point := range m.points {
-		if offset := point.Sub(place); offset.Dot(offset) < least {
-			least = offset.Dot(offset)
-		}
-	}
-	return math.Sqrt(least) - m.robot.Footprint.HalfWidth()
+	_, distance := place.Nearest(m.points)
+	return distance - m.robot.Footprint.HalfWidth()
 }
 
 func (m *Sampler) inPathFrame(s *motion.State) motion.State {
