@@ -1,6 +1,7 @@
 package liveview
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"sync"
@@ -18,22 +19,26 @@ type board struct {
 type part struct {
 	name    string
 	version uint64
-	line    []byte // which is never changed
+	line    *bytes.Buffer
 }
 
 func newBoard() *board { return &board{next: make(chan struct{})} }
 
 // post replaces a part. It goes out as a line of JSON, {"name": value}.
 func (b *board) post(name string, value any) {
-	line, err := json.Marshal(map[string]any{name: value})
-	if err != nil {
-		panic(err) // a fault in the Go type, since numbers are written by one that takes NaN
-	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	line := &bytes.Buffer{}
+	if i := slices.IndexFunc(b.parts, func(p part) bool { return p.name == name }); i >= 0 {
+		line = b.parts[i].line
+		b.parts = slices.Delete(b.parts, i, i+1)
+	}
+	line.Reset()
+	if err := json.NewEncoder(line).Encode(map[string]any{name: value}); err != nil {
+		panic(err) // a fault in the Go type, since numbers are written by one that takes NaN
+	}
 	b.version++
-	b.parts = slices.DeleteFunc(b.parts, func(p part) bool { return p.name == name })
-	b.parts = append(b.parts, part{name, b.version, append(line, '\n')})
+	b.parts = append(b.parts, part{name, b.version, line})
 }
 
 // ring wakes the viewers.
@@ -44,14 +49,21 @@ func (b *board) ring() {
 	b.next = make(chan struct{})
 }
 
-// since returns the lines that are newer than a version, the present version, and what is closed at the next ring.
-func (b *board) since(seen uint64) (lines [][]byte, version uint64, next <-chan struct{}) {
+// rung returns what is closed at the next ring.
+func (b *board) rung() <-chan struct{} {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.next
+}
+
+// appendSince appends the lines that are newer than a version, and returns the present one.
+func (b *board) appendSince(lines []byte, seen uint64) (_ []byte, version uint64) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	for _, p := range b.parts {
 		if p.version > seen {
-			lines = append(lines, p.line)
+			lines = append(lines, p.line.Bytes()...)
 		}
 	}
-	return lines, b.version, b.next
+	return lines, b.version
 }

@@ -155,26 +155,26 @@ func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, fmt.Sprintf("%d others are watching, which is the limit", mostViewers), http.StatusServiceUnavailable)
 		return
 	}
-	_, _, next := s.board.since(0) // what is there may be from before a pause
+	next := s.board.rung() // what is there may be from before a pause
 	s.node.Post(s.view.Arrive)
 	defer s.node.Post(s.view.Leave)
 	s.open()
 	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("Transfer-Encoding", "identity") // or the framing of each chunk would be a packet of its own
 	out := http.NewResponseController(w)
+	var lines []byte
 	for seen := uint64(0); out.Flush() == nil; {
 		select {
 		case <-r.Context().Done():
 			return
 		case <-next:
 		}
-		var lines [][]byte
-		lines, seen, next = s.board.since(seen)
-		for _, line := range lines {
-			for piece := range slices.Chunk(line, backlog) {
-				// A failure of either shows in the next Flush.
-				_ = out.SetWriteDeadline(time.Now().Add(patience))
-				_, _ = w.Write(piece)
-			}
+		next = s.board.rung()
+		lines, seen = s.board.appendSince(lines[:0], seen)
+		for piece := range slices.Chunk(lines, backlog) {
+			// A failure of either shows in the next Flush.
+			_ = out.SetWriteDeadline(time.Now().Add(patience))
+			_, _ = w.Write(piece)
 		}
 	}
 }

@@ -102,14 +102,14 @@ type points []int32
 func pointsOf(line []geom.Vec, spacing float64) points {
 	var last geom.Vec
 	var x, y int32
-	steps := points{}
+	steps := make(points, 0, 2048) // on the stack, since a live page makes hundreds a second
 	for i, p := range line {
 		if i == 0 || i == len(line)-1 || !(p.Dist(last) < spacing) {
 			nextX, nextY := centimetres(p.X), centimetres(p.Y)
 			steps, last, x, y = append(steps, nextX-x, nextY-y), p, nextX, nextY
 		}
 	}
-	return slices.Clone(steps) // without the room that append left
+	return append(points{}, steps...)
 }
 
 func centimetres(metres float64) int32 {

@@ -61,7 +61,7 @@ def arrivals(page, count):
     expect(page.locator("#events button", has_text="reached the goal")).to_have_count(count)
 
 
-@pytest.mark.parametrize("screen", ["chromium-1280", "chromium-360", "firefox-1280"])
+@pytest.mark.parametrize("screen", ["chromium-1280", "chromium-360", "firefox-1280", "firefox-360"])
 def test_a_goal_a_place_a_zone_and_the_map(page, serve, screen, tmp_path):
     site = tmp_path / "lab.site.yaml"
     site.write_text(SITE)

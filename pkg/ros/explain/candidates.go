@@ -2,6 +2,7 @@ package explain
 
 import (
 	"math"
+	"slices"
 
 	"modnav/msgs"
 	"modnav/pkg/control/trajectory"
@@ -26,6 +27,7 @@ type candidates struct {
 	wantedUntil              float64
 	offeredTick, decidedTick uint32 // of those in pending, or 0
 	pending, paired          weighing
+	lent                     []Candidate
 }
 
 type weighing struct {
@@ -59,15 +61,17 @@ func (c *candidates) pair() {
 	}
 }
 
-// Candidates returns the trajectories of the latest tick under the method full. The first keeps to the route. They are
-// kept only while they are asked for, so a first call returns none.
+// Candidates lends the trajectories of the latest tick under the method full, until the next call. The first keeps to
+// the route. They are kept only while they are asked for, so a first call returns none.
 func (x *Explainer) Candidates() []Candidate {
 	x.candidates.wantedUntil = x.node.Steady() + interest
 	c := &x.candidates.paired
-	all, start, chosen := make([]Candidate, len(c.prices)), c.set.Start.Position(), c.set.Index(c.chosen)
+	start, chosen := c.set.Start.Position(), c.set.Index(c.chosen)
+	all := slices.Grow(x.candidates.lent[:0], len(c.prices))[:len(c.prices)]
+	x.candidates.lent = all
 	for i, price := range c.prices {
 		t, struck := &c.set.Trajectories[i], math.IsInf(price, 1)
-		points := append(make([]geom.Vec, 0, 1+trajectory.Steps), start)
+		points := append(all[i].Points[:0], start)
 		for _, sample := range &t.Samples {
 			points = append(points, start.Add(sample.Offset()))
 		}
