@@ -1,36 +1,26 @@
 package behavior
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"modnav/pkg/control/trajectory"
 	"modnav/pkg/geom"
-	"modnav/pkg/perception/tracking"
-	"modnav/pkg/robot"
 )
 
 // Prices of the route: the least that is worth other ways being tried, and that at which giving way is all that matters.
 const negligible, pressing = 0.02, 0.15
+
+// settling is for how many seconds after its arrival the robot still answers for where it stands. To price all the rest
+// would keep it from any goal that people walk over.
+const settling = 0.8
 
 // GiveWay prices the risk of meeting movers.
 type GiveWay struct {
 	threats     [trajectory.Steps][]threat
 	back, front float64   // of the axis of the robot's body
 	savings     []float64 // by mover
-}
-
-// A threat is the space about a line that the robot's body should be outside at one sample.
-type threat struct {
-	mover    int // its place in the scene
-	from, to geom.Vec
-	margin   float64
-	// The price of a second grows with the square of the depth, and is price at this one.
-	price, depth float64
-
-	radius, bound float64 // about the line for the robot's axis; and, squared, about its first end for the robot's centre
 }
 
 // Name is that in decisions and reports.
@@ -45,30 +35,44 @@ func (g *GiveWay) Price(s *Scene, o *Opinion) {
 	o.Begin(s.Set)
 	caution := max(1, 1/s.Robot.MaxSpeed) // the same way round takes a slow robot longer
 	for i := range s.Set.Trajectories {
-		for k, sample := range &s.Set.Trajectories[i].Samples {
-			o.Prices[i] += caution * s.Set.Fade(k) * g.risk(g.threats[k], sample)
+		t := &s.Set.Trajectories[i]
+		for k := range pricedSteps(s, t) {
+			o.Prices[i] += caution * g.risk(g.threats[k], t, k)
 		}
 	}
 	o.Objects, o.Urgency = o.Prices[0] > negligible, min(1, o.Prices[0]/pressing)
 	o.Observability = freshness(s)
 }
 
+// pricedSteps is how many of a trajectory's count. All do for a robot that has nowhere to go.
+func pricedSteps(s *Scene, t *trajectory.Trajectory) int {
+	if s.Arrived || s.Set.Trajectories[0].Limit == trajectory.Waiting {
+		return trajectory.Steps
+	}
+	return int(min(trajectory.Steps, 1+(t.TimeToGo+settling)/s.Set.Step))
+}
+
 // Blame names the mover whose risk the choice lowers most.
 func (g *GiveWay) Blame(s *Scene, shunned, chosen *trajectory.Trajectory) Thing {
 	g.savings = slices.Grow(g.savings[:0], len(s.Movers))[:len(s.Movers)]
 	clear(g.savings)
-	for k, threats := range &g.threats {
-		for i := range threats {
-			one := threats[i : i+1]
-			g.savings[one[0].mover] += s.Set.Fade(k) * (g.risk(one, shunned.Samples[k]) - g.risk(one, chosen.Samples[k]))
-		}
-	}
+	g.share(s, shunned, 1)
+	g.share(s, chosen, -1)
 	most := floats.MaxIdx(g.savings)
 	thing := ThingOf(s.Movers[most])
 	if all := floats.Sum(g.savings); all > g.savings[most] {
 		thing.Others = 1 - g.savings[most]/all
 	}
 	return thing
+}
+
+// share adds a multiple of a trajectory's risk to the savings of the movers that it is due to.
+func (g *GiveWay) share(s *Scene, t *trajectory.Trajectory, multiple float64) {
+	for k, threats := range g.threats[:pricedSteps(s, t)] {
+		for i := range threats {
+			g.savings[threats[i].mover] += multiple * g.risk(threats[i:i+1], t, k)
+		}
+	}
 }
 
 // freshness is the certainty of the tracks, by the age of their last sighting. The nearest count most.
@@ -83,115 +87,69 @@ func freshness(s *Scene) float64 {
 	return sum / weights
 }
 
-func (g *GiveWay) risk(threats []threat, sample trajectory.Sample) (price float64) {
-	centre, heading := sample.Offset(), geom.Vec{}
+// risk prices one step of a trajectory by its closest approach to each threat, which may fall between two samples.
+func (g *GiveWay) risk(threats []threat, t *trajectory.Trajectory, step int) (price float64) {
+	var from, heading geom.Vec
+	if step > 0 {
+		from = t.Samples[step-1].Offset()
+	}
+	to := t.Samples[step].Offset()
 	for i := range threats {
-		t := &threats[i]
-		if offset := centre.Sub(t.from); offset.Dot(offset) >= t.bound {
+		h := &threats[i]
+		offset := from.Sub(h.from)
+		if offset.Dot(offset) >= h.bound {
 			continue
 		}
-		if heading == (geom.Vec{}) { // most samples are near no threat
-			heading = geom.Unit(float64(sample.Yaw))
+		offset = geom.Vec{}.NearestOnSegment(offset, to.Sub(h.to))
+		if g.front > g.back {
+			if heading == (geom.Vec{}) { // most steps are near no threat
+				heading = geom.Unit(float64(t.Samples[step].Yaw))
+			}
+			offset = offset.Add(heading.Scale(geom.Clamp(-offset.Dot(heading), g.back, g.front)))
 		}
-		nearest := centre.NearestOnSegment(t.from, t.to)
-		onAxis := centre.Add(heading.Scale(geom.Clamp(nearest.Sub(centre).Dot(heading), g.back, g.front)))
-		share := max(0, t.radius-onAxis.Dist(nearest)) / t.depth
-		price += t.price * share * share
+		price += h.priceAt(offset)
 	}
 	return price
 }
 
 // foresee places the threats about the set's start, and reports false if no mover can matter.
 func (g *GiveWay) foresee(s *Scene) (found bool) {
-	r := s.Robot
+	r, step := s.Robot, s.Set.Step
 	var girth float64
 	g.back, g.front, girth = r.Footprint.Capsule()
-	length := max(g.front, -g.back)
+	stride := max(g.front, -g.back) + r.MaxSpeed*step
 	for k := range g.threats {
 		g.threats[k] = g.threats[k][:0]
-		ahead := float64(k+1) * s.Set.Step
-		lead := ahead + r.CommandDelay
-		for i, m := range s.Movers {
-			m.Position = m.Position.Sub(s.Set.Start.Position())
-			touch := m.Radius + girth
-			if !m.OffGrid() || m.Position.Len()-touch-length-1 > r.MaxSpeed*ahead+m.Velocity.Len()*(lead+herding) && m.Legs {
-				continue
-			}
-			add := func(t threat) {
-				t.mover, t.radius = i, touch+t.margin
-				if extent := t.radius + length + t.from.Dist(t.to); t.from.Len()-extent < r.MaxSpeed*ahead {
-					t.bound = extent * extent
+	}
+	for i, m := range s.Movers {
+		if !m.OffGrid() {
+			continue
+		}
+		m.Position = m.Position.Sub(s.Set.Start.Position())
+		oncoming := m.Velocity.Dot(m.Position) < -0.9*m.Velocity.Len()*m.Position.Len()
+		for k := range g.threats {
+			elapsed := float64(k) * step
+			f := forecast{Mover: &m, lead: elapsed + r.CommandDelay, step: step, touch: m.Radius + girth}
+			add := func(t threat, weight float64) {
+				if extent := t.extent() + stride; t.from.Len()-extent < r.MaxSpeed*elapsed {
+					t.mover, t.price, t.bound = i, weight*t.price, extent*extent
 					g.threats[k], found = append(g.threats[k], t), true
 				}
 			}
-			add(contact(&m, lead))
-			add(berth(&m, lead))
-			if m.Standing {
+			add(f.contact(), step)
+			if k == trajectory.Steps-1 && !m.Standing {
+				add(f.lane(), 1)
+			}
+			if m.Legs || m.Standing {
 				continue
 			}
-			add(rightOfWay(&m, lead))
-			if k == trajectory.Steps-1 {
-				add(lane(&m, lead, s.Set.Fade(k)))
+			if !s.Arrived { // or anything that moves about nearby would keep it from ever settling
+				add(f.swerve(r), s.Set.Fade(k))
 			}
-			if !s.Arrived { // or anyone who walks about nearby would keep it from ever settling
-				add(swerve(&m, lead, r))
-			}
-			if oncoming := m.Velocity.Dot(m.Position) < -0.9*m.Velocity.Len()*m.Position.Len(); oncoming && !m.Legs {
-				add(wrongSide(&m, lead))
+			if oncoming {
+				add(f.wrongSide(), s.Set.Fade(k))
 			}
 		}
 	}
 	return found
-}
-
-func after(m *tracking.Mover, seconds float64) geom.Vec {
-	return m.Position.Add(m.Velocity.Scale(seconds))
-}
-
-// contact is dear enough that any close pass is better, while the forecast is still good.
-func contact(m *tracking.Mover, lead float64) threat {
-	at := after(m, lead)
-	return threat{from: at, to: at, margin: 0.15 + 0.1*lead, price: 200 * math.Exp(-lead), depth: 0.1}
-}
-
-// berth grows with the doubt in the forecast.
-func berth(m *tracking.Mover, lead float64) threat {
-	const least, growth = 0.13, 0.4
-	margin := least + growth*lead*min(1, 0.08+m.Velocity.Len()) + 0.4*m.Deviation
-	at := after(m, lead)
-	return threat{from: at, to: at, margin: margin, price: 3.2 / margin, depth: margin}
-}
-
-// rightOfWay is where a mover is about to go, so that the robot passes behind.
-func rightOfWay(m *tracking.Mover, lead float64) threat {
-	return threat{from: after(m, lead+0.3), to: after(m, lead+1.3), price: 1.3, depth: 0.4}
-}
-
-// herding is how many seconds of a mover's way beyond the horizon the robot should not end up in.
-const herding = 2.0
-
-// lane is priced once, whatever the weight of its sample.
-func lane(m *tracking.Mover, lead, weight float64) threat {
-	return threat{from: after(m, lead), to: after(m, lead+herding), margin: 0.2, price: 1.2 / weight, depth: 0.4}
-}
-
-// swerve is where a mover could be, had it turned too recently for the robot to react, or while it was hidden.
-func swerve(m *tracking.Mover, lead float64, r *robot.Robot) threat {
-	// The robot needs these metres to get out of the way, and some seconds to notice.
-	const sidestep, least = 0.5, 0.2
-	notice, price := 0.35, 8.0
-	if m.Legs { // a person takes a few steps to turn
-		notice, price = 0.12, 1.9
-	}
-	reaction := notice + sidestep/r.MaxSpeed + r.MaxSpeed/(2*r.MaxAcceleration)
-	late, speed := min(lead, reaction)+0.4*m.Unseen, m.Velocity.Len()
-	at := after(m, lead-late)
-	return threat{from: at, to: at, margin: speed*late + least, price: price, depth: speed*max(late, reaction) + least}
-}
-
-// wrongSide lies to the right of a vehicle that comes head on, so that both keep right.
-func wrongSide(m *tracking.Mover, lead float64) threat {
-	onwards := geom.Unit(m.Velocity.Angle())
-	at := after(m, lead).Add(geom.Vec{Y: -1}.Rotate(onwards))
-	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 0.7, price: 0.7, depth: 1}
 }

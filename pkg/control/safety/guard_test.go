@@ -7,6 +7,7 @@ import (
 
 	"modnav/pkg/control/motion"
 	"modnav/pkg/geom"
+	"modnav/pkg/perception/tracking"
 	"modnav/pkg/robot"
 )
 
@@ -69,4 +70,17 @@ func TestTheMarginIsWholeOnceTheRobotHasBeenClear(t *testing.T) {
 	checker.PutDown()
 	checker.Load(&Scene{Solid: along(-0.22)})
 	require.Equal(t, away, checker.Guard(away))
+}
+
+func TestTheGuardBrakesForSomeoneAheadAndNotForSomeoneWhoFollows(t *testing.T) {
+	r, fleeing := box(t), geom.Velocity{Speed: 0.4}
+	r.MaxAcceleration = 0.3
+	guarded := func(m tracking.Mover) geom.Velocity {
+		c := NewChecker(r)
+		m.Radius, m.Legs = 0.25, true
+		c.Load(&Scene{Start: motion.State{Velocity: fleeing}, Company: Company{Movers: []tracking.Mover{m}}})
+		return c.Guard(fleeing)
+	}
+	require.Equal(t, fleeing, guarded(tracking.Mover{Position: geom.Vec{X: -0.8}, Velocity: geom.Vec{X: 1.4}}))
+	require.Zero(t, guarded(tracking.Mover{Position: geom.Vec{X: 0.8}}))
 }

@@ -129,10 +129,12 @@ func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float6
 		if !m.OffGrid() || place.Dist(s.Position()) > within+body.Reach() {
 			continue
 		}
-		offset := s.Local(place)
+		offset, next := s.Local(place), s.Advance(s.Velocity, moment)
 		gap := body.Distance(offset)
-		closing := max(s.Linear().Dot(offset)/offset.Len(), (gap-body.Distance(s.Advance(s.Velocity, moment).Local(place)))/moment)
-		if gap < within && closing > nudging {
+		closing := max(s.Linear().Dot(offset)/offset.Len(), (gap-body.Distance(next.Local(place)))/moment)
+		// Someone who follows the robot is forecast to pass through it as it brakes, and must not then count as ahead.
+		nearing := body.Distance(next.Local(place.Add(m.Velocity.Scale(moment)))) < gap
+		if gap < within && closing > nudging && nearing {
 			return m
 		}
 	}
