@@ -60,11 +60,15 @@ func (p *node) yields(pose geom.Pose) bool {
 		s.until = max(s.until, now+leastStandoff)
 	}
 	// Of two that begin at once, the later has hardly moved when it sees the other go.
-	forestalled := pose.Position().Dist(s.from) < headway && slices.ContainsFunc(p.movers, func(m tracking.Mover) bool {
+	unmoved := pose.Position().Dist(s.from) < headway
+	forestalled := unmoved && slices.ContainsFunc(p.movers, func(m tracking.Mover) bool {
 		return m.Position.Dist(s.place) < personReach && drawsAway(&m, s.from)
 	})
 	if forestalled || now > min(s.until, s.deadline) {
 		s.yielding, s.since, s.remaining = false, now, math.Inf(1)
+		if unmoved { // it has made no way, so that try does not count
+			s.yields--
+		}
 		p.rechecks.Publish(&msgs.Recheck{Doubt: true}) // where they stood may be out of sight
 		return false
 	}

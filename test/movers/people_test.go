@@ -13,6 +13,7 @@ import (
 	"modnav/msgs"
 	"modnav/msgs/topics"
 	"modnav/pkg/geom"
+	"modnav/pkg/ros/bus"
 	"modnav/test/rig"
 )
 
@@ -138,4 +139,26 @@ func TestARobotWithOnlySonarKeepsToAPoliteSpeedWherePeopleAreAbout(t *testing.T)
 	}
 	assert.Greater(t, fastest(false), 0.6)
 	assert.InDelta(t, 0.45, fastest(true), 0.05)
+}
+
+func TestTheWallsOfALaneAreNotTakenForLegs(t *testing.T) {
+	for _, robot := range []string{"service", "rough-service"} {
+		s, ticks, haunted := room(t, robot, 1), 0, 0
+		s.People = true
+		wantReached(t, s, func(n bus.Node) {
+			bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
+				ticks, haunted = ticks+1, haunted+min(1, len(m.Movers))
+			})
+		})
+		assert.Less(t, haunted, ticks/10, robot)
+	}
+}
+
+func TestTheRobotGetsToAGoalThatPeopleKeepWalkingOver(t *testing.T) {
+	var stream []sim.Obstacle
+	for start := 0.0; start < 60; start += 5 {
+		stream = append(stream, person([]float64{start, start + 14}, at(4, 7), at(4, -7)))
+	}
+	r := wantReached(t, room(t, "service", 16, stream...), nil)
+	assert.Less(t, r.Time, 12.0)
 }

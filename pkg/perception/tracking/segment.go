@@ -41,7 +41,8 @@ type segmenter struct {
 	beams    []int
 }
 
-func (g *segmenter) divide(s *scan.Scan) {
+// divide is told where something has long stood, so that a run of lost beams does not cut a wall into legs.
+func (g *segmenter) divide(s *scan.Scan, stood func(geom.Vec) bool) {
 	g.points, g.beams = g.points[:0], g.beams[:0]
 	for i := range s.Rays {
 		if ray := &s.Rays[i]; ray.Evidence == scan.Echo && ray.Range < reach {
@@ -50,14 +51,29 @@ func (g *segmenter) divide(s *scan.Scan) {
 	}
 	g.segments, g.pieces = g.segments[:0], g.pieces[:0]
 	for first, end := 0, 1; end <= len(g.points); end++ {
-		gap := 0.1 + 3*math.Abs(s.Fan.Step)*s.Rays[g.beams[end-1]].Range
-		if end == len(g.points) || !within(g.points[end], g.points[end-1], gap) {
+		if end == len(g.points) || !g.joins(s, end, stood) {
 			g.segments, first = append(g.segments, newSegment(s, g.points[first:end], g.beams[first:end])), end
 		}
 	}
 	for i := range g.segments {
 		g.cut(&g.segments[i])
 	}
+}
+
+// joins reports whether a point is on one surface with the point before it.
+func (g *segmenter) joins(s *scan.Scan, i int, stood func(geom.Vec) bool) bool {
+	from, to := g.points[i-1], g.points[i]
+	if within(from, to, 0.1+3*math.Abs(s.Fan.Step)*s.Rays[g.beams[i-1]].Range) {
+		return true
+	}
+	if g.beams[i] > g.beams[i-1]+1 {
+		return stood(from.Lerp(to, 1.0/3)) && stood(from.Lerp(to, 2.0/3))
+	}
+	// The steps along a wall that is seen at a slant are long, but each is much like the next.
+	like := func(j int) bool {
+		return j > 0 && j < len(g.points) && within(g.points[j].Sub(g.points[j-1]), to.Sub(from), 0.4*from.Dist(to))
+	}
+	return like(i-1) || like(i+1)
 }
 
 func within(a, b geom.Vec, distance float64) bool {

@@ -79,10 +79,10 @@ func (t *Tracker) Add(lidar int, s *scan.Scan) []bool {
 		return nil
 	}
 	t.now.set(s)
-	t.divide(s)
 	if due {
 		t.past.align(&t.now)
 	}
+	t.divide(s, func(place geom.Vec) bool { return t.past.heldTwice(&t.now, place) })
 	for i := range t.tracks {
 		t.tracks[i].advance(s.Time)
 	}
