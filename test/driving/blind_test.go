@@ -56,3 +56,18 @@ func TestABlindRearDoesNotBackIntoAWallThatItHasNotSeen(t *testing.T) {
 		})
 	}
 }
+
+// The cart's front sonar hears the leg from afar, and has lost it long before the corner gets there.
+func TestAThinLegIsRememberedWhenItLeavesASonarsCone(t *testing.T) {
+	cart := rectangle(t, 0.3, 1, 0.3, robots.Lidar{})
+	ring := robots.RangerGroup{Kind: robots.Sonar, Cone: 0.35, MinRange: 0.03, MaxRange: 4, Rate: 10, Noise: 0.01}
+	ring.Poses = []geom.Pose{{X: 0.29}, {X: -0.99, Yaw: math.Pi}}
+	for _, side := range [...]float64{1, -1} {
+		ring.Poses = append(ring.Poses, geom.Pose{X: 0.1, Y: 0.29 * side, Yaw: 0.5 * side}, geom.Pose{X: -0.3, Y: 0.29 * side, Yaw: 1.2 * side})
+	}
+	cart.Lidars, cart.Rangers = nil, []robots.RangerGroup{ring}
+	for _, aside := range []float64{0.24, 0.27, 0.3} {
+		leg := sim.Circle(geom.Vec{X: 2.6, Y: aside}, 0.015)
+		rig.Start(t, inARoom(cart, geom.Pose{}, geom.Vec{X: 4}, leg)).Reach()
+	}
+}

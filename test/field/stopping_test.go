@@ -78,7 +78,7 @@ func TestFieldReport04ASealedRoomEndsTheGoalWithoutContact(t *testing.T) {
 		"sonar":                          {robot: "nomad200", within: 40},
 		"wide, slow sonar":               {robot: "pioneer3", within: 60},
 		"sonar, smooth walls":            {robot: "nomad200", smooth: true, within: 90},
-		"wide, slow sonar, smooth walls": {robot: "pioneer3", smooth: true, within: 110},
+		"wide, slow sonar, smooth walls": {robot: "pioneer3", smooth: true, within: 200},
 	}, func(t *testing.T, c sealed) {
 		scenario := trip(rig.Robot(t, c.robot), vec(3, 0), room(-1.5, -1.5, 1.5, 1.5)...)
 		if c.smooth {

@@ -2,6 +2,7 @@ package occupancy
 
 import (
 	"math"
+	"slices"
 
 	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
@@ -42,6 +43,9 @@ func (g *Grid) AddRange(s *scan.Scan, covered bool) {
 			g.carve(s, ray.Range, true)
 		}
 		g.markArc(s)
+	}
+	if s.Left.Solid() {
+		g.markTips(s)
 	}
 }
 
@@ -166,18 +170,40 @@ func (g *Grid) markArc(s *scan.Scan) {
 		return
 	}
 	for _, point := range arc[:possible] {
-		m := g.occupy(point)
-		if m.vague() && spread <= sharpArc {
-			m.published = geom.Vec{X: math.Inf(1)} // the planner is told that it is now sure
-		}
-		if spread <= m.arc {
-			m.point, m.arc = m.point.Lerp(point, 0.5), spread
-		}
-		m.heardAlong, m.heardFrom = m.heardAlong.Lerp(view.axis, 0.05), view.stance()
-		m.doubtful, m.disputed = false, false
-		m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
-		g.touch(m)
+		g.markEcho(&view, point, spread)
 	}
+}
+
+// markTips marks where something has gone out of a cone: at what is left of its last arc, however wide that was. A
+// thin thing may next come straight at the body between two cones, and not be heard again.
+func (g *Grid) markTips(s *scan.Scan) {
+	view := coneOf(s)
+	g.scratch = s.Arc(g.scratch[:0], &s.Left, rangerReach)
+	whole, spread := float64(len(g.scratch)), s.Cone*s.Left.Range
+	tips := slices.DeleteFunc(g.scratch, func(point geom.Vec) bool {
+		return view.inset(point.Sub(view.apex)) > 0 || g.is(silent, cellOf(point)) || g.markAt(cellOf(point)) != nil
+	})
+	if spread*float64(len(tips))/whole > g.widestArcAt(s.Left.End()) {
+		return
+	}
+	for _, point := range tips {
+		g.markEcho(&view, point, spread)
+	}
+}
+
+// markEcho marks one of the places, spread over an arc, from which an echo may have come.
+func (g *Grid) markEcho(view *cone, point geom.Vec, spread float64) {
+	m := g.occupy(point)
+	if m.vague() && spread <= sharpArc {
+		m.published = geom.Vec{X: math.Inf(1)} // the planner is told that it is now sure
+	}
+	if spread <= m.arc {
+		m.point, m.arc = m.point.Lerp(point, 0.5), spread
+	}
+	m.heardAlong, m.heardFrom = m.heardAlong.Lerp(view.axis, 0.05), view.stance()
+	m.doubtful, m.disputed = false, false
+	m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
+	g.touch(m)
 }
 
 // hide makes the cells just behind an arc unseen again. An echo that is too wide to mark still says that something is

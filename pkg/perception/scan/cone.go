@@ -23,9 +23,14 @@ func (c *Conditioner) addCone(r *Reading, odometry Odometry) {
 		}
 	}
 	c.Rays, c.Blind = append(c.Rays[:0], ray), ray.Evidence == Unknown
+	c.Left = Ray{}
+	if c.hearsPast(&ray) {
+		c.Left = c.Heard
+	}
 	switch {
 	case ray.Solid():
-		c.Lone = c.unbroken < TrustedSilence && !c.hearsAgain(&ray)
+		c.repeated = c.hearsAgain(&ray)
+		c.Lone = c.unbroken < TrustedSilence && !c.repeated
 		c.unbroken++
 		c.Heard, c.Silences = ray, 0
 	case ray.Evidence == Silence:
@@ -71,6 +76,17 @@ func (c *Conditioner) withinBody(r float64) bool {
 func (c *Conditioner) hearsAgain(ray *Ray) bool {
 	moved := ray.Origin.Dist(c.Heard.Origin)
 	return c.Heard.Solid() && c.Silences == 0 && math.Abs(ray.Range-c.Heard.Range) < moved+rangerDoubt
+}
+
+// hearsPast reports whether a reading is the first to prove that what was heard before is no longer in the cone.
+func (c *Conditioner) hearsPast(ray *Ray) bool {
+	if !c.repeated || c.Heard.Evidence != Echo || c.Silences >= TrustedSilence {
+		return false
+	}
+	if ray.Evidence == Silence {
+		return c.Silences+1 == TrustedSilence
+	}
+	return ray.Evidence == Echo && ray.Range > c.Heard.Range+ray.Origin.Dist(c.Heard.Origin)+2*rangerDoubt
 }
 
 // Covers reports whether this ranger watches the zone in which another is too near to measure, as infrared does for sonar.

@@ -94,6 +94,9 @@ type Scan struct {
 	// Lone says that a ranger's latest echo came among silences, and not from what the one before came from. Sound that
 	// glances off a smooth wall and comes back by another way reads so, and too long.
 	Lone bool
+	// Left is the last echo of something that a ranger had heard more than once, if this reading shows that it has gone
+	// out of the cone.
+	Left Ray
 }
 
 // Axis is the bearing of the middle of the sensor's view, in the base frame.
@@ -119,8 +122,9 @@ type Conditioner struct {
 	level    []float32
 	lone     loneEchoes
 	crop     crop
-	unbroken int // a ranger's echoes since its latest silence
-	echoes   int // of the latest scan with any, those well within the lidar's range
+	unbroken int  // a ranger's echoes since its latest silence
+	repeated bool // its latest came from what the one before did
+	echoes   int  // of the latest scan with any, those well within the lidar's range
 }
 
 // NewConditioner returns a conditioner for a sensor on a robot with the given body.
