@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// A robot that has lost the thread is looked for within this distance, at any heading.
+	// A robot that has lost the thread is looked for where it can have driven, up to this distance, at any heading.
 	slipReach = 2.0
 	// It is there if this much more of the scan fits, and this share of what usually does.
 	clearlyBetter, asUsual = 0.3, 0.85
-	// The thread is lost if the scan and the latest view each see through this share of the other.
-	torn = 0.12
+	// The thread is lost if the scan and the latest view contradict each other by this much.
+	torn = 0.11
 	// There was none to lose if less than this share usually fitted, as in a crowd.
 	leastThread = 0.3
 	// carriedBy is the deviation of how far a robot that is not found there has been moved.
@@ -24,8 +24,8 @@ const (
 // pace knows how fast the robot drives.
 type pace struct{ time, top float64 }
 
-// jumped reports whether a step of the odometry is far longer than the robot has ever driven in such a time.
-func (p *pace) jumped(step geom.Pose, time float64) bool {
+// reach takes in a step of the odometry, and returns a length far beyond what the robot has ever driven in its time.
+func (p *pace) reach(step geom.Pose, time float64) float64 {
 	const slack, leastTop = 0.15, 0.3
 	length, seconds := step.Position().Len(), math.Abs(time-p.time)
 	plausible := slack + 3*max(p.top, leastTop)*seconds
@@ -33,14 +33,15 @@ func (p *pace) jumped(step geom.Pose, time float64) bool {
 	// The top speed rises quickly and falls slowly.
 	speed := min(length, plausible) / max(seconds, 0.1)
 	p.top += max(0.2*(speed-p.top), 0.002*(speed-p.top))
-	return length > plausible
+	return plausible
 }
 
 // follow moves the robot to where a scan fits the last few metres.
 func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	from, usual := m.robot, m.wheels.UsualFit()
 	follow := m.wheels.Follow
-	if m.pace.jumped(step, s.Time) {
+	reach := m.pace.reach(step, s.Time)
+	if step.Position().Len() > reach {
 		follow = m.wheels.FollowJump
 	}
 	match := follow(&m.local, m.points, from, step)
@@ -54,7 +55,7 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	}
 	index := matching.NewIndex(near(m.local.Points(), from.Pose.Position(), searchRange))
 	for _, peak := range index.Search(m.points, matching.Query{
-		Centre: from.Pose, Radius: slipReach, Turn: math.Pi, Least: 0.5, Rival: 0.85, Most: 4,
+		Centre: from.Pose, Radius: min(reach, slipReach), Turn: math.Pi, Least: 0.5, Rival: 0.85, Most: 4,
 	}) {
 		found := m.local.Refine(m.points, matching.Estimate{Pose: peak.Pose, Covariance: peakDoubt})
 		better := found.Fit > max(match.Fit+clearlyBetter, asUsual*usual) && found.Fit*float64(len(m.points)) > leastShared
@@ -77,17 +78,18 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	m.begin(m.driven().Compose(matching.Estimate{Covariance: matching.Deviations(carriedBy, carriedBy, math.Pi/2)}))
 }
 
-// contradiction is the share that a scan from a pose and the latest view each see through of the other. A door that
-// opens, or someone who steps up to the lidar, does so only one way.
+// contradiction is the share that a scan from a pose and the latest view each see through of the other. What is seen
+// through only one way counts for little, since a door that opens or someone who steps up to the lidar does that.
 func (m *Mapper) contradiction(s *scan.Scan, robot geom.Pose) float64 {
 	views := m.latest().views
 	then, now := views[len(views)-1], newView(s, robot)
-	return min(now.shareThrough(then), then.shareThrough(now))
+	gone, come := now.shareThrough(then), then.shareThrough(now)
+	return min(gone, come) + max(gone, come)/4
 }
 
 // shareThrough is the share of another view's echoes that v sees through.
 func (v *view) shareThrough(other *view) float64 {
-	const fewest = 30
+	const fewest = 60
 	through := 0
 	for _, e := range other.echoes {
 		if v.seesThrough(e.vec().Rotate(other.heading).Add(other.pose.Position())) {

@@ -158,6 +158,18 @@ func TestACarriedRobotFindsItsMapAgain(t *testing.T) {
 	assert.Less(t, d.worstError(), 0.1)
 }
 
+// All that is new is seen through the old walls, and nothing the other way.
+func TestACarryIntoALargerRoomIsNoticed(t *testing.T) {
+	f := scantest.Solid(16, 10)
+	f.Fill(0.5, 0.5, 3, 3, grid.Free)
+	f.Fill(6, 0.5, 9, 8, grid.Free)
+	d := newDrive(f, 1.5, 2)
+	d.to(2.5, 2)
+	d.truth = geom.Pose{X: 10, Y: 4}
+	d.step(0, 0)
+	assert.True(t, d.Adrift())
+}
+
 // Two wings are the same for three rooms. The robot maps one, and is carried to the other.
 func TestAWrongClosureIsTakenBack(t *testing.T) {
 	wing, f := scantest.Offices(30, 5, 1), scantest.Solid(30, 10)
