@@ -8,9 +8,9 @@ import (
 
 // Footprint is a convex outline about the origin of its frame: a disc or a polygon.
 type Footprint struct {
-	corners []Vec // anticlockwise; none for a disc
-	edges   []edge
-	reach   float64
+	corners          []Vec // anticlockwise; none for a disc
+	edges            []edge
+	reach, halfWidth float64
 }
 
 type edge struct {
@@ -20,7 +20,7 @@ type edge struct {
 }
 
 // Disc returns a round footprint.
-func Disc(radius float64) Footprint { return Footprint{reach: radius} }
+func Disc(radius float64) Footprint { return Footprint{reach: radius, halfWidth: radius} }
 
 // Polygon returns the footprint with the given corners, in either order, and perhaps closed by a repeat
 // of the first. It fails unless they make a convex outline with some area.
@@ -47,7 +47,7 @@ func Polygon(corners []Vec) (Footprint, error) {
 			return Footprint{}, errors.New("is not convex: list the corners in order, with no dents")
 		}
 		f.edges = append(f.edges, edge{corner, along, normal, along.Dot(along)})
-		f.reach = max(f.reach, corner.Len())
+		f.reach, f.halfWidth = max(f.reach, corner.Len()), max(f.halfWidth, math.Abs(corner.Y))
 	}
 	return f, nil
 }
@@ -83,7 +83,7 @@ func (f Footprint) Extent(direction Vec) float64 {
 }
 
 // HalfWidth is the room needed on the wider side to drive straight.
-func (f Footprint) HalfWidth() float64 { return max(f.Extent(Vec{Y: 1}), f.Extent(Vec{Y: -1})) }
+func (f Footprint) HalfWidth() float64 { return f.halfWidth }
 
 // Capsule returns a stretch of the x axis, and a radius about it that holds the outline. It suits a long body far
 // better than the turning circle does.

@@ -59,6 +59,7 @@ type Planner struct {
 	route  []robot.Waypoint
 	index  []int // of the guide's point beside each waypoint
 	search search
+	effort int
 }
 
 // New returns a planner for a robot among obstacles, which may change between routes.
@@ -68,6 +69,12 @@ func New(r *robot.Robot, obstacles Obstacles) *Planner {
 
 // PutDown says that anyone may have moved the robot since the last route.
 func (p *Planner) PutDown() { p.body.room = safety.Room{} }
+
+// TakeEffort returns how many states have been expanded since the last call.
+func (p *Planner) TakeEffort() (states int) {
+	states, p.effort = p.effort, 0
+	return states
+}
 
 // SetRangeOnly says whether the obstacles are known from rangers alone.
 func (p *Planner) SetRangeOnly(rangeOnly bool) { p.body.rangeOnly = rangeOnly }

@@ -92,6 +92,7 @@ func (p *Planner) searchOn(start int, until float64) outcome {
 			continue
 		}
 		expansions++
+		p.effort++
 		s.crowds[p.neighbourhood(s.states[id].pose)]++
 		here := &s.states[id]
 		if p.atGoal(here.pose, p.shareAfter(expansions)) {
