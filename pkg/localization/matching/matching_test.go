@@ -132,6 +132,18 @@ func TestWheelsAreMeasuredAndOverruled(t *testing.T) {
 	assert.Less(t, learnt.Covariance.Spread(), new(Wheels).Predict(reported).Covariance.Spread()*0.7)
 }
 
+func TestTheScaleOfTurningIsMeasured(t *testing.T) {
+	f := scantest.Offices(10, 10, 1)
+	s, truth := SurfaceOf(f.Map), geom.Pose{X: 2.5, Y: 2.5}
+	var wheels Wheels
+	at := Estimate{Pose: truth}
+	for range 100 {
+		truth.Yaw += 0.1
+		at = wheels.Follow(s, outline(f, truth), at, geom.Pose{Yaw: 0.105}).Estimate
+	}
+	assert.InDelta(t, -1, wheels.Predict(geom.Pose{Yaw: -1.05}).Pose.Yaw, 0.01)
+}
+
 func TestAChanceFitOfANewViewDoesNotOverruleTheWheels(t *testing.T) {
 	f, truth := scantest.Offices(20, 20, 1), geom.Pose{X: 7.4, Y: 7.7}
 	s := surfaceAt(f, truth)

@@ -28,14 +28,16 @@ const (
 var unsure = Deviations(0.1, 0.1, 0.1)
 
 // Wheels measures what odometry is worth while the robot drives, from how its steps differ from those that scans show.
-// It learns a scale, a veer and the slant of a lidar that is mounted askew, and then the size of the errors that
-// remain. The zero value trusts the wheels little.
+// It learns the scales of driving and of turning, a veer and the slant of a lidar that is mounted askew, and then the
+// size of the errors that remain. The zero value trusts the wheels little.
 type Wheels struct {
 	// variance is that of a step's error ahead, sideways and in yaw, as a share of the first guess, less one.
 	variance Vector
 	// Of the distance that the scans could measure: its sum, and what they added to it, in each direction.
 	driven float64
 	added  Vector
+	// Likewise of the turning.
+	turned, addedTurn float64
 
 	last     geom.Pose // the latest step, as matched
 	usualFit float64
@@ -53,11 +55,17 @@ func firstGuess(step geom.Pose) Vector {
 func (w *Wheels) Predict(step geom.Pose) Estimate {
 	const priorLength = 5.0
 	share := step.X / (w.driven + priorLength)
-	e := Estimate{Pose: Vector{share * w.added[0], share * w.added[1], share * w.added[2]}.Added(step)}
+	e := Estimate{Pose: Vector{share * w.added[0], share * w.added[1], share*w.added[2] + w.overturn(step)}.Added(step)}
 	for i, deviation := range firstGuess(step) {
 		e.Covariance[i][i] = deviation * deviation * (1 + w.variance[i])
 	}
 	return e
+}
+
+// overturn is how much farther the robot turns in a step than the wheels say.
+func (w *Wheels) overturn(step geom.Pose) float64 {
+	const priorTurn = 1.0
+	return step.Yaw * w.addedTurn / (w.turned + priorTurn)
 }
 
 // Follow returns where the robot is on a surface, given where it was, the odometry's step since, and a scan's points.
@@ -154,7 +162,19 @@ func (w *Wheels) learn(step geom.Pose, motion Estimate, matched geom.Pose, infor
 	kept := 1 - weight*seen[0]*distance/calibrationLength
 	w.driven = kept*w.driven + weight*seen[0]*distance
 	raw[0] += miss[0]/seen[0] - miss[0] // as the scan alone would have had it
+	raw[2] -= w.overturn(step)
 	for i := range raw {
 		w.added[i] = kept*w.added[i] + sign*seen[0]*raw[i]
 	}
+	w.learnTurn(step, miss[2], seen[2])
+}
+
+// learnTurn takes in by how much a match turned farther than was predicted, and the share of that which the scan could see.
+func (w *Wheels) learnTurn(step geom.Pose, miss, seen float64) {
+	const plainTurn = 0.1 // a smaller one may be mostly noise
+	sign := geom.Clamp(step.Yaw/plainTurn, -1, 1)
+	turn := seen * sign * step.Yaw
+	kept := 1 - turn/calibrationLength
+	w.addedTurn = kept*w.addedTurn + sign*(miss+seen*w.overturn(step))
+	w.turned = kept*w.turned + turn
 }
