@@ -96,6 +96,18 @@ func (h *history) stood(now *view, points []geom.Vec) bool {
 	return true
 }
 
+// usuallyHit reports whether, in most views, the beam towards a place ended there.
+func (h *history) usuallyHit(place geom.Vec) bool {
+	hits := 0
+	for i := range h.kept {
+		then := &h.views[i]
+		if free, distance := then.towards(place); math.Abs(free-distance) < then.margin(distance) {
+			hits++
+		}
+	}
+	return 2*hits > h.kept
+}
+
 func (h *history) heldTwice(now *view, point geom.Vec) bool {
 	latest := now.time
 	for i := range h.kept {

@@ -67,7 +67,7 @@ func TestARealNeatoSeldomSeesAMoverInItsRoom(t *testing.T) {
 	})
 	// Whether anyone walked by is not recorded, so a few are allowed.
 	scans, withMovers := len(found), len(slices.DeleteFunc(found, func(movers []tracking.Mover) bool { return len(movers) == 0 }))
-	if t.Logf("movers in %d of %d scans", withMovers, scans); withMovers > scans/6 {
+	if t.Logf("movers in %d of %d scans", withMovers, scans); withMovers > scans/10 {
 		t.Fail()
 	}
 }

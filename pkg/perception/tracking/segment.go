@@ -41,8 +41,7 @@ type segmenter struct {
 	beams    []int
 }
 
-// divide is told where something has long stood, so that a run of lost beams does not cut a wall into legs.
-func (g *segmenter) divide(s *scan.Scan, stood func(geom.Vec) bool) {
+func (g *segmenter) divide(s *scan.Scan, past *history) {
 	g.points, g.beams = g.points[:0], g.beams[:0]
 	for i := range s.Rays {
 		if ray := &s.Rays[i]; ray.Evidence == scan.Echo && ray.Range < reach {
@@ -51,7 +50,7 @@ func (g *segmenter) divide(s *scan.Scan, stood func(geom.Vec) bool) {
 	}
 	g.segments, g.pieces = g.segments[:0], g.pieces[:0]
 	for first, end := 0, 1; end <= len(g.points); end++ {
-		if end == len(g.points) || !g.joins(s, end, stood) {
+		if end == len(g.points) || !g.joins(s, end, past) {
 			g.segments, first = append(g.segments, newSegment(s, g.points[first:end], g.beams[first:end])), end
 		}
 	}
@@ -61,13 +60,13 @@ func (g *segmenter) divide(s *scan.Scan, stood func(geom.Vec) bool) {
 }
 
 // joins reports whether a point is on one surface with the point before it.
-func (g *segmenter) joins(s *scan.Scan, i int, stood func(geom.Vec) bool) bool {
+func (g *segmenter) joins(s *scan.Scan, i int, past *history) bool {
 	from, to := g.points[i-1], g.points[i]
 	if within(from, to, 0.1+3*math.Abs(s.Fan.Step)*s.Rays[g.beams[i-1]].Range) {
 		return true
 	}
-	if g.beams[i] > g.beams[i-1]+1 {
-		return stood(from.Lerp(to, 1.0/3)) && stood(from.Lerp(to, 2.0/3))
+	if g.beams[i] > g.beams[i-1]+1 { // a run of lost beams must not cut a wall into legs
+		return past.usuallyHit(from.Lerp(to, 0.5))
 	}
 	// The steps along a wall that is seen at a slant are long, but each is much like the next.
 	like := func(j int) bool {

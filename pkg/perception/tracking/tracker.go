@@ -82,7 +82,7 @@ func (t *Tracker) Add(lidar int, s *scan.Scan) []bool {
 	if due {
 		t.past.align(&t.now)
 	}
-	t.divide(s, func(place geom.Vec) bool { return t.past.heldTwice(&t.now, place) })
+	t.divide(s, t.past)
 	for i := range t.tracks {
 		t.tracks[i].advance(s.Time)
 	}

@@ -133,12 +133,17 @@ func (v *view) showsSolid(place geom.Vec, aim float64) bool {
 	return false
 }
 
-// hitBefore returns what the view saw in the direction of a place, if that was in front of it, within a depth.
-func (v *view) hitBefore(place geom.Vec, depth float64) (geom.Vec, bool) {
+// towards returns how far the beam that is nearest to a place was free, and the place's distance.
+func (v *view) towards(place geom.Vec) (free, distance float64) {
 	beam, distance := v.Locate(place)
 	if !(beam >= 0 && beam <= float64(len(v.free)-1)) {
-		return geom.Vec{}, false
+		return 0, distance
 	}
-	free := v.free[int(beam+0.5)]
+	return v.free[int(beam+0.5)], distance
+}
+
+// hitBefore returns what the view saw in the direction of a place, if that was in front of it, within a depth.
+func (v *view) hitBefore(place geom.Vec, depth float64) (geom.Vec, bool) {
+	free, distance := v.towards(place)
 	return v.Origin.Lerp(place, free/distance), free > 0 && free < distance-depthMargin && free > distance-depth
 }
