@@ -28,6 +28,7 @@ type fitter struct {
 
 	seen         msgs.Surroundings // its points, in the odometry frame
 	blindBehind  bool
+	wary         bool
 	pose         geom.Pose
 	near, unseen []geom.Vec // in the map frame
 	clearance    []float64
@@ -61,7 +62,7 @@ func (f *fitter) unplug() { f.detours.Reopen(f.world.diagram) }
 func (f *fitter) see(s *msgs.Surroundings) {
 	f.seen.Points, f.seen.Unseen = append(f.seen.Points[:0], s.Points...), append(f.seen.Unseen[:0], s.Unseen...)
 	f.lattice.SetRangeOnly(s.RangeOnly())
-	f.blindBehind = s.BlindBehind()
+	f.blindBehind, f.wary = s.BlindBehind(), s.Company().Behind
 }
 
 func (f *fitter) locate(odomInMap, pose geom.Pose) {
@@ -148,7 +149,7 @@ func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) (
 		f.clearance[i] = min(f.clearance[i], distance)
 	}
 	return f.lattice.Refine(lattice.Request{
-		From: f.pose, Guide: guide.Points, Clearance: f.clearance, Unseen: f.unseen, Held: f.held, Within: within,
+		From: f.pose, Guide: guide.Points, Clearance: f.clearance, Unseen: f.unseen, Wary: f.wary, Held: f.held, Within: within,
 		Goal: goal.Pose, HasYaw: goal.HasYaw && !goal.Passing, Tolerance: goal.Tolerance, YawTolerance: f.settings.YawTolerance,
 	})
 }

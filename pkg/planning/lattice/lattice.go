@@ -36,6 +36,8 @@ type Request struct {
 
 	// Unseen is the edge of the space that a robot with a blind rear has not seen.
 	Unseen []geom.Vec
+	// Wary says that someone could have come up behind it, so that it should back only where it must.
+	Wary bool
 	// Held says that the robot could not go on along its last route.
 	Held bool
 	// Within is how far along the guide to refine. The rest is left as it is.

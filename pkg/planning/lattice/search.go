@@ -23,9 +23,10 @@ const (
 const (
 	gearChangeCost = 0.4
 	steerCost      = 0.03
-	reverseCost    = 1.6 // for each metre, as is a side step's
-	spinCost       = 0.8 // for each metre that the farthest point moves
-	closeCost      = 2.5 // for each metre with no room to spare
+	reverseCost    = 1.6  // for each metre, as is a side step's
+	waryCost       = 20.0 // for each metre of backing where someone could be
+	spinCost       = 0.8  // for each metre that the farthest point moves
+	closeCost      = 2.5  // for each metre with no room to spare
 	closeGap       = 0.14
 	crowdCost      = 0.05 // for each expansion in the neighbourhood
 	unseenCost     = 25.0 // for each metre of depth
@@ -219,7 +220,11 @@ func (p *Planner) closeFactor(gap float64) float64 {
 }
 
 func (p *Planner) costOf(motion geom.Velocity) float64 {
-	travel := max(motion.Speed, -reverseCost*motion.Speed) + reverseCost*math.Abs(motion.Side)
+	backing := reverseCost
+	if p.Wary {
+		backing = waryCost
+	}
+	travel := max(motion.Speed, -backing*motion.Speed) + reverseCost*math.Abs(motion.Side)
 	return max(travel, spinCost*p.robot.Footprint.Reach()*math.Abs(motion.TurnRate))
 }
 
