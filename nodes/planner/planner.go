@@ -27,8 +27,6 @@ const (
 	period   = 0.1  // between looks at whether to plan again
 	repeat   = 0.35 // after which the route is published again in any case
 	planTime = 0.05 // what a plan costs in virtual time
-	// A search that fails is the dearest kind. It is followed by this much rest for each state that it tried, up to a limit.
-	restPerState, longestRest = 1e-4, 2.0
 	// offRoute is how far the robot may stray before it gets a new route.
 	offRoute = 0.15
 	// poseGrace is how long a new goal waits for the robot's pose before the planner says that it has none.
@@ -63,7 +61,7 @@ type node struct {
 	goalSince float64
 	route     msgs.Route
 	plannedAt float64
-	restUntil float64
+	backoff   backoff
 	working   bool   // a route is waiting for its planning time to pass
 	publish   func() // publishRoute, bound once so that a tick does not allocate
 	vertices  []voronoi.Vertex
@@ -185,7 +183,7 @@ func (p *node) onGoal(goal *msgs.Goal) {
 }
 
 func (p *node) dropRoute() {
-	p.route.Found, p.plannedAt, p.restUntil = false, math.Inf(-1), math.Inf(-1)
+	p.route.Found, p.plannedAt, p.backoff = false, math.Inf(-1), backoff{}
 	p.fitter.reset()
 	p.standoff, p.world.fence.hasExit = standoff{}, false
 	p.watch = watch{way: p.watch.way[:0]}
@@ -224,7 +222,7 @@ func (p *node) tick() {
 		p.fitter.locate(odomInMap, pose)
 		if !p.heedsZones(pose) && !p.yields(pose) && p.needsPlan() {
 			p.plan(pose, ahead)
-			p.restUntil = p.Now() + min(longestRest, restPerState*float64(p.fitter.lattice.TakeEffort()))
+			p.backoff.note(p.Now(), p.whole(), p.fitter.lattice.TakeEffort())
 		}
 	}
 	p.route.Header, p.route.GoalID = msgs.HeaderAt(p.Now(), p.settings.MapFrame), p.goal.ID
@@ -232,9 +230,11 @@ func (p *node) tick() {
 	p.AfterWork(planTime, p.publish)
 }
 
+func (p *node) whole() bool { return p.route.Whole() && p.fitter.whole }
+
 func (p *node) needsPlan() bool {
-	if !p.route.Whole() || !p.fitter.whole {
-		return p.Now() >= p.restUntil
+	if !p.whole() {
+		return p.Now() >= p.backoff.until
 	}
 	return !p.fitter.keeps(p.Now())
 }

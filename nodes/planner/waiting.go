@@ -148,8 +148,8 @@ func (w *world) fits(place geom.Vec) bool {
 	return w.diagram.Clearance(place) >= routing.LeastClearance(w.robot)
 }
 
-// shutAt returns the first place on a way beyond the last that the failed search reached. What the robot could drive
-// round is so passed over. With no way it takes the straight line.
+// shutAt returns the first tight place on a way beyond the last that the failed search reached. What the robot could
+// drive round is so passed over. With no way it takes the straight line.
 func (w *world) shutAt(from geom.Vec, way []geom.Vec, goal geom.Vec) geom.Vec {
 	count := len(way)
 	point := func(i int) geom.Vec { return way[i] }
@@ -157,12 +157,14 @@ func (w *world) shutAt(from geom.Vec, way []geom.Vec, goal geom.Vec) geom.Vec {
 		count = 1 + int(from.Dist(goal)/voronoi.Spacing)
 		point = func(i int) geom.Vec { return from.Lerp(goal, float64(i+1)/float64(count)) }
 	}
-	for i := count - 1; i > 0; i-- {
-		if before := point(i - 1); w.planner.Reached(before) {
-			return point(i)
-		}
+	i := count - 1
+	for i > 0 && !w.planner.Reached(point(i-1)) {
+		i--
 	}
-	return point(0)
+	for i+1 < count && (w.fits(point(i)) || w.diagram.Clearance(point(i+1)) < w.diagram.Clearance(point(i))) {
+		i++
+	}
+	return point(i)
 }
 
 // blocker returns the sensed point that is nearest to a place, or the place itself if none is close.
