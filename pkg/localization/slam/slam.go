@@ -139,6 +139,8 @@ func (m *Mapper) finishSubmap() {
 	r := m.recent[len(m.recent)-1]
 	r.finish(&r.surface)
 	m.close(r)
+	// With one gone for each that comes, no crowd would shrink again, and those beside it would swell it.
+	m.thin(r.submap)
 	m.thin(r.submap)
 }
 
