@@ -83,4 +83,5 @@ func TestTheGuardBrakesForSomeoneAheadAndNotForSomeoneWhoFollows(t *testing.T) {
 	}
 	require.Equal(t, fleeing, guarded(tracking.Mover{Position: geom.Vec{X: -0.8}, Velocity: geom.Vec{X: 1.4}}))
 	require.Zero(t, guarded(tracking.Mover{Position: geom.Vec{X: 0.8}}))
+	require.Zero(t, guarded(tracking.Mover{Position: geom.Vec{X: 0.8}, Velocity: geom.Vec{X: 1.4}}), "they may stop")
 }

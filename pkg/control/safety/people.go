@@ -119,24 +119,34 @@ func slowingFrom(r *robot.Robot, share, speed, distance float64) float64 {
 	return math.Sqrt(lost*lost+speed*speed+2*braking*max(0, distance)) - lost
 }
 
-// runsInto returns whom the robot, some seconds after the start, is driving or swinging a corner into, if anyone. Being
-// walked into is not for the guard to prevent: it only ever slows the robot.
+// runsInto returns whom the robot, some seconds after the start, is driving or swinging a corner into, if anyone. They
+// may go on, or stop dead. Being walked into is not for the guard to prevent: it only ever slows the robot.
 func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float64) *tracking.Mover {
-	const moment = 0.01
 	for i := range c.Movers {
 		m := &c.Movers[i]
-		place, within := m.Position.Add(m.Velocity.Scale(seconds)), m.Radius+touchMargin+min(m.Deviation, touchMargin)
-		if !m.OffGrid() || place.Dist(s.Position()) > within+body.Reach() {
+		if !m.OffGrid() {
 			continue
 		}
-		offset, next := s.Local(place), s.Advance(s.Velocity, moment)
-		gap := body.Distance(offset)
-		closing := max(s.Linear().Dot(offset)/offset.Len(), (gap-body.Distance(next.Local(place)))/moment)
-		// Someone who follows the robot is forecast to pass through it as it brakes, and must not then count as ahead.
-		nearing := body.Distance(next.Local(place.Add(m.Velocity.Scale(moment)))) < gap
-		if gap < within && closing > nudging && nearing {
+		within, onwards := m.Radius+touchMargin+min(m.Deviation, touchMargin), m.Position.Add(m.Velocity.Scale(seconds))
+		allowed := min(nudging, 0.01+m.Velocity.Len()/4) // or it could creep up to someone who stands, and touch them
+		if closing(body, s, onwards, m.Velocity, within) > allowed || closing(body, s, m.Position, geom.Vec{}, within) > allowed {
 			return m
 		}
 	}
 	return nil
+}
+
+// closing is how fast the body makes for a moving point, if that is within a distance and coming nearer.
+func closing(body *geom.Footprint, s *motion.State, place, velocity geom.Vec, within float64) float64 {
+	const moment = 0.01
+	if place.Dist(s.Position()) > within+body.Reach() {
+		return 0
+	}
+	offset, next := s.Local(place), s.Advance(s.Velocity, moment)
+	gap := body.Distance(offset)
+	// Someone who follows the robot is forecast to pass through it as it brakes, and must not then count as ahead.
+	if gap >= within || body.Distance(next.Local(place.Add(velocity.Scale(moment)))) >= gap {
+		return 0
+	}
+	return max(s.Linear().Dot(offset)/offset.Len(), (gap-body.Distance(next.Local(place)))/moment)
 }
