@@ -88,9 +88,11 @@ func (f Footprint) HalfWidth() float64 { return f.halfWidth }
 // Capsule returns a stretch of the x axis, and a radius about it that holds the outline. It suits a long body far
 // better than the turning circle does.
 func (f Footprint) Capsule() (back, front, radius float64) {
-	halfWidth := f.HalfWidth()
-	back, front = min(0, halfWidth-f.Extent(Vec{X: -1})), max(0, f.Extent(Vec{X: 1})-halfWidth)
-	return back, front, min(f.reach, math.Sqrt2*halfWidth)
+	inset := 0.6 * f.halfWidth // less would overstate the ends, and more the sides
+	if radius = math.Hypot(f.halfWidth, inset); f.reach <= radius {
+		return 0, 0, f.reach
+	}
+	return min(0, inset-f.Extent(Vec{X: -1})), max(0, f.Extent(Vec{X: 1})-inset), radius
 }
 
 // Rim is the distance from the origin, which must be inside, to the outline along a unit vector.

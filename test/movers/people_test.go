@@ -162,3 +162,13 @@ func TestTheRobotGetsToAGoalThatPeopleKeepWalkingOver(t *testing.T) {
 	r := wantReached(t, room(t, "service", 16, stream...), nil)
 	assert.Less(t, r.Time, 12.0)
 }
+
+func TestALongBodyPullsOverAlongTheWall(t *testing.T) {
+	for _, aside := range []float64{0, 0.15, 0.3} {
+		s := room(t, "service", 2.4, person([]float64{0, 11}, at(5, aside), at(-6, aside)))
+		chair, err := geom.Polygon([]geom.Vec{at(0.8, 0.3), at(-0.3, 0.3), at(-0.3, -0.3), at(0.8, -0.3)})
+		require.NoError(t, err)
+		s.Robot.Footprint = chair
+		wantReached(t, s, nil)
+	}
+}

@@ -86,6 +86,6 @@ func (f *forecast) swerve(r *robot.Robot) threat {
 // wrongSide lies to the right of a vehicle that comes head on, so that both keep right.
 func (f *forecast) wrongSide() threat {
 	onwards := geom.Unit(f.Velocity.Angle())
-	at := f.after(f.step).Add(geom.Vec{Y: -1}.Rotate(onwards))
-	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 1.6 * (f.touch + 0.7), price: 1.1}
+	at := f.after(f.step).Add(geom.Vec{Y: -1.5}.Rotate(onwards))
+	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 1.6 * (f.touch + 1), price: 3}
 }

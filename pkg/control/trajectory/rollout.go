@@ -22,7 +22,8 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 	held := manoeuvre.Until > m.Time
 	t.Command, t.Limit = m.steer(&manoeuvre, held, &state, at, r.MotorLag, 0)
 	t.Exact = !held && m.Path != nil && m.Path.Exact(at)
-	least, turned := min(room-0.001, leastRoom), 0.0
+	strays := held || manoeuvre.Shift != 0 && m.amongMovers
+	least, turned := min(m.noseRoom(&state, room)-0.001, leastRoom), 0.0
 	t.TimeToGo = math.Inf(1)
 	for i := range t.Samples {
 		elapsed := float64(i) * step
@@ -35,10 +36,10 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 		next := state.Step(r, command, step)
 		travel := next.Position().Dist(state.Position())
 		room -= travel
-		if room < AmpleRoom {
+		if room < max(AmpleRoom, r.Footprint.Reach()) {
 			room = m.roomAt(next.Position())
 		}
-		if room < least && (held || !m.Planned) {
+		if (strays || !m.Planned) && m.noseRoom(&next, room) < least {
 			next.X, next.Y, next.Speed, room, t.Blocked = state.X, state.Y, 0, least, true
 		}
 		turn := geom.Wrap(next.Yaw - state.Yaw)

@@ -15,7 +15,8 @@ const (
 	// AmpleRoom is the room beyond which more makes no difference.
 	AmpleRoom = 0.45
 
-	shiftStep, widestShift = 0.015, 0.3
+	// A shift changes by shiftStep a tick, and only a change of lane takes it past widestTrim.
+	shiftStep, widestTrim = 0.015, 0.3
 	// aboutFace is the turn from the way ahead that tends to end in a full one, which costs odometry its heading.
 	aboutFace = 2.7
 )
@@ -25,6 +26,8 @@ var (
 	swerves = [...]float64{0, 0.25, -0.25, 0.5, -0.5, 0.8, -0.8, 1.15, -1.15, 1.57, -1.57, 2.1, -2.1, 2.6, -2.6, math.Pi}
 	speeds  = [...]float64{1, 0.5}
 	holds   = [...]struct{ drive, pause float64 }{{0.2, 0}, {0.45, 0}, {1, 0}, {0.3, 0.7}, {0.55, 0.45}}
+	// Lanes lie beside the route, so that the robot can pull over with its whole body.
+	lanes = [...]float64{0.15, -0.15, 0.35, -0.35, 0.55, -0.55, 0.8, -0.8}
 	// Stopping and reversing turn from the way that the robot faces.
 	pivots = [...]float64{0, 0.7, -0.7, 1.4, -1.4}
 )
@@ -61,24 +64,31 @@ type Situation struct {
 // Sampler makes the sets of one robot.
 type Sampler struct {
 	*Situation
-	robot   *robot.Robot
-	set     *Set
-	turn    geom.Vec // from the odometry's frame to the path's
-	points  []geom.Vec
-	company [Steps]safety.Company // at the start of each step
-	room    float64               // at the start
-	onward  float64               // the way ahead, within half a turn of the start's heading
-	hold    int
+	robot       *robot.Robot
+	nose, girth float64 // of the capsule that holds its body
+	set         *Set
+	turn        geom.Vec // from the odometry's frame to the path's
+	points      []geom.Vec
+	company     [Steps]safety.Company // at the start of each step
+	room        float64               // at the start
+	onward      float64               // the way ahead, within half a turn of the start's heading
+	hold        int
+
+	amongMovers bool
 }
 
 // NewSampler returns the sampler for a robot.
-func NewSampler(r *robot.Robot) *Sampler { return &Sampler{robot: r} }
+func NewSampler(r *robot.Robot) *Sampler {
+	_, nose, girth := r.Footprint.Capsule()
+	return &Sampler{robot: r, nose: nose, girth: girth}
+}
 
 // Sample fills in a set.
 func (m *Sampler) Sample(s *Situation, set *Set) {
 	m.Situation, m.set, m.turn = s, set, geom.Unit(s.Odometry.Yaw)
 	duration := Duration(m.robot)
-	if slices.ContainsFunc(s.Company.Movers, func(m tracking.Mover) bool { return m.OffGrid() }) {
+	m.amongMovers = slices.ContainsFunc(s.Company.Movers, func(m tracking.Mover) bool { return m.OffGrid() })
+	if m.amongMovers {
 		duration += amongMovers
 	}
 	*set = Set{Start: s.Start, Step: duration / Steps, Trajectories: set.Trajectories[:0]}
@@ -93,11 +103,16 @@ func (m *Sampler) Sample(s *Situation, set *Set) {
 	}
 	if s.Last.Until > s.Time {
 		m.vary(s.Last)
-	} else if s.Path != nil && !s.Path.Exact(s.Progress) {
+	} else if s.Path != nil && (!s.Path.Exact(s.Progress) || m.changesLanes()) {
 		m.trim(s.Last.Shift)
 	}
 	if s.Breadth == Narrow {
 		return
+	}
+	if m.changesLanes() {
+		for _, lane := range lanes {
+			m.add(Manoeuvre{Shift: lane})
+		}
 	}
 	m.hold = (m.hold + 1) % len(holds)
 	for i, hold := range holds {
@@ -107,10 +122,15 @@ func (m *Sampler) Sample(s *Situation, set *Set) {
 	}
 }
 
+// changesLanes reports whether the robot may keep well to one side of its route, as it must to let someone by.
+func (m *Sampler) changesLanes() bool {
+	return m.amongMovers && m.Path != nil && m.Path.forwards(m.Progress)
+}
+
 // trim adds the route shifted to one side as it last was, and a little more and less.
 func (m *Sampler) trim(shift float64) {
 	for _, change := range [...]float64{0, shiftStep, -shiftStep} {
-		if next := shift + change; math.Abs(next) > shiftStep/2 && math.Abs(next) < widestShift {
+		if next := shift + change; math.Abs(next) > shiftStep/2 && math.Abs(next) < max(widestTrim, math.Abs(shift)+shiftStep/2) {
 			m.add(Manoeuvre{Shift: next})
 		}
 	}
@@ -194,6 +214,15 @@ func (m *Sampler) gatherCompany() {
 func (m *Sampler) roomAt(place geom.Vec) float64 {
 	_, distance := place.Nearest(m.points)
 	return distance - m.robot.Footprint.HalfWidth()
+}
+
+// noseRoom is the room at the front of a long body, given that beside its centre.
+func (m *Sampler) noseRoom(s *motion.State, room float64) float64 {
+	body := &m.robot.Footprint
+	if m.nose < body.HalfWidth() || room > body.Reach() {
+		return room
+	}
+	return min(room, m.roomAt(s.Apply(geom.Vec{X: m.nose}))+body.HalfWidth()-m.girth)
 }
 
 func (m *Sampler) inPathFrame(s *motion.State) motion.State {

@@ -24,6 +24,9 @@ func (p *Path) Finished(at Progress) bool { return at.segment == p.last() }
 // Exact reports whether the body's heading matters where the robot is.
 func (p *Path) Exact(at Progress) bool { return p.gear(at.segment) != robot.Free }
 
+// forwards reports whether the robot is to drive forwards where it is.
+func (p *Path) forwards(at Progress) bool { return p.gear(at.segment) <= robot.Forward }
+
 // Remaining is the length that is left.
 func (p *Path) Remaining(at Progress) float64 { return p.points[p.last()].along - at.along }
 
@@ -56,7 +59,7 @@ func (p *Path) Advance(at Progress, s *motion.State) Progress {
 	return at
 }
 
-// track returns the command that follows the path, or a line shifted to its left where the route is free. Lead is for
+// track returns the command that follows the path, or a line shifted to its left. Lead is for
 // how long the robot will go on turning as it does now.
 func (p *Path) track(at Progress, s *motion.State, shift, lead float64) (geom.Velocity, Limit) {
 	if p.Finished(at) {
@@ -70,7 +73,7 @@ func (p *Path) track(at Progress, s *motion.State, shift, lead float64) (geom.Ve
 	case robot.Sideways:
 		return p.sidestep(at, s), Manoeuvring
 	default:
-		return p.follow(at, s, lead), Manoeuvring
+		return p.follow(at, s, shift, lead), Manoeuvring
 	}
 }
 
@@ -84,7 +87,7 @@ func (p *Path) pursue(at Progress, s *motion.State, shift, lead float64) (geom.V
 	look = max(look, shortest*min(1, here.sway/leastSway))
 	segment, share := p.ahead(at.segment, max(at.along, here.along)+look)
 	from, to := &p.points[segment], &p.points[segment+1]
-	shift *= geom.Clamp((p.points[here.legEnd].along-at.along)/look-1, 0, 1)
+	shift = p.faded(shift, at, look)
 	aim := from.Position().Lerp(to.Position(), share).Add(geom.Vec{X: -from.onwards.Y, Y: from.onwards.X}.Scale(shift))
 	offset := geom.Wrap(aim.Sub(s.Position()).Angle() - s.Yaw - lead*s.TurnRate)
 	limit := FullSpeed
@@ -95,6 +98,12 @@ func (p *Path) pursue(at Progress, s *motion.State, shift, lead float64) (geom.V
 		limit = Turning
 	}
 	return motion.Pursue(r, offset, p.speedAt(at, s)), limit
+}
+
+// faded is what is left of a shift near the end of a leg, for a robot that needs a distance to undo it.
+func (p *Path) faded(shift float64, at Progress, distance float64) float64 {
+	end := &p.points[p.points[at.segment].legEnd]
+	return shift * geom.Clamp((end.along-at.along)/distance-1, 0, 1)
 }
 
 // speedAt is the route's speed, and that from which the robot can stop at the end of the leg.
@@ -109,15 +118,18 @@ func (p *Path) speedAt(at Progress, s *motion.State) float64 {
 }
 
 // follow turns as the route does, and corrects the heading and the offset gently enough not to swing either end out.
-func (p *Path) follow(at Progress, s *motion.State, lead float64) geom.Velocity {
+func (p *Path) follow(at Progress, s *motion.State, shift, lead float64) geom.Velocity {
 	r, here := p.robot, &p.points[at.segment]
 	segment, share := p.ahead(at.segment, at.along+lead*math.Abs(s.Speed))
 	from, to := &p.points[segment], &p.points[segment+1]
 	settle := max(r.Footprint.Reach(), r.MinTurnRadius, 3*math.Abs(s.Speed)/motion.TurnGain(r))
-	heading := from.Yaw + share*(to.Yaw-from.Yaw) - math.Atan(at.aside/settle)
+	heading := from.Yaw + share*(to.Yaw-from.Yaw) - math.Atan((at.aside-p.faded(shift, at, settle))/settle)
 	offset := geom.Wrap(heading - s.Yaw - lead*s.TurnRate)
 	swing := offset * r.Footprint.Reach() / max(here.Clearance-r.Footprint.HalfWidth(), 0.01)
-	speed := p.speedAt(at, s) / (1 + swing*swing)
+	speed := p.speedAt(at, s)
+	if shift == 0 { // a change of lane is meant to swing
+		speed /= 1 + swing*swing
+	}
 	turnRate := motion.TurnRate(r, offset) + from.bend*min(speed, math.Abs(s.Speed)+r.MaxAcceleration*motion.TickPeriod(r))
 	if !r.Spins() {
 		speed = max(speed, min(here.speed, motion.Creep))
