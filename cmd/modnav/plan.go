@@ -84,6 +84,9 @@ func place(flag string, words []string) (plan.Place, error) {
 	p := plan.Place{Pose: geom.Pose{X: values[0], Y: values[1]}, HasYaw: len(values) == 3}
 	if p.HasYaw {
 		p.Yaw = geom.Wrap(values[2])
+		if err := geom.CheckRadians(values[2]); err != nil {
+			return p, fmt.Errorf("the heading of --%s %w", flag, err)
+		}
 	}
 	return p, nil
 }

@@ -41,6 +41,7 @@ func TestPlanTellsNoRouteFromBadInput(t *testing.T) {
 	}{
 		"--from=1,1 --to=4,1 --radius 0.6":              {1, "no route"},
 		"--from=2.5,1 --to=4,1 --radius 0.3":            {2, "inside an obstacle"},
+		"--from=1,1,0 --to=4,1,90 --robot jackal":       {2, "if 90 is in degrees, write 1.5708"},
 		"--from=1,NaN --to=4,1 --radius 0.3":            {2, "--from needs two numbers"},
 		"--from=1,1 --radius 0.3":                       {2, "--to needs two numbers"},
 		"--from=1,1,0 --to=4,1 --radius 0.3":            {2, "a disc has no heading"},

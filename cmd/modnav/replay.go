@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -45,6 +46,9 @@ func replayCommand() *cobra.Command {
 		if flags.Changed("start") {
 			if len(start) != 3 || !geom.Finite(start...) {
 				return errors.New("--start needs three numbers, as in --start=1.5,-2,3.14")
+			}
+			if err := geom.CheckRadians(start[2]); err != nil {
+				return fmt.Errorf("the heading of --start %w", err)
 			}
 			o.Start = &geom.Pose{X: start[0], Y: start[1], Yaw: start[2]}
 		}

@@ -134,6 +134,9 @@ func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.S
 	began := time.Now()
 	route, err := planner.plan(job.From, job.To)
 	result.QueryMS = millisecondsSince(began)
+	if _, misfit := errors.AsType[*lattice.Misfit](err); misfit && job.To.HasYaw && planner.gap(job.To.Pose, lattice.Margin) <= 0 {
+		err = errors.New("at the goal, with that heading, the robot's body overlaps an obstacle")
+	}
 	for _, w := range route {
 		scene.Route = append(scene.Route, w.Position())
 	}

@@ -165,8 +165,12 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity, touched func() s
 	distance, turn := pose.Position().Dist(goal.Position()), math.Abs(geom.Wrap(pose.Yaw-goal.Yaw))
 	switch {
 	case r.LeastClearance <= 0 && !j.lenient:
-		return Collided, fmt.Sprintf("touched %s while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
+		contact := fmt.Sprintf("touched %s while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
 			touched(), pose.X, pose.Y, math.Copysign(velocity.Linear().Len(), velocity.Speed), velocity.TurnRate)
+		if !r.AtFault {
+			contact += "; it was not driving towards them"
+		}
+		return Collided, contact
 	case j.abandoned != "":
 		return GaveUp, j.abandoned
 	case !goal.HasYaw && distance <= goal.Tolerance:

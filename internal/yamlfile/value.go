@@ -208,11 +208,11 @@ func (v Value) Pose() geom.Pose {
 	return geom.Pose{X: t[0].Coordinate(), Y: t[1].Coordinate(), Yaw: t[2].Yaw()}
 }
 
-// Yaw returns a required direction. One of more than two turns is taken to be in degrees, and refused.
+// Yaw returns a required direction, in radians.
 func (v Value) Yaw() float64 {
 	yaw := v.Coordinate()
-	if math.Abs(yaw) > 4*math.Pi {
-		v.Fail("is an angle in radians; if %g is in degrees, write %.4f", yaw, yaw*math.Pi/180)
+	if err := geom.CheckRadians(yaw); err != nil {
+		v.Fail("%v", err)
 	}
 	return yaw
 }

@@ -1,6 +1,9 @@
 package geom
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Pose is a position and a heading, and so also the rigid motion from its own frame to its parent's.
 type Pose struct{ X, Y, Yaw float64 }
@@ -54,4 +57,13 @@ func (p Pose) Advance(v Velocity, seconds float64) Pose {
 		chord = chord.Scale(math.Sin(half) / half)
 	}
 	return At(p.Position().Add(chord.Rotate(Unit(p.Yaw+half))), Wrap(p.Yaw+2*half))
+}
+
+// CheckRadians refuses a typed angle of more than two turns, which is taken to be in degrees. Its error continues a
+// sentence that names the angle.
+func CheckRadians(angle float64) error {
+	if math.Abs(angle) > 4*math.Pi {
+		return fmt.Errorf("is an angle in radians; if %g is in degrees, write %.4f", angle, angle*math.Pi/180)
+	}
+	return nil
 }
