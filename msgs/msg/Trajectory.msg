@@ -3,6 +3,7 @@ modnav/Manoeuvre manoeuvre
 modnav/Velocity command
 uint8 limit
 bool exact
+bool strays
 bool blocked
 float64 time_to_go
 float64 reversed

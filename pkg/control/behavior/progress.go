@@ -39,7 +39,7 @@ func (Progress) Price(s *Scene, o *Opinion) {
 			delay = max(0, delay)
 		}
 		o.Prices[i] = impatience*delay + avertedPrice*t.Averted + reversePrice*t.Reversed
-		if t.Manoeuvre.Until != 0 {
+		if t.Strays {
 			o.Prices[i] += detourPrice + turnPrice*max(0, t.Turned-route.Turned)
 		}
 	}

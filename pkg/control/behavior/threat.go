@@ -80,12 +80,12 @@ func (f *forecast) swerve(r *robot.Robot) threat {
 	late, speed := min(f.lead+f.step, reaction)+0.4*f.Unseen, f.Velocity.Len()
 	stray := speed*late + least
 	share := stray / (speed*max(late, reaction) + least)
-	return threat{from: f.after(-late), to: f.after(f.step - late), radius: f.touch, margin: 1.6 * stray, price: 8 * share * share}
+	return threat{from: f.after(-late), to: f.after(f.step - late), radius: f.touch, margin: 1.35 * stray, price: 8 * share * share}
 }
 
 // wrongSide lies to the right of a vehicle that comes head on, so that both keep right.
 func (f *forecast) wrongSide() threat {
 	onwards := geom.Unit(f.Velocity.Angle())
-	at := f.after(f.step).Add(geom.Vec{Y: -1.5}.Rotate(onwards))
-	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 1.6 * (f.touch + 1), price: 3}
+	at := f.after(f.step).Add(geom.Vec{Y: -1}.Rotate(onwards))
+	return threat{from: at, to: at.Add(onwards.Scale(6)), margin: 1.6 * (f.touch + 0.7), price: 1.5}
 }

@@ -22,7 +22,7 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 	held := manoeuvre.Until > m.Time
 	t.Command, t.Limit = m.steer(&manoeuvre, held, &state, at, r.MotorLag, 0)
 	t.Exact = !held && m.Path != nil && m.Path.Exact(at)
-	strays := held || manoeuvre.Shift != 0 && m.amongMovers
+	t.Strays = held || manoeuvre.Shift != 0 && m.amongMovers
 	least, turned := min(m.noseRoom(&state, room)-0.001, leastRoom), 0.0
 	t.TimeToGo = math.Inf(1)
 	for i := range t.Samples {
@@ -39,7 +39,7 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 		if room < max(AmpleRoom, r.Footprint.Reach()) {
 			room = m.roomAt(next.Position())
 		}
-		if (strays || !m.Planned) && m.noseRoom(&next, room) < least {
+		if (t.Strays || !m.Planned) && m.noseRoom(&next, room) < least {
 			next.X, next.Y, next.Speed, room, t.Blocked = state.X, state.Y, 0, least, true
 		}
 		turn := geom.Wrap(next.Yaw - state.Yaw)

@@ -42,6 +42,7 @@ type Trajectory struct {
 	Command   geom.Velocity // with which it begins
 	Limit     Limit         // on that command's speed
 	Exact     bool          // the command's arc must be kept
+	Strays    bool          // it leaves the route, by a swerve or to another lane
 	Blocked   bool          // it runs into something, and the robot would be left standing there
 
 	TimeToGo float64 // from the start to the goal by this way, in seconds
