@@ -72,7 +72,8 @@ func (t *Tracker) foreign(k *track, p, best *piece) bool {
 	case !k.spans(p.segment): // a wall, or more than one mover
 		return k.spans(best.segment) && !k.legged() || t.past.stood(&t.now, p.own())
 	default:
-		return k.velocity.Len() > 2*walking && (k.hidden() || !within(p.middle, k.position, k.radius()+thinnestLeg)) && t.past.stood(&t.now, p.points)
+		planted := !k.hidden() && within(p.middle, k.position, k.radius()+thinnestLeg) && p.length() < widestLeg // as a foot is
+		return k.velocity.Len() > 2*walking && !planted && t.past.stood(&t.now, p.points)
 	}
 }
 
