@@ -12,7 +12,7 @@ import (
 const (
 	// The sensed cells go out whole, so that a viewer may miss any. The more there are, the less often.
 	cellsPeriod, periodPerCell = 0.5, 1e-4
-	scanInterval               = 0.115 // no more are shown
+	scanInterval               = 0.13 // no more are shown
 	liveEvents                 = 100
 	// catchingUp is for how long a node that has slept hears of what happened earlier, and would give that the wrong time.
 	catchingUp = 0.5

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	period = 0.125
+	period = 1.0 / 7
 	// linger is for how long the node stays awake with nobody looking, so that a page that reloads costs no second waking.
 	linger = 3.0
 	// How far out a pose may be that is pointed at on a map, at one deviation. rviz says the same.

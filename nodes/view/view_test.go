@@ -30,7 +30,7 @@ func TestFramesAreMadeOnlyWhileSomeoneLooks(t *testing.T) {
 	assert.Zero(t, shown.frames)
 	v.Arrive()
 	a.Run(5)
-	assert.InDelta(t, 40, shown.frames, 1)
+	assert.InDelta(t, 35, shown.frames, 1)
 	v.Leave()
 	shown.frames = 0
 	a.Run(5)

@@ -1,8 +1,8 @@
 // Package trajectory makes the set of short trajectories among which the robot chooses at each tick.
 //
 // Each is a manoeuvre that is held for a while, after which the robot tracks its route again. The set always has the
-// one that only tracks the route, the last winner and the stop. It is widened to swerves, pauses and retreats while a
-// behaviour objects to the first. Nothing is allocated once the largest scene has been seen.
+// one that only tracks the route, the last winner and the stop. It is widened to swerves, lanes, pauses and retreats while
+// a behaviour objects to the first. Nothing is allocated once the largest scene has been seen.
 package trajectory
 
 import (
