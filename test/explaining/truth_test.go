@@ -209,10 +209,11 @@ func measure(t *testing.T, names []string, tries int) *tally {
 }
 
 func TestWhatIsNamedIsThereAndChangedTheChoice(t *testing.T) {
-	y := measure(t, []string{"walkers", "people/000", "people/001", "thicket/000"}, 2)
+	y := measure(t, []string{"walkers", "people/000", "people/001", "thicket/000", "traps/000", "traps/001", "bodies/000", "bodies/001"}, 2)
 	require.Greater(t, y.marked[true].all, 50)
 	require.Greater(t, y.marked[true].share(), 0.85)
 	require.Greater(t, y.placed[true].share(), 0.7)
+	require.Greater(t, y.marked[false].all, 5)
 	require.Greater(t, y.marked[false].share(), 0.5)
 	require.GreaterOrEqual(t, y.decision.share(), 0.75)
 	require.Less(t, float64(y.rewordings)/y.seconds, 2.0)
