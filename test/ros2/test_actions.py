@@ -44,7 +44,13 @@ def test_paths_are_computed_smoothed_and_followed(ros: Peer, world: World) -> No
     goals = poses if holder is list else holder(goals=poses)
     through = succeeds(ros.send(action.ComputePathThroughPoses, "compute_path_through_poses", goals=goals)).path
     assert max(p.pose.position.y for p in through.poses) == pytest.approx(3, abs=0.1)
-    path = succeeds(ros.send(action.ComputePathToPose, "compute_path_to_pose", goal=pose(3.5, 2, 0))).path
+
+    def round_the_post():
+        """Until the first scan has reached the planner, a path leads straight through it."""
+        path = succeeds(ros.send(action.ComputePathToPose, "compute_path_to_pose", goal=pose(3.5, 2, 0))).path
+        return path if any(abs(p.pose.position.y - 2) > 0.2 for p in path.poses) else None
+
+    path = wait_until(round_the_post, "a path round the post")
     smooth = succeeds(ros.send(action.SmoothPath, "smooth_path", path=path, check_for_collisions=True))
     assert smooth.was_completed
     following = ros.send(action.FollowPath, "follow_path", path=smooth.path)
