@@ -49,7 +49,6 @@ func (r *remarks) Write(line []byte) (int, error) {
 	return len(line), err
 }
 
-// addJSONFlag lets printResult write JSON.
 // printVerdict prints a result, and makes the exit status 1 if it failed.
 func printVerdict(cmd *cobra.Command, result fmt.Stringer, failed bool) error {
 	if err := printResult(cmd, result); err != nil || !failed {
@@ -58,6 +57,7 @@ func printVerdict(cmd *cobra.Command, result fmt.Stringer, failed bool) error {
 	return errUnsuccessful
 }
 
+// addJSONFlag lets printResult write JSON.
 func addJSONFlag(cmd *cobra.Command) {
 	cmd.Flags().Bool("json", false, "print the result as one JSON object")
 }

@@ -2,7 +2,6 @@ package fusion
 
 import (
 	"math"
-	"slices"
 
 	"modnav/msgs"
 	"modnav/pkg/control/motion"
@@ -36,7 +35,7 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 		p.Corners = f.tracker.Corners(p.Corners)
 	}
 	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)
-	if slices.ContainsFunc(p.Movers, func(m tracking.Mover) bool { return m.OffGrid() }) {
+	if tracking.AnyOffGrid(p.Movers) {
 		reach = max(reach, trajectory.Reach(r)) // a dodge is planned further ahead than a stop
 	}
 	p.Points = f.grid.Obstacles(p.Points[:0], pose.Position(), reach)

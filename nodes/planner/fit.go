@@ -162,7 +162,7 @@ func (f *fitter) keeps(now float64) bool {
 	apart := func(a, b geom.Pose) float64 {
 		return a.Position().Dist(b.Position()) + body.Reach()*math.Abs(geom.Wrap(a.Yaw-b.Yaw))
 	}
-	if len(f.route) == 0 || !f.whole {
+	if len(f.route) == 0 {
 		return false
 	}
 	if apart(pose, f.heldAt) > heldWithin {

@@ -2,7 +2,6 @@ package trajectory
 
 import (
 	"math"
-	"slices"
 
 	"modnav/pkg/control/motion"
 	"modnav/pkg/control/safety"
@@ -87,9 +86,9 @@ func NewSampler(r *robot.Robot) *Sampler {
 func (m *Sampler) Sample(s *Situation, set *Set) {
 	m.Situation, m.set, m.turn = s, set, geom.Unit(s.Odometry.Yaw)
 	duration := Duration(m.robot)
-	m.amongMovers = slices.ContainsFunc(s.Company.Movers, func(m tracking.Mover) bool { return m.OffGrid() })
+	m.amongMovers = tracking.AnyOffGrid(s.Company.Movers)
 	if m.amongMovers {
-		duration += amongMovers
+		duration += foresight
 	}
 	*set = Set{Start: s.Start, Step: duration / Steps, Trajectories: set.Trajectories[:0]}
 	m.gatherPoints()

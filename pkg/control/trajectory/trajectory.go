@@ -82,11 +82,11 @@ var fades = func() (weights [Steps]float64) {
 // Duration is how far ahead the trajectories go. A slow robot must look further, to have time to step aside.
 func Duration(r *robot.Robot) float64 { return min(6, 1.6+0.8/r.MaxSpeed) }
 
-// amongMovers is added to the duration while any are about, since they come to meet the robot.
-const amongMovers = 1.0
+// foresight is added to the duration while movers are about, since they come to meet the robot.
+const foresight = 1.0
 
 // Reach is the distance within which a trajectory can meet anything.
-func Reach(r *robot.Robot) float64 { return r.MaxSpeed*(Duration(r)+amongMovers) + r.Footprint.Reach() }
+func Reach(r *robot.Robot) float64 { return r.MaxSpeed*(Duration(r)+foresight) + r.Footprint.Reach() }
 
 // Limit is what set the speed.
 type Limit uint8

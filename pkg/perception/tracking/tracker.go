@@ -47,6 +47,11 @@ type Mover struct {
 // OffGrid reports whether the static obstacles leave out some of the mover's body.
 func (m *Mover) OffGrid() bool { return m.Legs || !m.Standing }
 
+// AnyOffGrid reports whether the static obstacles leave out some of any mover's body.
+func AnyOffGrid(movers []Mover) bool {
+	return slices.ContainsFunc(movers, func(m Mover) bool { return m.OffGrid() })
+}
+
 // Tracker follows the movers about one robot. The zero value is ready.
 type Tracker struct {
 	// Crowded says that people are about, even if none has been seen.
