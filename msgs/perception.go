@@ -44,27 +44,30 @@ var sectorBorders = func() (slopes [SectorCount / 4]float64) {
 
 // Surroundings is fusion's picture of one control tick. Everything is in the odometry frame.
 type Surroundings struct {
-	Header   Header
-	Tick     uint32
-	Pose     geom.Pose
-	Velocity geom.Velocity
-	Sectors  [SectorCount]float64 // from the rim to the nearest obstacle, +Inf if there is none
-	Validity [SectorCount]float64 // the share of valid readings that look that way, 0 where none does
-	Points   []geom.Vec           // nearby static obstacles
-	Unseen   []geom.Vec           // the nearby edge of space that no sensor has seen
-	Movers   []tracking.Mover
-	Corners  []geom.Vec // from behind which someone could step out; none unless people are about
-	Sensors  []SensorHealth
-	Unheard  string // why a sensor topic that the user named has delivered nothing, if one has not
+	Header    Header
+	Tick      uint32
+	Pose      geom.Pose
+	Velocity  geom.Velocity
+	Sectors   [SectorCount]float64 // from the rim to the nearest obstacle, +Inf if there is none
+	Validity  [SectorCount]float64 // the share of valid readings that look that way, 0 where none does
+	Points    []geom.Vec           // nearby static obstacles
+	Unseen    []geom.Vec           // the nearby edge of space that no sensor has seen
+	Movers    []tracking.Mover
+	Corners   []geom.Vec // from behind which someone could step out; none unless people are about
+	Newcomers []geom.Vec // where something has just appeared that may be someone; likewise
+	Sensors   []SensorHealth
+	Unheard   string // why a sensor topic that the user named has delivered nothing, if one has not
 
 	PeopleAbout bool    // some have been seen lately, or the user says so
+	Crowd       bool    // many of them
 	TimeMargin  float64 // how much longer than it seems the robot may go on before a command tells
 }
 
 // Company is who is about.
 func (s *Surroundings) Company() safety.Company {
 	return safety.Company{
-		Movers: s.Movers, Corners: s.Corners, Behind: s.PeopleAbout && s.BlindBehind(), Anywhere: s.PeopleAbout && s.RangeOnly(),
+		Movers: s.Movers, Corners: s.Corners, Newcomers: s.Newcomers,
+		Crowd: s.Crowd, Behind: s.PeopleAbout && s.BlindBehind(), Anywhere: s.PeopleAbout && s.RangeOnly(),
 	}
 }
 

@@ -30,7 +30,7 @@ func noNaN(values ...float64) bool { return !slices.ContainsFunc(values, math.Is
 func (s *Surroundings) Usable() bool {
 	return finitePose(s.Pose) && s.Velocity.Finite() && noNaN(s.Sectors[:]...) && geom.Finite(s.Validity[:]...) &&
 		geom.Finite(s.TimeMargin) &&
-		finitePoints(s.Points...) && finitePoints(s.Unseen...) && finitePoints(s.Corners...) &&
+		finitePoints(s.Points...) && finitePoints(s.Unseen...) && finitePoints(s.Corners...) && finitePoints(s.Newcomers...) &&
 		!slices.ContainsFunc(s.Movers, func(m tracking.Mover) bool {
 			return !finitePoints(m.Position, m.Velocity) || !geom.Finite(m.Radius, m.Unseen, m.Deviation)
 		})

@@ -9,7 +9,9 @@ modnav/Vec[] points
 modnav/Vec[] unseen
 modnav/Mover[] movers
 modnav/Vec[] corners
+modnav/Vec[] newcomers
 modnav/SensorHealth[] sensors
 string unheard
 bool people_about
+bool crowd
 float64 time_margin

@@ -130,7 +130,7 @@ func (f *full) name(o safety.Obstruction) (thing behavior.Thing) {
 	return thing
 }
 
-// slowedFor names the mover or the corner that by itself would slow a command most.
+// slowedFor names the mover, newcomer or corner that by itself would slow a command most.
 func (f *full) slowedFor(all safety.Company, command geom.Velocity) (thing behavior.Thing) {
 	r, start := f.scene.Robot, f.scene.Set.Start.Pose
 	if all.Behind && command.Speed < 0 || motion.Travel(command) == 0 {
@@ -145,7 +145,10 @@ func (f *full) slowedFor(all safety.Company, command geom.Velocity) (thing behav
 		}
 	}
 	for i, m := range all.Movers {
-		consider(safety.Company{Movers: all.Movers[i : i+1]}, behavior.ThingOf(m))
+		consider(safety.Company{Movers: all.Movers[i : i+1], Crowd: all.Crowd}, behavior.ThingOf(m))
+	}
+	for i, place := range all.Newcomers {
+		consider(safety.Company{Newcomers: all.Newcomers[i : i+1]}, behavior.Thing{Name: behavior.Newcomer, Position: place})
 	}
 	for i, corner := range all.Corners {
 		consider(safety.Company{Corners: all.Corners[i : i+1]}, behavior.Thing{Name: behavior.BlindCorner, Position: corner})

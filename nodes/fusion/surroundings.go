@@ -30,9 +30,13 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	p.Tick++
 	p.TimeMargin, p.Movers = f.suite.Margin(), p.Movers[:0]
 	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, m) })
-	p.Corners, p.PeopleAbout = p.Corners[:0], f.tracker.PeopleAbout()
+	p.PeopleAbout, p.Crowd = f.tracker.PeopleAbout(), f.tracker.InCrowd()
+	p.Corners, p.Newcomers = p.Corners[:0], p.Newcomers[:0]
 	if p.PeopleAbout {
 		p.Corners = f.tracker.Corners(p.Corners)
+	}
+	if p.PeopleAbout && !p.Crowd {
+		p.Newcomers = f.tracker.Newcomers(p.Newcomers, now)
 	}
 	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)
 	if tracking.AnyOffGrid(p.Movers) {

@@ -163,7 +163,7 @@ func (p probe) try(t *testing.T, s *sim.Scenario, was msgs.Decision) (changed bo
 		case p.name == behavior.BlindCorner:
 			m.Corners = slices.DeleteFunc(m.Corners, near)
 		default:
-			m.Points = slices.DeleteFunc(m.Points, near)
+			m.Points, m.Newcomers = slices.DeleteFunc(m.Points, near), slices.DeleteFunc(m.Newcomers, near)
 			m.Movers = slices.DeleteFunc(m.Movers, func(m tracking.Mover) bool { return near(m.Position) })
 		}
 		return true

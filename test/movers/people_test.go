@@ -172,3 +172,29 @@ func TestALongBodyPullsOverAlongTheWall(t *testing.T) {
 		wantReached(t, s, nil)
 	}
 }
+
+func TestTheRobotHasStoppedWhenSomeoneWhomItFollowsTurnsOnTheirHeel(t *testing.T) {
+	for _, robot := range []string{"rough-jackal", "rough-service"} {
+		for turn := 3.0; turn < 6; turn += 0.4 {
+			end := at(-2.5+0.7*turn, 0)
+			r := run(t, room(t, robot, 1.2, person([]float64{0, turn, turn + 4}, at(-2.5, 0), end, end.Sub(at(5.2, 0)))), nil)
+			assert.False(t, r.AtFault, "%s, at %.1f s: %s", robot, turn, r.Verdict())
+		}
+	}
+}
+
+// At its usual speed it would be at fault in most of these. A cone can still miss a shin until it is too late.
+func TestSonarCreepsWhileSomeoneCutsAcrossItsWay(t *testing.T) {
+	for robot, allowed := range map[string]int{"pioneer3": 2, "nomad200": 0} {
+		faults := 0
+		for meeting := 3.0; meeting < 6; meeting += 0.4 {
+			place := at(-3.9+0.43*meeting, 0)
+			s := room(t, robot, 6, person([]float64{meeting - 3, meeting + 3}, place.Add(at(1.5, 2.5)), place.Sub(at(1.5, 2.5))))
+			s.People, s.TimeLimit = true, 10
+			if run(t, s, nil).AtFault {
+				faults++
+			}
+		}
+		assert.LessOrEqual(t, faults, allowed, robot)
+	}
+}

@@ -18,6 +18,7 @@ type Thing struct {
 const (
 	Person      = "a person"        // a mover on legs
 	Moving      = "a moving object" // any other mover
+	Newcomer    = "something new"
 	Obstacle    = "an obstacle"
 	Zone        = "a keep-out zone"
 	Unseen      = "unseen space"

@@ -14,6 +14,8 @@ const (
 	PersonalSpace = 0.5
 	// PoliteSpeed is the fastest that the robot closes on someone near.
 	PoliteSpeed = 0.5
+	// Someone who turns may come at least this fast, and it takes this many seconds to notice.
+	strolling, noticing = 1.0, 0.15
 	// nudging is the speed towards someone below which the robot as good as stands.
 	nudging = 0.07
 	// Tracks are wrong by some centimetres, and people veer, so the robot aims inside each limit.
@@ -25,6 +27,10 @@ type Company struct {
 	Movers []tracking.Mover
 	// Corners are edges from behind which someone could step out.
 	Corners []geom.Vec
+	// Newcomers are where something has just appeared, which may be someone who is not yet followed.
+	Newcomers []geom.Vec
+	// Crowd says that there are so many that each keeps their course, and a robot that slows for one is walked into by the next.
+	Crowd bool
 	// Behind says that someone could have come up behind the robot unseen.
 	Behind bool
 	// Anywhere says that whatever is near could be someone, since the sensors cannot tell.
@@ -37,19 +43,25 @@ type Company struct {
 func (c *Company) Set(r *robot.Robot, from Company, place geom.Vec, distance, seconds float64) {
 	stoppingTime := r.ResponseTime() + motion.TickPeriod(r) + r.MaxSpeed/r.MaxAcceleration
 	reach := r.Footprint.Reach() + PersonalSpace + spaceMargin + r.StoppingDistance(r.MaxSpeed)
-	c.Movers, c.Corners, c.reaches = c.Movers[:0], c.Corners[:0], c.reaches[:0]
-	c.Behind, c.Anywhere = from.Behind, from.Anywhere
+	c.Movers, c.reaches = c.Movers[:0], c.reaches[:0]
+	c.Crowd, c.Behind, c.Anywhere = from.Crowd, from.Behind, from.Anywhere
 	for _, m := range from.Movers {
 		m.Position = m.Position.Add(m.Velocity.Scale(seconds))
-		if own := reach + m.Radius + m.Velocity.Len()*stoppingTime; m.Position.Dist(place) < distance+own {
+		if own := reach + m.Radius + max(strolling, m.Velocity.Len())*stoppingTime; m.Position.Dist(place) < distance+own {
 			c.Movers, c.reaches = append(c.Movers, m), append(c.reaches, own)
 		}
 	}
-	for _, corner := range from.Corners {
-		if corner.Dist(place) < distance+reach {
-			c.Corners = append(c.Corners, corner)
+	c.Corners = appendWithin(c.Corners[:0], from.Corners, place, distance+reach)
+	c.Newcomers = appendWithin(c.Newcomers[:0], from.Newcomers, place, distance+reach+strolling*stoppingTime)
+}
+
+func appendWithin(near, points []geom.Vec, place geom.Vec, distance float64) []geom.Vec {
+	for _, point := range points {
+		if point.Dist(place) < distance {
+			near = append(near, point)
 		}
 	}
+	return near
 }
 
 func (c *Company) localise(frame geom.Pose) {
@@ -61,6 +73,9 @@ func (c *Company) localise(frame geom.Pose) {
 	for i, corner := range c.Corners {
 		c.Corners[i] = frame.Local(corner)
 	}
+	for i, place := range c.Newcomers {
+		c.Newcomers[i] = frame.Local(place)
+	}
 }
 
 // Slow returns a command that keeps to the speed limits among people, from a pose.
@@ -69,18 +84,30 @@ func (c *Company) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) ge
 		return command.Scale(-nudging / command.Speed)
 	}
 	speed := motion.Travel(command)
-	if speed <= PoliteSpeed-speedMargin || len(c.Movers)+len(c.Corners) == 0 && !c.Anywhere {
+	if speed <= nudging || len(c.Movers)+len(c.Corners)+len(c.Newcomers) == 0 && !c.Anywhere {
 		return command
 	}
 	heading, way, limit := geom.Unit(pose.Yaw), command.Linear().Scale(1/speed), speed
 	if c.Anywhere {
-		limit = PoliteSpeed - speedMargin
+		limit = min(limit, PoliteSpeed-speedMargin)
 	}
 	onwards := way.Rotate(heading)
 	for i, reach := range c.reaches {
 		m := &c.Movers[i]
-		if offset := m.Position.Sub(pose.Position()); offset.Dot(onwards) > 0 && offset.Dot(offset) < reach*reach {
-			limit = min(limit, closingLimit(r, way, offset.Unrotate(heading), m.Velocity.Unrotate(heading), m.Radius))
+		offset := m.Position.Sub(pose.Position())
+		if offset.Dot(onwards) <= 0 || offset.Dot(offset) >= reach*reach {
+			continue
+		}
+		offset, velocity := offset.Unrotate(heading), m.Velocity.Unrotate(heading)
+		limit = min(limit, closingLimit(r, way, offset, velocity, m.Radius))
+		if m.Legs && !m.Standing && !c.Crowd { // a vehicle cannot turn on its heel, and counts on the robot to hold its course
+			limit = min(limit, stoppingLimit(r, way.Dot(offset)/offset.Len(), offset, velocity, m.Radius))
+		}
+	}
+	for _, place := range c.Newcomers {
+		if offset := place.Sub(pose.Position()).Unrotate(heading); offset.Dot(way) > 0 {
+			share := min(1, 2*way.Dot(offset)/offset.Len()) // one that is to the side may be cutting across
+			limit = min(limit, stoppingLimit(r, share, offset, geom.Vec{}, tracking.PersonRadius))
 		}
 	}
 	for _, corner := range c.Corners {
@@ -101,6 +128,16 @@ func closingLimit(r *robot.Robot, way, offset, velocity geom.Vec, radius float64
 	room := distance - radius - r.Footprint.Extent(towards) - PersonalSpace - spaceMargin
 	polite := PoliteSpeed - speedMargin
 	return max(polite, slowingFrom(r, share, polite+oncoming, room)-oncoming) / share
+}
+
+// stoppingLimit is the speed from which the robot can as good as stop, before someone who turns and comes straight at it
+// is there. A share of its speed is towards them.
+func stoppingLimit(r *robot.Robot, share float64, offset, velocity geom.Vec, radius float64) float64 {
+	distance := offset.Len()
+	towards := offset.Scale(1 / distance)
+	pace := max(strolling, velocity.Len())
+	room := distance - radius - r.Footprint.Extent(towards) - touchMargin - noticing*(pace+velocity.Dot(towards))
+	return max(nudging, slowingFrom(r, share, nudging+pace, room)-pace) / share
 }
 
 // cornerLimit is the speed from which the robot can stop for someone who steps out at a corner, and must first cross

@@ -83,7 +83,7 @@ func (t *Tracker) looksHuman(k *track, c *claim) bool {
 	if !k.legged() || k.width < thinnestLeg {
 		return false
 	}
-	return c.alone && (t.now.time < t.crowdTo || k.strides() || twoLegs(c.points, t.now.Origin))
+	return c.alone && (t.InCrowd() || k.strides() || twoLegs(c.points, t.now.Origin))
 }
 
 // twoLegs reports whether points, seen from a place, make two lobes as wide as legs, with a gap or a crease between.

@@ -17,7 +17,8 @@ func (t *Tracker) discover() {
 			continue
 		}
 		k := newTrack(&t.now, &s)
-		if last := len(t.tracks) - 1; unpaired && k.legged() && within(k.position, t.tracks[last].position, 2*personRadius) {
+		k.fresh = !t.past.stood(&t.now, s.points)
+		if last := len(t.tracks) - 1; unpaired && k.legged() && within(k.position, t.tracks[last].position, 2*PersonRadius) {
 			k.position = k.position.Lerp(t.tracks[last].position, 0.5)
 			k.origin = k.position
 			t.tracks[last], unpaired = k, false
@@ -31,6 +32,6 @@ func (t *Tracker) deservesTrack(s *segment) bool {
 	if len(s.points) < fewestHits || len(t.tracks) == mostTracks || s.length() > 3*largestRadius {
 		return false
 	}
-	leg := t.PeopleAbout() && (s.whole || t.now.time < t.crowdTo) && s.width > thinnestLeg && s.width < widestLegs
+	leg := t.PeopleAbout() && (s.whole || t.InCrowd()) && s.width > thinnestLeg && s.width < widestLegs
 	return leg || t.past.moved(&t.now, s.points) != noProof && !t.past.stood(&t.now, s.points)
 }

@@ -3,6 +3,7 @@ package tracking
 import (
 	"math"
 
+	"modnav/pkg/geom"
 	"modnav/pkg/perception/scan"
 )
 
@@ -10,12 +11,17 @@ const (
 	// A cone that turns, or slides along a slanted wall, seems to hear it approach. So an echo must come nearer at this
 	// speed at each reading and by this much in all, while the cone turns and slides by less than this angle.
 	leastApproach, approachNeeded, mostSwing = 0.5, 0.45, 0.03
+	// newcomerTime is how long an echo is new for. A walker can cross the gap to the next cone in that time.
+	newcomerTime = 0.7
 )
 
 // An approach is what one sonar has heard coming straight at it. That is all the motion that a cone can tell.
 type approach struct {
 	first, last echo // of a run that has come steadily nearer
 	readings    int  // since the first
+
+	newcomer      geom.Vec // the latest echo that the one before did not lead it to expect
+	newcomerUntil float64
 
 	found   Mover
 	foundAt float64
@@ -42,16 +48,19 @@ func (t *Tracker) AddRange(ranger int, s *scan.Scan) {
 		return
 	}
 	step, slide := now.speedSince(&a.last), now.Origin.Sub(a.first.Origin).Cross(now.Direction)
+	if step > 2*walking || now.time-a.last.time > newcomerTime {
+		a.newcomer, a.newcomerUntil = now.End(), now.time+newcomerTime
+	}
 	aimed := now.Direction.Dist(a.first.Direction) < mostSwing && math.Abs(slide) < 2*mostSwing*now.Range
 	if a.last, a.readings = now, a.readings+1; !(aimed && step > leastApproach && step < topSpeed) {
 		a.first, a.readings = now, 0
 		return
 	}
 	if speed, elapsed := now.speedSince(&a.first), now.time-a.first.time; a.readings > 1 && elapsed > settledView && speed*elapsed > approachNeeded {
-		a.passed = now.time + (now.Range+2*personRadius)/speed
+		a.passed = now.time + (now.Range+2*PersonRadius)/speed
 		a.foundAt, a.found = now.time, Mover{
-			Position: now.End().Add(now.Direction.Scale(personRadius)), Velocity: now.Direction.Scale(-speed),
-			Radius: personRadius, Deviation: now.Range * math.Sin(s.Cone/2) / 2,
+			Position: now.End().Add(now.Direction.Scale(PersonRadius)), Velocity: now.Direction.Scale(-speed),
+			Radius: PersonRadius, Deviation: now.Range * math.Sin(s.Cone/2) / 2,
 		}
 	}
 }

@@ -115,7 +115,7 @@ func (g *segmenter) appendCorners(corners []geom.Vec, now *view) []geom.Vec {
 }
 
 func (s *segment) appendCorners(corners []geom.Vec, now *view) []geom.Vec {
-	if s.owned || s.length() < 2*personRadius {
+	if s.owned || s.length() < 2*PersonRadius {
 		return corners
 	}
 	for _, end := range [...]struct{ index, onwards int }{{0, -1}, {len(s.beams) - 1, 1}} {

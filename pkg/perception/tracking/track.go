@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// A mover is at least as wide as a person, whatever little of it is seen.
-	personRadius, largestRadius = 0.25, 0.6
-	topSpeed                    = 2.5
+	// PersonRadius is the least that a mover has, whatever little of it is seen.
+	PersonRadius  = 0.25
+	largestRadius = 0.6
+	topSpeed      = 2.5
 	// widestGate is how far from its predicted outline a mover is looked for, however long it has been hidden.
 	widestGate = 0.5
 
@@ -45,6 +46,7 @@ type track struct {
 	likenesses int         // to a pair of legs
 	steady     bool        // no measurement has surprised it, and nothing else has been near
 	walked     bool        // far enough for there to be no doubt, so it is kept however long it stands
+	fresh      bool        // what was last seen of it had not been standing there
 	confirmed  bool
 	finished   bool
 }
@@ -67,7 +69,7 @@ func (t *track) standing() bool { return t.seen-t.stirred > 2*settledView }
 
 func (t *track) hidden() bool { return t.time-t.seen > settledView }
 
-func (t *track) radius() float64 { return max(t.width/2, personRadius) }
+func (t *track) radius() float64 { return max(t.width/2, PersonRadius) }
 
 func (t *track) advance(time float64) {
 	t.predict(max(0, time-t.time), wander*wander)
@@ -162,7 +164,7 @@ func fitCircle(points []geom.Vec, centre geom.Vec, radius float64) (geom.Vec, fl
 
 // strides reports whether a track has gone farther and faster than the outline of a static thing shifts.
 func (t *track) strides() bool {
-	return t.legged() && t.steady && !within(t.position, t.origin, personRadius) && t.velocity.Len() > 3*walking
+	return t.legged() && t.steady && !within(t.position, t.origin, PersonRadius) && t.velocity.Len() > 3*walking
 }
 
 // weigh takes in what the past says of its motion. Silence counts only once it has left where it was first seen.
@@ -183,7 +185,7 @@ func (t *track) weigh(p proof, now *view) {
 
 // twins reports whether two tracks follow the same thing.
 func (t *track) twins(other *track) bool {
-	return within(t.position, other.position, personRadius) && within(t.velocity, other.velocity, 0.7)
+	return within(t.position, other.position, PersonRadius) && within(t.velocity, other.velocity, 0.7)
 }
 
 func (t *track) mover(time float64) Mover {

@@ -133,6 +133,25 @@ func (t *Tracker) Corners(corners []geom.Vec) []geom.Vec {
 	return corners
 }
 
+// Newcomers appends the places at which something has just appeared that is not yet known to move. It takes several
+// scans to confirm a walker, and a cone seldom can.
+func (t *Tracker) Newcomers(places []geom.Vec, time float64) []geom.Vec {
+	for i := range t.tracks {
+		if k := &t.tracks[i]; k.fresh && k.legged() && !k.confirmed {
+			places = append(places, k.position)
+		}
+	}
+	for i := range t.approaches {
+		if a := &t.approaches[i]; time < a.newcomerUntil {
+			places = append(places, a.newcomer)
+		}
+	}
+	return places
+}
+
+// InCrowd reports whether many have lately been seen to walk at once.
+func (t *Tracker) InCrowd() bool { return t.now.time < t.crowdTo }
+
 // follow updates a track from its pieces. Prove says that the past is to be asked whether it has moved.
 func (t *Tracker) follow(k *track, prove bool) {
 	c := t.claim(k)
@@ -146,7 +165,8 @@ func (t *Tracker) follow(k *track, prove bool) {
 	if !prove {
 		return
 	}
-	if k.velocity.Len() > walking && !t.past.stood(&t.now, c.points) {
+	k.fresh = !t.past.stood(&t.now, c.points)
+	if k.velocity.Len() > walking && k.fresh {
 		k.stirred = k.time
 	}
 	switch {
@@ -200,7 +220,7 @@ func (t *Tracker) mayMove(p *piece) bool {
 	case k != nil && !k.confirmed && !t.past.stood(&t.now, p.own()):
 		return true
 	default:
-		return p.whole && p.width > thinnestLeg && p.length() < 3*personRadius && !within(p.middle, t.now.Origin, newcomers*t.now.maxRange)
+		return p.whole && p.width > thinnestLeg && p.length() < 3*PersonRadius && !within(p.middle, t.now.Origin, newcomers*t.now.maxRange)
 	}
 }
 
