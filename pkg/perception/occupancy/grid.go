@@ -15,6 +15,8 @@ const (
 	// Resolution is the side of a cell.
 	Resolution = 0.05
 
+	tolerableDrift = 1.5 // metres, after which what was left behind is forgotten
+
 	tileShift = 5
 	tileSide  = 1 << tileShift
 	tileSpan  = 64 // tiles across the window that wraps round the robot: about 100 m
@@ -84,7 +86,6 @@ func (m *mark) held() bool { return m.lidar > 0 || m.ranger > 0 || m.relief != 0
 
 // New returns an empty grid for a robot with the given body and odometry drift.
 func New(body geom.Footprint, drift float64) *Grid {
-	const tolerableDrift = 1.5 // metres
 	g := &Grid{body: body, memory: geom.Clamp(tolerableDrift/drift, 30, 300)}
 	g.Trust()
 	return g

@@ -158,12 +158,34 @@ func TestWhatWasLeftLongAgoIsForgotten(t *testing.T) {
 }
 
 // see gives a grid a narrow scan of a surface that lies ahead of a pose.
-func see(g *Grid, pose geom.Pose, distance float32) {
+func see(g *Grid, pose geom.Pose, distance float32) { seeAt(g, 0, pose, distance) }
+
+func seeAt(g *Grid, time float64, pose geom.Pose, distance float32) {
 	c := scan.NewConditioner(g.body)
 	for range 2 {
 		geometry := scan.Geometry{Kind: scan.Lidar, Step: 0.01, MinRange: 0.1, MaxRange: 10}
-		c.Add(&scan.Reading{Geometry: geometry, Ranges: slices.Repeat([]float32{distance}, 9)}, standing(pose))
+		c.Add(&scan.Reading{Time: time, Geometry: geometry, Ranges: slices.Repeat([]float32{distance}, 9)}, standing(pose))
 		g.MarkScan(&c.Scan, nil, 3)
+	}
+	g.ClearScan(&c.Scan)
+}
+
+func TestAWallThatDriftHasMovedLeavesNoCopyBehindIt(t *testing.T) {
+	for drift, stays := range map[float64]bool{0.04: false, 0.005: true} {
+		g := New(geom.Disc(0.2), drift)
+		see(g, geom.Pose{}, 2)
+		g.Changes(&Changes{})
+		for step := range 10 {
+			g.Stand(geom.Pose{Y: 0.5 * float64(step%2)})
+		}
+		for time := range 3 {
+			seeAt(g, float64(1+time), geom.Pose{}, 1.8)
+		}
+		var changes Changes
+		g.Changes(&changes)
+		if kept := marksNear(g, 2, 0.08, 0.04) > 0; kept != stays || (len(changes.Forgotten) == 0) != stays || marksNear(g, 1.8, 0.08, 0.04) == 0 {
+			t.Errorf("with a drift of %g, kept is %v, and %d are forgotten", drift, kept, len(changes.Forgotten))
+		}
 	}
 }
 

@@ -82,12 +82,31 @@ func (g *Grid) ClearScan(s *scan.Scan) {
 	for t := range g.near(s.Fan.Origin, reach) {
 		g.sift(t, func(m *mark) bool {
 			// This very scan has just met most of them, or the one before it.
-			if m.layers&layer != 0 && m.echoed < s.Time && m.point.Dist(s.Fan.Origin) < reach && m.shownGone(s) {
+			if m.layers&layer == 0 || m.echoed >= s.Time || m.point.Dist(s.Fan.Origin) >= reach {
+				return m.held()
+			}
+			ray, distance := s.Fan.Locate(m.point)
+			switch {
+			case ray < 0 || ray > s.Fan.Last || distance < s.MinRange:
+			case m.shownGone(s, ray, distance):
 				m.weaken(layer)
+			case g.superseded(m, &s.Rays[int(ray+0.5)], distance):
+				if m.weaken(layer); !m.held() && m.known {
+					g.forgotten = append(g.forgotten, m.id())
+				}
 			}
 			return m.held()
 		})
 	}
+}
+
+// superseded reports whether a mark lies behind a ray's echo by less than the odometry may have drifted since its own.
+// It is then the same surface, and no ray would ever clear it.
+func (g *Grid) superseded(m *mark, ray *scan.Ray, distance float64) bool {
+	const deviations, perMetre = 2, 0.1 // the heading's error adds more the farther off the mark is
+	drifted := tolerableDrift * (g.driven - m.drivenAtEcho) / g.memory
+	depth := distance - ray.Range
+	return ray.Evidence == scan.Echo && depth > Resolution && depth < deviations*drifted*(1+perMetre*distance)
 }
 
 func (m *mark) weaken(layer uint64) {
@@ -101,13 +120,9 @@ func (m *mark) weaken(layer uint64) {
 	}
 }
 
-// shownGone reports whether every ray near the mark went past it. An echo from behind proves that, unless the thing
+// shownGone reports whether every ray near the one that points at the mark went past it. An echo from behind proves that, unless the thing
 // fits between two rays. Silence is also what a dark thing gives, or one in the lidar's blind range, so it must last.
-func (m *mark) shownGone(s *scan.Scan) bool {
-	middle, distance := s.Fan.Locate(m.point)
-	if middle < 0 || middle > s.Fan.Last || distance < s.MinRange {
-		return false
-	}
+func (m *mark) shownGone(s *scan.Scan, middle, distance float64) bool {
 	spread := (markHalfWidth/distance + s.Fan.Error) / math.Abs(s.Fan.Step)
 	// Close by, the rays are dense enough to tell a wall from the ghost that noise or drift has left just before it.
 	beyond := distance + min(seenPast, 0.015+0.015*distance)
