@@ -29,9 +29,12 @@ func (w *world) reconsider(routed bool) {
 
 // doubtVisitors is the second look of a robot with no map, which can doubt only what is small enough to have left.
 func (w *world) doubtVisitors(routed bool) {
-	had := len(w.setAside)
+	if routed {
+		return
+	}
+	had, verdicts := len(w.setAside), map[geom.Vec]bool{}
 	for i := range w.cells {
-		if c := &w.cells[i]; !routed && c.isSite && c.Point.Dist(w.position) > w.inSight() && w.standsFree(c.at) {
+		if c := &w.cells[i]; c.isSite && c.Point.Dist(w.position) > w.inSight() && w.standsFree(c.at, verdicts) {
 			w.setAside = append(w.setAside, c.ID)
 		}
 	}
@@ -52,24 +55,24 @@ func (w *world) recall() {
 	})
 }
 
-// standsFree reports whether what is sensed at a place is no larger than a robot, and touches nothing.
-func (w *world) standsFree(place geom.Vec) bool {
+// standsFree reports whether what is sensed at a place is no larger than a robot, and touches nothing. The verdict is
+// kept for each of its sites, so that a whole map costs one look at each.
+func (w *world) standsFree(place geom.Vec, verdicts map[geom.Vec]bool) bool {
 	const largest, touching = 0.8, 0.12
-	sites := w.diagram.Within(w.sites[:0], place, largest+touching)
-	w.sites = sites
-	joined := 0 // sites[:joined] are of the thing
-	for from, next := place, 0; ; from, next = sites[next], next+1 {
-		if from.Dist(place) > largest {
-			return false
-		}
-		for i := joined; i < len(sites); i++ {
-			if sites[i].Dist(from) < touching {
-				sites[joined], sites[i] = sites[i], sites[joined]
-				joined++
+	thing, free := []geom.Vec{place}, !w.rangeOnly
+	for next := 0; free && next < len(thing); next++ {
+		w.sites = w.diagram.Within(w.sites[:0], thing[next], touching)
+		free = len(w.sites) > 0
+		for _, site := range w.sites {
+			verdict, judged := verdicts[site]
+			if !judged {
+				verdicts[site], thing = true, append(thing, site)
 			}
-		}
-		if next == joined {
-			return joined > 0 && !w.rangeOnly
+			free = free && (verdict || !judged) && site.Dist(place) <= largest
 		}
 	}
+	for _, site := range thing[1:] {
+		verdicts[site] = free
+	}
+	return free
 }

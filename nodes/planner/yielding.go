@@ -145,7 +145,8 @@ func (p *node) meeting(position geom.Vec) (other tracking.Mover, met bool) {
 	}
 	// A robot that was already waiting when it came into sight has never been seen to move.
 	other = tracking.Mover{Position: p.route.Place, Radius: reach}
-	return other, (p.route.Cause == msgs.CauseShut || p.route.Cause == msgs.CauseDoor) && p.world.standsFree(other.Position) && inWay(&other)
+	shut := p.route.Cause == msgs.CauseShut || p.route.Cause == msgs.CauseDoor
+	return other, shut && p.world.standsFree(other.Position, map[geom.Vec]bool{}) && inWay(&other)
 }
 
 // narrows reports whether the walls to the left and the right of a way are anywhere less than a width apart.
