@@ -73,6 +73,16 @@ func TestDoubtForgetsVagueEchoesButNotWhatIsClose(t *testing.T) {
 	}
 }
 
+func TestDoubtForgetsAnEchoAtTheRimOnlyIfItCameOnce(t *testing.T) {
+	for echoes, stays := range map[int]bool{1: false, 2: true} {
+		g := newGrid()
+		hear(g, geom.Pose{X: -0.08}, slices.Repeat([]float64{0.3}, echoes)...)
+		if g.ClearUncertain(); marksNear(g, 0.22, 0, 0.02) > 0 != stays {
+			t.Errorf("after %d echoes, marked is %v", echoes, !stays)
+		}
+	}
+}
+
 func TestAWallThatIsSilentAtASlantIsDoubtedOnlyOnce(t *testing.T) {
 	g := newGrid()
 	survivesDoubt := func() bool {

@@ -128,12 +128,16 @@ func (g *Grid) ClearUncertain() {
 		revisited := g.driven-t.doubtedAt > revisit
 		g.sift(t, func(m *mark) bool {
 			// What is close by is in plain view, and the guard needs it.
-			near := g.body.Distance(m.point.Sub(g.position).Unrotate(heading)) < besideBody
+			gap := g.body.Distance(m.point.Sub(g.position).Unrotate(heading))
+			near := gap < besideBody
 			if m.relief != 0 { // it may be too low to be seen again from here
 				return true
 			}
 			if m.lidar > 0 {
 				return near || !m.intruder
+			}
+			if m.once && gap < underfoot { // a false echo, between two cones, would hold the robot for ever
+				return false
 			}
 			if revisited {
 				return !m.disputed && (near || m.arc <= g.widestArc && (!m.intruder || m.arc <= exactArc))

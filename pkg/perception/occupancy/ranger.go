@@ -201,7 +201,7 @@ func (g *Grid) markEcho(view *cone, point geom.Vec, spread float64) {
 		m.point, m.arc = m.point.Lerp(point, 0.5), spread
 	}
 	m.heardAlong, m.heardFrom = m.heardAlong.Lerp(view.axis, 0.05), view.stance()
-	m.doubtful, m.disputed = false, false
+	m.once, m.doubtful, m.disputed = m.ranger <= 0, false, false
 	m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
 	g.touch(m)
 }
