@@ -19,7 +19,7 @@ const (
 	posePeriod = 0.2
 
 	astrayReason   = "the robot is lost: its ranges do not fit the map there" + needsPose
-	suspectReason  = "its ranges do not fit the map there" + needsPose
+	suspectReason  = "its ranges have not been fitting the map" + needsPose
 	unplacedReason = "the robot has no lidar to search the map with, so it needs a first pose" + needsPose
 )
 

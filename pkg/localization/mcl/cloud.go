@@ -49,6 +49,7 @@ type cloud struct {
 	mean       state
 	covariance matching.Matrix // of the pose
 	fit        agreement       // of the recent readings, from the mean
+	latest     agreement       // of the last alone
 	*workspace
 }
 
@@ -120,12 +121,12 @@ func (c *cloud) move(step geom.Pose) {
 // take observes a reading, and notes how it fits.
 func (c *cloud) take(m *echoModel) (evidence float64) {
 	evidence = c.observe(m)
-	fit := agreement{contrary: 1}
+	c.latest = agreement{contrary: 1}
 	if pose := c.mean.pose(); !c.surface.buries(pose.Position()) {
-		fit = m.judge(pose)
+		c.latest = m.judge(pose)
 	}
-	c.fit.explained += worth * (fit.explained - c.fit.explained)
-	c.fit.contrary += worth * (fit.contrary - c.fit.contrary)
+	c.fit.explained += worth * (c.latest.explained - c.fit.explained)
+	c.fit.contrary += worth * (c.latest.contrary - c.fit.contrary)
 	return evidence
 }
 

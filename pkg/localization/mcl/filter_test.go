@@ -45,6 +45,24 @@ func TestACorridorFixesOnlyThePositionAcrossIt(t *testing.T) {
 	}
 }
 
+func TestAPoseThatHasLeaptIsSuspectUntilItHasFittedForSomeWay(t *testing.T) {
+	f := inCorridor(geom.Pose{}, 0, Spread{})
+	f.Reset(geom.Pose{X: 4, Y: 1}, Spread{}, geom.Pose{})
+	drive := func(from, to float64) {
+		for x := from; x < to; x += 0.05 { // truly at y = 2
+			f.AddEcho(geom.Pose{X: x}, Echo{Mount: geom.Pose{Yaw: math.Pi / 2}, Cone: 0.5, Range: 0.5})
+			f.AddEcho(geom.Pose{X: x}, Echo{Mount: geom.Pose{Yaw: -math.Pi / 2}, Cone: 0.5, Range: 1.5})
+		}
+	}
+	drive(0, 2.5)
+	if y := f.Correction().Apply(geom.Vec{X: 2.5}).Y; math.Abs(y-2) > 0.1 || !f.Suspect() {
+		t.Fatalf("after 2.5 m it is at y = %.2f, and suspect is %v", y, f.Suspect())
+	}
+	if drive(2.5, 12); f.Suspect() {
+		t.Error("it is still suspect after 12 m")
+	}
+}
+
 func TestOnlyAnEchoFromBehindAWallIsContrary(t *testing.T) {
 	for r, want := range map[float64]agreement{1: {explained: 1}, 0.4: {}, 1.6: {contrary: 1}} {
 		f := inCorridor(geom.Pose{}, 1.5, Spread{})

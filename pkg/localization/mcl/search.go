@@ -24,6 +24,10 @@ const (
 
 	// A search is judged by the logarithm of its odds against the belief.
 	searchWins, searchLoses = 9.0, -6.0
+	// The winner must also have had this many fewer readings against it. Stray echoes go against both alike.
+	clearLead = 15.0
+	// A search that wins by a leap may have found a place that only looks alike, until it has fitted for this far.
+	leap, probation = 0.5, 8.0
 	// These are in rounds.
 	longestSearch, searchPause, suspectAfter, lostAfter = 10.0, 2.0, 1.5, 12.0
 )
@@ -35,9 +39,11 @@ type search struct {
 	*cloud
 	active   bool
 	odds     float64
+	lead     float64 // in contrary readings
 	patience float64 // rounds until the search ends, or the next may begin
 	astray   float64 // metres since the belief fitted well
 	trouble  float64 // rounds for which more has gone against the belief than for it
+	unproven float64 // metres for which the belief has yet to fit well
 	lost     bool
 }
 
@@ -48,10 +54,13 @@ func (s *search) reset(belief *cloud) {
 
 func (s *search) begin(belief *cloud) {
 	s.scatter(belief.mean.pose(), Spread{min(searchSpread.Position+widening*s.astray, widestSearch), searchSpread.Heading})
-	s.active, s.odds, s.patience, s.fit = true, 0, longestSearch, belief.fit
+	s.active, s.odds, s.lead, s.patience, s.fit = true, 0, 0, longestSearch, belief.fit
 }
 
 func (s *search) follow(step geom.Pose) {
+	if s.astray == 0 {
+		s.unproven = max(0, s.unproven-step.Position().Len())
+	}
 	if s.astray += step.Position().Len(); s.active {
 		s.move(step)
 	}
@@ -68,8 +77,12 @@ func (s *search) challenge(belief *cloud, reading *echoModel, evidence float64) 
 		s.begin(belief)
 	}
 	s.odds += s.take(reading) - evidence
+	s.lead += belief.latest.contrary - s.latest.contrary
 	switch {
-	case s.odds > searchWins && inDoubt && s.fit.contrary < belief.fit.contrary/2:
+	case s.odds > searchWins && s.lead > clearLead && inDoubt && s.fit.contrary < belief.fit.contrary/2:
+		if belief.mean.pose().Position().Dist(s.mean.pose().Position()) > leap {
+			s.unproven = probation
+		}
 		belief, s.cloud = s.cloud, belief
 		s.active, s.patience = false, 1
 	case s.odds < searchLoses || s.patience < 0 && (inDoubt || s.astray == 0) || s.agrees(belief):
