@@ -74,9 +74,9 @@ type mark struct {
 	firstEchoed, echoed   float64     // when one first did, and last
 	drivenAtEcho          float64     // Grid.driven, at the last
 	arc                   float64     // the shortest arc on which a ranger has placed it
+	firstHeard, heard     float64     // when a ranger first did, and last
 	heardAlong            geom.Vec    // the mean direction of its echoes
 	heardFrom             geom.Vec    // the stance of the latest
-	once                  bool        // a ranger has heard it, but not again
 	doubtful              bool        // since when a sonar has looked through it, but not so as to prove it gone
 	disputed              bool        // and has had an echo from beyond it, so that it was not just silent
 	intruder              bool        // it came where there had been nothing, so it may leave again

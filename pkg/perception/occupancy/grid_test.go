@@ -24,8 +24,8 @@ func (s standing) PoseAt(float64) geom.Pose { return geom.Pose(s) }
 // hear gives a grid one sonar's readings in turn.
 func hear(g *Grid, pose geom.Pose, ranges ...float64) {
 	c := scan.NewConditioner(g.body)
-	for _, r := range ranges {
-		c.Add(&scan.Reading{Geometry: scan.Geometry{Kind: scan.Sonar, Cone: 0.4, MinRange: 0.25, MaxRange: 5}, Ranges: []float32{float32(r)}}, standing(pose))
+	for i, r := range ranges {
+		c.Add(&scan.Reading{Time: 0.1 * float64(i), Geometry: scan.Geometry{Kind: scan.Sonar, Cone: 0.4, MinRange: 0.25, MaxRange: 5}, Ranges: []float32{float32(r)}}, standing(pose))
 		g.AddRange(&c.Scan, false)
 	}
 }

@@ -136,7 +136,7 @@ func (g *Grid) ClearUncertain() {
 			if m.lidar > 0 {
 				return near || !m.intruder
 			}
-			if m.once && gap < underfoot { // a false echo, between two cones, would hold the robot for ever
+			if m.heard == m.firstHeard && gap < underfoot { // one false echo, between two cones, would hold the robot for ever
 				return false
 			}
 			if revisited {

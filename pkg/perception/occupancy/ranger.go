@@ -170,7 +170,7 @@ func (g *Grid) markArc(s *scan.Scan) {
 		return
 	}
 	for _, point := range arc[:possible] {
-		g.markEcho(&view, point, spread)
+		g.markEcho(&view, s.Time, point, spread)
 	}
 }
 
@@ -187,12 +187,12 @@ func (g *Grid) markTips(s *scan.Scan) {
 		return
 	}
 	for _, point := range tips {
-		g.markEcho(&view, point, spread)
+		g.markEcho(&view, s.Time, point, spread)
 	}
 }
 
 // markEcho marks one of the places, spread over an arc, from which an echo may have come.
-func (g *Grid) markEcho(view *cone, point geom.Vec, spread float64) {
+func (g *Grid) markEcho(view *cone, time float64, point geom.Vec, spread float64) {
 	m := g.occupy(point)
 	if m.vague() && spread <= sharpArc {
 		m.published = geom.Vec{X: math.Inf(1)} // the planner is told that it is now sure
@@ -201,7 +201,10 @@ func (g *Grid) markEcho(view *cone, point geom.Vec, spread float64) {
 		m.point, m.arc = m.point.Lerp(point, 0.5), spread
 	}
 	m.heardAlong, m.heardFrom = m.heardAlong.Lerp(view.axis, 0.05), view.stance()
-	m.once, m.doubtful, m.disputed = m.ranger <= 0, false, false
+	if m.ranger <= 0 {
+		m.firstHeard = time
+	}
+	m.heard, m.doubtful, m.disputed = time, false, false
 	m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
 	g.touch(m)
 }
