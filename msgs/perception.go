@@ -63,9 +63,9 @@ type Surroundings struct {
 	TimeMargin  float64 // how much longer than it seems the robot may go on before a command tells
 }
 
-// Company is who is about.
-func (s *Surroundings) Company() safety.Company {
-	return safety.Company{
+// People is who is about.
+func (s *Surroundings) People() safety.People {
+	return safety.People{
 		Movers: s.Movers, Corners: s.Corners, Newcomers: s.Newcomers,
 		Crowd: s.Crowd, Behind: s.PeopleAbout && s.BlindBehind(), Anywhere: s.PeopleAbout && s.RangeOnly(),
 	}

@@ -45,7 +45,7 @@ func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
 func run(args []string, stdout, stderr io.Writer) (status int) {
 	log.SetFlags(0)
-	log.SetOutput(&remarks{to: stderr, said: map[string]bool{}})
+	log.SetOutput(&onceLog{to: stderr, said: map[string]bool{}})
 	root := rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)

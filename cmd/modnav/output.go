@@ -34,13 +34,13 @@ func checkOutputs(cmd *cobra.Command) error {
 	return nil
 }
 
-// remarks is where the standard log goes. It says each line once, since a file may be read for every node or run.
-type remarks struct {
+// onceLog is where the standard log goes. It says each line once, since a file may be read for every node or run.
+type onceLog struct {
 	to   io.Writer
 	said map[string]bool
 }
 
-func (r *remarks) Write(line []byte) (int, error) {
+func (r *onceLog) Write(line []byte) (int, error) {
 	if r.said[string(line)] {
 		return len(line), nil
 	}

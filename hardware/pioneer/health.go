@@ -44,7 +44,7 @@ func (h *health) lose(now float64, cause error) {
 	h.unreachable = cause.Error()
 }
 
-func (h *health) connect(now float64, g *greeting) {
+func (h *health) connect(now float64, g *handshakeInfo) {
 	if h.connections++; h.connections == 1 && g.before != nil {
 		h.raise("the Pioneer was left running by an earlier driver, and has been stopped", now+restartAlarmTime)
 	}

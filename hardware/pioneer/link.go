@@ -26,7 +26,7 @@ type link struct {
 	commands  chan command // holds the newest
 
 	// These are called on the link's goroutine.
-	connected func(greeting)
+	connected func(handshakeInfo)
 	reported  func(report)
 	failed    func(error)
 }
@@ -58,7 +58,7 @@ func (l *link) discardCommand() {
 }
 
 func (l *link) run(ctx context.Context) {
-	var g greeting
+	var g handshakeInfo
 	for rate := 0; ctx.Err() == nil; {
 		port, err := l.port.Open(ctx, baudRates[rate])
 		if err == nil {
@@ -82,7 +82,7 @@ func (l *link) run(ctx context.Context) {
 }
 
 // converse returns nil when the context has ended.
-func (l *link) converse(ctx context.Context, s *session, g *greeting) error {
+func (l *link) converse(ctx context.Context, s *session, g *handshakeInfo) error {
 	if err := s.greet(g); err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (l *link) converse(ctx context.Context, s *session, g *greeting) error {
 // stream answers every status with a velocity and never with a bare pulse, so that noise cannot lose a stop.
 func (l *link) stream(ctx context.Context, s *session) error {
 	l.discardCommand()
-	care := upkeep{limits: limitCommands(&l.robot), enabling: true}
+	care := keepAlive{limits: limitCommands(&l.robot), enabling: true}
 	s.send(care.limits...)
 	var velocity geom.Velocity
 	var sent time.Time
@@ -145,15 +145,15 @@ func (l *link) stream(ctx context.Context, s *session) error {
 	return s.err
 }
 
-// upkeep repeats the settings, since the firmware acknowledges none and noise may swallow any.
-type upkeep struct {
+// keepAlive repeats the settings, since the firmware acknowledges none and noise may swallow any.
+type keepAlive struct {
 	limits   [][]byte
 	turn     int
 	enabling bool
 }
 
 // after returns what to send in answer to a status.
-func (u *upkeep) after(s *protocol.State) [][]byte {
+func (u *keepAlive) after(s *protocol.State) [][]byte {
 	u.turn = (u.turn + 1) % len(u.limits)
 	commands := [][]byte{u.limits[u.turn]}
 	// Motors that someone has switched off at the panel are left off. Those that the stop button cut come back.
@@ -183,7 +183,7 @@ func limitCommands(r *robot.Robot) [][]byte {
 }
 
 // suits refuses a description that would have the guard protect a smaller or nimbler robot than the real one.
-func (l *link) suits(g *greeting) error {
+func (l *link) suits(g *handshakeInfo) error {
 	const slack = 0.02
 	r, actual := &l.robot, l.catalogue.stock(g.model)
 	for _, side := range []geom.Vec{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}} {

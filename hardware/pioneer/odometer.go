@@ -27,7 +27,7 @@ type odometer struct {
 
 // reconnect expects new counters. What the robot drove on a link that stayed open is added first. A driver that
 // has just started counts that from zero, which is where the driver before it most likely began.
-func (o *odometer) reconnect(g *greeting) {
+func (o *odometer) reconnect(g *handshakeInfo) {
 	o.unit, o.anchored = g.model.PositionUnit, false
 	if g.before != nil {
 		o.pose, o.counters = o.pose.Compose(o.step(g.before)), *g.before

@@ -50,7 +50,7 @@ func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources, cat
 	}
 	b.link = &link{
 		port: port, robot: *r, catalogue: catalogue, commands: make(chan command, 1),
-		connected: func(g greeting) { n.Post(func() { b.onConnected(&g) }) },
+		connected: func(g handshakeInfo) { n.Post(func() { b.onConnected(&g) }) },
 		reported:  func(r report) { n.Post(func() { b.onReport(&r) }) },
 		failed:    func(err error) { n.Post(func() { b.health.lose(n.Steady(), err) }) },
 	}
@@ -89,7 +89,7 @@ func (b *Base) Drive(v geom.Velocity) {
 // Status says why the robot cannot be driven.
 func (b *Base) Status() msgs.BaseStatus { return b.health.status(b.node.Steady()) }
 
-func (b *Base) onConnected(g *greeting) {
+func (b *Base) onConnected(g *handshakeInfo) {
 	b.model, b.ring, b.frames = g.model, b.link.catalogue.stock(g.model).Rangers[0], map[uint8]string{}
 	b.odometer.reconnect(g)
 	b.health.connect(b.node.Steady(), g)

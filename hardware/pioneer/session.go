@@ -27,8 +27,8 @@ type session struct {
 	heard   bool // a frame has come, so the baud rate is right
 }
 
-// A greeting is what the handshake learns.
-type greeting struct {
+// handshakeInfo is what the handshake learns.
+type handshakeInfo struct {
 	config protocol.Config
 	model  protocol.Model
 	// before is the last state of a link that was found open, or nil.
@@ -118,7 +118,7 @@ func (s *session) leave() {
 
 // greet opens the link. An earlier client may have left it open with the robot moving, or stopped by its watchdog
 // and ready to move on at any traffic, even Sync0. So the first thing sent is a stop.
-func (s *session) greet(g *greeting) error {
+func (s *session) greet(g *handshakeInfo) error {
 	if last := s.halt(); last != nil {
 		g.before = last
 	}

@@ -9,7 +9,7 @@ import (
 	"modnav/pkg/robot"
 )
 
-func (s *study) reportBase(r *Result) {
+func (s *analysis) reportBase(r *Result) {
 	if s.commands == "" {
 		r.NotShown = append(r.NotShown, "the delay, the lag and the limits: the bag has no commands; record cmd_vel too")
 		return
@@ -57,7 +57,7 @@ func (s *study) reportBase(r *Result) {
 	limit(calibration.CommandTimeout, "command_timeout", "s", s.file.CommandTimeout)
 }
 
-func (s *study) reportResponse(r *Result) {
+func (s *analysis) reportResponse(r *Result) {
 	file := &s.file.Robot
 	whole, shown := s.measured.Measure(calibration.ResponseTime)
 	if !shown {
@@ -78,7 +78,7 @@ func (s *study) reportResponse(r *Result) {
 // vagueScale is the deviation beyond which a scale is not worth giving.
 const vagueScale = 0.03
 
-func (s *study) reportOdometry(r *Result) {
+func (s *analysis) reportOdometry(r *Result) {
 	lidar := s.Surest()
 	if lidar == nil {
 		r.NotShown = append(r.NotShown, "the odometry's scale: there is no lidar to hold it against")

@@ -22,8 +22,8 @@ type Job struct {
 	Commands string
 }
 
-// A study is all that the bag has shown.
-type study struct {
+// An analysis is all that the bag has shown.
+type analysis struct {
 	*calibration.Inspector
 	file     *robots.Spec
 	measured *calibration.Response // the base, by the messages alone
@@ -62,13 +62,13 @@ func Run(job Job) (result *Result, err error) {
 
 // examine plays the bag again with each mounting that it has found wrong put right. A scan that is placed wrongly is also
 // straightened wrongly for the motion during its sweep, so the first measurement is a rough one.
-func examine(b *bag.Bag, job *Job) (*study, error) {
+func examine(b *bag.Bag, job *Job) (*analysis, error) {
 	const mostPasses = 3
 	inspection, err := replay.Inspect(b, job.Options, job.Commands)
 	if err != nil {
 		return nil, err
 	}
-	s := &study{file: job.Robot, commands: inspection.Commands, given: map[string]calibration.Mount{}}
+	s := &analysis{file: job.Robot, commands: inspection.Commands, given: map[string]calibration.Mount{}}
 	if s.streams, err = inspection.Streams(); err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func examine(b *bag.Bag, job *Job) (*study, error) {
 }
 
 // sensor is nil for a frame that the nodes would not know.
-func (s *study) sensor(frame string) *sensors.Sensor {
+func (s *analysis) sensor(frame string) *sensors.Sensor {
 	for _, sensor := range s.suite.Sensors {
 		if sensor.Frame == frame {
 			return sensor

@@ -16,7 +16,7 @@ import (
 // byFrame puts lidar_2 before lidar_10.
 func byFrame(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 
-func (s *study) reportLidars(r *Result) {
+func (s *analysis) reportLidars(r *Result) {
 	slices.SortFunc(s.Lidars, func(a, b *calibration.Watched) int { return byFrame(a.Frame, b.Frame) })
 	var measured, doubts []figures
 	parts := [][3]float64{}
@@ -39,7 +39,7 @@ func (s *study) reportLidars(r *Result) {
 
 // describedLidars pairs the file's lidars with the bag's, each with the nearest that is left. It is nil unless they are
 // as many: a real robot's file needs none.
-func (s *study) describedLidars() (paired []robots.Lidar) {
+func (s *analysis) describedLidars() (paired []robots.Lidar) {
 	left := slices.Clone(s.file.Lidars)
 	if len(left) != len(s.Lidars) {
 		return nil
@@ -57,7 +57,7 @@ func (s *study) describedLidars() (paired []robots.Lidar) {
 }
 
 // reportMounting gives tf's own number for any part of the pose that the motion does not show, with no uncertainty.
-func (s *study) reportMounting(r *Result, lidar *calibration.Watched) (values, doubts figures) {
+func (s *analysis) reportMounting(r *Result, lidar *calibration.Watched) (values, doubts figures) {
 	m, given, frame := lidar.Mounting(), s.given[lidar.Frame], lidar.Frame
 	pose, doubt := [3]float64{rounded(given.X), rounded(given.Y), rounded(given.Yaw)}, [3]any{}
 	if m.Yaw.Deviation <= calibration.Vague { // tf's -3.14 would seem far from a measured 3.12
@@ -102,7 +102,7 @@ func (s *study) reportMounting(r *Result, lidar *calibration.Watched) (values, d
 
 // fileFindings appends where a lidar of the file differs from the real one. It offers tf's mounting, which is exact where
 // it is right, but for what the motion rules out.
-func (s *study) fileFindings(list []calibration.Finding, lidar *calibration.Watched, described robots.Lidar) []calibration.Finding {
+func (s *analysis) fileFindings(list []calibration.Finding, lidar *calibration.Watched, described robots.Lidar) []calibration.Finding {
 	m, given := lidar.Mounting(), s.given[lidar.Frame]
 	if _, faults, _ := m.Mend(calibration.Mount{Pose: described.Pose, UpsideDown: described.UpsideDown}); len(faults) > 0 {
 		f := calibration.Finding{
@@ -122,7 +122,7 @@ func (s *study) fileFindings(list []calibration.Finding, lidar *calibration.Watc
 	return s.rateFindings(list, "lidars", lidar.Frame, described.Rate)
 }
 
-func (s *study) rateFindings(list []calibration.Finding, key, frame string, described float64) []calibration.Finding {
+func (s *analysis) rateFindings(list []calibration.Finding, key, frame string, described float64) []calibration.Finding {
 	const tolerance = 1.25
 	stream := s.stream(frame)
 	if stream == nil {
@@ -138,7 +138,7 @@ func (s *study) rateFindings(list []calibration.Finding, key, frame string, desc
 	return list
 }
 
-func (s *study) reportParts(r *Result, lidar *calibration.Watched) (parts [][3]float64) {
+func (s *analysis) reportParts(r *Result, lidar *calibration.Watched) (parts [][3]float64) {
 	if !lidar.Silhouette.Shown() {
 		r.NotShown = append(r.NotShown, "what "+lidar.Frame+" sees of the robot; drive a few metres, with turns")
 		return nil
@@ -160,7 +160,7 @@ func (s *study) reportParts(r *Result, lidar *calibration.Watched) (parts [][3]f
 	return parts
 }
 
-func (s *study) reportRangers(r *Result) {
+func (s *analysis) reportRangers(r *Result) {
 	var groups []figures
 	for kind, name := range [...]string{scan.Sonar: robots.Sonar, scan.Infrared: robots.Infrared} {
 		var rates []float64

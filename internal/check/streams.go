@@ -55,7 +55,7 @@ func timingOf(s *replay.Stream) (t timing) {
 }
 
 // stream is nil for a frame that sent nothing.
-func (s *study) stream(frame string) *replay.Stream {
+func (s *analysis) stream(frame string) *replay.Stream {
 	for _, stream := range s.streams {
 		if stream.Frame == frame && !stream.Odometry {
 			return stream
@@ -64,7 +64,7 @@ func (s *study) stream(frame string) *replay.Stream {
 	return nil
 }
 
-func (s *study) reportStreams(r *Result) {
+func (s *analysis) reportStreams(r *Result) {
 	i := slices.IndexFunc(s.streams, func(stream *replay.Stream) bool { return stream.Odometry })
 	if i < 0 {
 		return
@@ -102,7 +102,7 @@ func (s *study) reportStreams(r *Result) {
 }
 
 // unusable says why the nodes would make nothing of a sensor, whose stamps lead the odometry's by so much.
-func (s *study) unusable(stream *replay.Stream, lead float64) calibration.Finding {
+func (s *analysis) unusable(stream *replay.Stream, lead float64) calibration.Finding {
 	f := calibration.Finding{Key: "tf", Sensor: stream.Frame, Unsafe: true, Text: "nothing on " + stream.Topic + " can be used", Remedy: "mend that, and record again"}
 	if math.Abs(lead) > refusedClock/2 {
 		f.Key, f.Text = "clock_offset", f.Text+": it is stamped "+aheadOf(lead)+" the odometry"

@@ -53,7 +53,7 @@ func (e *exactCheck) filter(from string, c topics.Channel, message any) bool {
 }
 
 // expect runs the nodes until they have published a recorded message, and stands in for one that fails to.
-func (e *exactCheck) expect(c *cue) {
+func (e *exactCheck) expect(c *dueMessage) {
 	p := e.player
 	if p.deliver(); !c.met {
 		p.wires.Run(0) // it may be due to a timer that comes after the inputs

@@ -52,8 +52,8 @@ func (f *feed) decode(data []byte) bool {
 	return err == nil
 }
 
-// A cue is one message of the present instant.
-type cue struct {
+// A dueMessage is one message of the present instant.
+type dueMessage struct {
 	*feed
 	data []byte
 	node string // that of the feed, unless this is the placer's part of /tf
@@ -74,7 +74,7 @@ type player struct {
 
 	at      time.Duration // in the bag's time
 	leap    time.Duration // of the recorded clock, at the start of the instant
-	instant []cue
+	instant []dueMessage
 	bytes   []byte
 }
 
@@ -113,7 +113,7 @@ func (p *player) play(b *bag.Bag, progress func(done, total int)) error {
 		}
 		logged, p.bytes = m.Time, append(p.bytes, m.Data...)
 		f := p.feeds[m.Topic]
-		p.instant = append(p.instant, cue{feed: f, data: p.bytes[len(p.bytes)-len(m.Data):], node: f.node})
+		p.instant = append(p.instant, dueMessage{feed: f, data: p.bytes[len(p.bytes)-len(m.Data):], node: f.node})
 		if done := (m.Time - b.Start) / ((b.End-b.Start)/percent + 1); progress != nil && done != shown {
 			progress(int(done), percent)
 			shown = done
@@ -169,7 +169,7 @@ func (p *player) allowForLeap(logged time.Duration) {
 	}
 }
 
-func jumpIn(c *cue) time.Duration {
+func jumpIn(c *dueMessage) time.Duration {
 	return stampOf(msgs.Time(*c.message.(*msgs.Duration))).Round(time.Millisecond)
 }
 
@@ -189,7 +189,7 @@ func (p *plan) placesOdometry(t msgs.TransformStamped) bool {
 }
 
 // playRecorded keeps the recorded order: inputs go out together until a node's answer stands between them.
-func (p *player) playRecorded(c *cue) {
+func (p *player) playRecorded(c *dueMessage) {
 	switch {
 	case c.node != "" && p.exact != nil:
 		p.exact.expect(c)

@@ -93,7 +93,7 @@ func (s *script) followStamp(p *player, stamp msgs.Time) {
 	}
 }
 
-func (s *script) playTransforms(p *player, c cue, m *msgs.TFMessage) {
+func (s *script) playTransforms(p *player, c dueMessage, m *msgs.TFMessage) {
 	if s.placesOdometry {
 		m.Transforms = slices.DeleteFunc(m.Transforms, p.placesOdometry)
 	}

@@ -49,7 +49,7 @@ func Follow(n bus.Node, s *nodes.Settings, post func(part string, value any)) *L
 		if l.now()-l.framedAt > catchingUp {
 			l.deafUntil = l.now() + catchingUp
 		}
-		l.decided, l.sighted = false, sighted{}
+		l.decided, l.perceived = false, perceived{}
 		*l.cells.change() = cells{}
 		l.route.change().Points = nil
 	})

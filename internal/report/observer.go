@@ -37,7 +37,7 @@ type observer struct {
 	decided    bool // since the goal became active
 	sent       geom.Velocity
 	behaviours []string
-	sighted    sighted
+	perceived  perceived
 
 	floor  latest[*grid.Map]
 	zones  latest[zone.Zones]
@@ -115,7 +115,7 @@ func observe(n bus.Node, s *nodes.Settings, openLoop bool) *observer {
 		Robot: &s.Robot, MapFrame: s.MapFrame, OdomFrame: s.OdomFrame, Frames: o.suite.Frames, OpenLoop: openLoop,
 		OnEvent: func(e explain.Event) { o.list(event{o.now(), e.Text, e.Bad, e.Kind}) },
 	})
-	bus.Subscribe(n, topics.Surroundings, o.sighted.note)
+	bus.Subscribe(n, topics.Surroundings, o.perceived.note)
 	bus.Subscribe(n, topics.SensedCells, func(m *msgs.SensedCells) { o.cells.change().change(o.now(), m) })
 	bus.Subscribe(n, topics.Sent, func(m *msgs.Twist) { o.sent = m.Planar() })
 	bus.Subscribe(n, topics.Decision, o.onDecision)

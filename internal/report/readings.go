@@ -21,21 +21,21 @@ type reading struct {
 	Movers numbers `json:"movers,omitempty"` // x, y, radius, and velocity
 }
 
-// sighted is what the page needs of fusion's picture, in the odometry frame.
-type sighted struct {
+// perceived is what the page needs of fusion's picture, in the odometry frame.
+type perceived struct {
 	nearest float64
 	known   bool
 	movers  []tracking.Mover
 	scratch []geom.Vec
 }
 
-func (s *sighted) note(m *msgs.Surroundings) {
+func (s *perceived) note(m *msgs.Surroundings) {
 	s.nearest, s.known, s.movers = slices.Min(m.Sectors[:]), true, append(s.movers[:0], m.Movers...)
 }
 
 // surfaces returns what the sensors see now, until the next call. A ranger's is its whole arc.
 func (o *observer) surfaces(rangers bool) []geom.Vec {
-	all := o.sighted.scratch[:0]
+	all := o.perceived.scratch[:0]
 	for _, s := range o.suite.Sensors {
 		switch {
 		case !s.Alive(o.node.Now()):
@@ -45,14 +45,14 @@ func (o *observer) surfaces(rangers bool) []geom.Vec {
 			all = s.Surface(all, farthestHit, nil)
 		}
 	}
-	o.sighted.scratch = all
+	o.perceived.scratch = all
 	return all
 }
 
 // clearance is from the rim. Fusion looks only as far as could matter to the robot, so beyond that it is by the readings.
 func (o *observer) clearance(pose geom.Pose) float64 {
-	if o.sighted.known && geom.Finite(o.sighted.nearest) {
-		return o.sighted.nearest
+	if o.perceived.known && geom.Finite(o.perceived.nearest) {
+		return o.perceived.nearest
 	}
 	body, heading, least := &o.settings.Robot.Footprint, geom.Unit(pose.Yaw), math.Inf(1)
 	for _, point := range o.surfaces(true) {
@@ -79,7 +79,7 @@ func (o *observer) reading() (seen reading, cost int) {
 		}
 		seen.Cones = append(seen.Cones, at.X, at.Y, odom.Yaw+s.Base.Yaw+s.Bearing, s.Cone, echo)
 	}
-	for _, mover := range o.sighted.movers {
+	for _, mover := range o.perceived.movers {
 		at, velocity := odom.Apply(mover.Position), mover.Velocity.Rotate(geom.Unit(odom.Yaw))
 		seen.Movers = append(seen.Movers, at.X, at.Y, mover.Radius, velocity.X, velocity.Y)
 	}

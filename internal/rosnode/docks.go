@@ -66,7 +66,7 @@ func (b *binder) actions(s *nodes.Settings) {
 }
 
 // takePause reads the wait of Nav2's waypoint follower, which is in milliseconds.
-func (in *inheritance) takePause(follower nav2Node) error {
+func (in *nav2Settings) takePause(follower nav2Node) error {
 	for _, o := range follower.matching("*.waypoint_pause_duration") {
 		plugin, _, _ := strings.Cut(o.Name, ".")
 		var milliseconds float64
@@ -74,7 +74,7 @@ func (in *inheritance) takePause(follower nav2Node) error {
 			return o.Blame(fmt.Errorf("parameter %s.%s of Nav2: %w", follower.name, o.Name, err))
 		}
 		if !follower.isOff(plugin + ".enabled") {
-			in.values["waypoint_pause"] = inherited{milliseconds / 1000, follower.name + "." + o.Name}
+			in.values["waypoint_pause"] = nav2Value{milliseconds / 1000, follower.name + "." + o.Name}
 		}
 	}
 	return nil

@@ -44,9 +44,9 @@ var sources = []struct{ ours, node, name string }{
 	{"stamped_teleop", "behavior_server", "enable_stamped_cmd_vel"},
 }
 
-// inheritance is what a Nav2 parameter file says, by our names. The zero value says nothing.
-type inheritance struct {
-	values    map[string]inherited
+// nav2Settings is what a Nav2 parameter file says, by our names. The zero value says nothing.
+type nav2Settings struct {
+	values    map[string]nav2Value
 	present   bool // there are parameters for Nav2's nodes, whether or not any is of use
 	monitored bool // and for its collision monitor
 	// sidles says that a controller moves the base sideways. A limit on that speed does not: stock files have one.
@@ -57,7 +57,7 @@ type inheritance struct {
 	docking       nav2Node
 }
 
-type inherited struct {
+type nav2Value struct {
 	value  any
 	source string
 }
@@ -67,16 +67,16 @@ var unset = []string{"", "[]", "/odom"}
 
 // inherit reads the parameters that are meant for Nav2's nodes in the namespace of one of ours. It refuses those that
 // switch on what modnav cannot honour.
-func inherit(overrides ros2.Overrides, sibling string) (inheritance, error) {
+func inherit(overrides ros2.Overrides, sibling string) (nav2Settings, error) {
 	file := nav2File{overrides, sibling}
-	in := inheritance{values: map[string]inherited{}, docking: file.node(dockingServer)}
+	in := nav2Settings{values: map[string]nav2Value{}, docking: file.node(dockingServer)}
 	in.present = slices.ContainsFunc(nav2Nodes, func(name string) bool { return len(file.node(name).overrides) > 0 })
 	for _, s := range sources {
 		n := file.node(s.node)
 		for _, o := range n.matching(s.name) {
 			_, known := in.values[s.ours]
 			if !known && !slices.Contains(unset, fmt.Sprint(o.Value)) {
-				in.values[s.ours] = inherited{o.Value, n.name + "." + o.Name}
+				in.values[s.ours] = nav2Value{o.Value, n.name + "." + o.Name}
 			}
 		}
 	}
@@ -86,7 +86,7 @@ func inherit(overrides ros2.Overrides, sibling string) (inheritance, error) {
 	return in, err
 }
 
-func (in *inheritance) takeInitialPose(overrides ros2.Overrides, amcl string) {
+func (in *nav2Settings) takeInitialPose(overrides ros2.Overrides, amcl string) {
 	var wanted bool
 	if o, _ := overrides.Find(amcl, "set_initial_pose"); live.Convert(o.Value, &wanted) != nil || !wanted {
 		return
@@ -97,11 +97,11 @@ func (in *inheritance) takeInitialPose(overrides ros2.Overrides, amcl string) {
 			pose[i] = o.Value
 		}
 	}
-	in.values["initial_pose"] = inherited{pose, "amcl.initial_pose"}
+	in.values["initial_pose"] = nav2Value{pose, "amcl.initial_pose"}
 }
 
 // store puts an inherited value, if there is one, in a parameter's variable.
-func (in *inheritance) store(ours string, variable any) error {
+func (in *nav2Settings) store(ours string, variable any) error {
 	if found, ok := in.values[ours]; ok {
 		if err := live.Convert(found.value, variable); err != nil {
 			return fmt.Errorf("parameter %s of Nav2: %w", found.source, err)
@@ -111,7 +111,7 @@ func (in *inheritance) store(ours string, variable any) error {
 }
 
 // amend gives a robot the body that it lacks, and lowers its limits to those that the lab set for Nav2.
-func (in *inheritance) amend(r *robot.Robot) error {
+func (in *nav2Settings) amend(r *robot.Robot) error {
 	described := r.Name != ""
 	in.lower(r, described)
 	in.amendDrive(r, described)
@@ -137,7 +137,7 @@ func (in *inheritance) amend(r *robot.Robot) error {
 }
 
 // report tells the log which inherited values a node ended up with.
-func (in *inheritance) report(n *live.Node, described, steers bool) {
+func (in *nav2Settings) report(n *live.Node, described, steers bool) {
 	if !in.present {
 		return
 	}

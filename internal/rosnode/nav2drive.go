@@ -14,7 +14,7 @@ import (
 const mppiSideSpeed, mppiTurnRadius = 0.5, 0.2
 
 // takeDrive learns the kind of base from the controllers, which alone say how Nav2 moved it. It follows takeLimits.
-func (in *inheritance) takeDrive(file nav2File) error {
+func (in *nav2Settings) takeDrive(file nav2File) error {
 	n := file.node(controller)
 	in.sidles = slices.ContainsFunc(n.matching("*.max_vel_y"), func(o ros2.Override) bool { // DWB's
 		speed, _ := size(o.Value) // takeLimits reports a bad one
@@ -36,7 +36,7 @@ func (in *inheritance) takeDrive(file nav2File) error {
 }
 
 // takeModel reads MPPI's motion model, which is a word, or from Lyrical on the name of a plugin.
-func (in *inheritance) takeModel(n nav2Node, parameter string, planned ros2.Overrides) error {
+func (in *nav2Settings) takeModel(n nav2Node, parameter string, planned ros2.Overrides) error {
 	prefix, word := strings.TrimSuffix(parameter, "motion_model"), n.text(parameter)
 	model, source := strings.ToLower(cmp.Or(n.text(prefix+word+".plugin"), word)), n.name+"."+parameter
 	switch {
@@ -69,20 +69,20 @@ func (in *inheritance) takeModel(n nav2Node, parameter string, planned ros2.Over
 	return nil
 }
 
-func (in *inheritance) turnRadius() float64 {
+func (in *nav2Settings) turnRadius() float64 {
 	radius, _ := in.values["min_turn_radius"].value.(float64)
 	return radius
 }
 
 // widenTurn keeps the widest radius, as the lowest of any other limit is kept.
-func (in *inheritance) widenTurn(radius float64, source string) {
+func (in *nav2Settings) widenTurn(radius float64, source string) {
 	if radius > in.turnRadius() {
-		in.values["min_turn_radius"] = inherited{radius, source}
+		in.values["min_turn_radius"] = nav2Value{radius, source}
 	}
 }
 
 // amendDrive never lets a robot that a file describes do more than that file says.
-func (in *inheritance) amendDrive(r *robot.Robot, described bool) {
+func (in *nav2Settings) amendDrive(r *robot.Robot, described bool) {
 	r.MinTurnRadius = max(r.MinTurnRadius, in.turnRadius())
 	if side := in.limit("max_side_speed"); side < r.MaxSideSpeed || !described && in.sidles {
 		r.MaxSideSpeed = side

@@ -12,11 +12,11 @@ const monitor = "collision_monitor"
 // A survey goes through what a Nav2 file has switched on to keep the robot out of harm. It gathers the sensors' topics,
 // and refuses what modnav would otherwise drive through.
 type survey struct {
-	*inheritance
+	*nav2Settings
 	file nav2File
 }
 
-func (in *inheritance) takeSensors(file nav2File) error {
+func (in *nav2Settings) takeSensors(file nav2File) error {
 	s := survey{in, file}
 	for _, costmap := range []string{localCostmap, globalCostmap} {
 		if err := s.layers(file.node(costmap), ""); err != nil {
@@ -100,7 +100,7 @@ func (s survey) listen(ours, topic, source string) {
 	listed, _ := found.value.([]any)
 	same := func(other any) bool { return s.resolve(other.(string)) == s.resolve(topic) }
 	if topic != "" && !slices.ContainsFunc(listed, same) {
-		s.values[ours] = inherited{append(listed, topic), cmp.Or(found.source, source)}
+		s.values[ours] = nav2Value{append(listed, topic), cmp.Or(found.source, source)}
 	}
 }
 

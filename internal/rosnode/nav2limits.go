@@ -108,7 +108,7 @@ func permission(value any) (float64, error) {
 	return 0, err
 }
 
-func (in *inheritance) takeLimits(file nav2File, limits []limitSource) error {
+func (in *nav2Settings) takeLimits(file nav2File, limits []limitSource) error {
 	for _, l := range limits {
 		for _, o := range file.node(l.node).matching(l.names...) {
 			limit, err := l.read(o.Value)
@@ -121,27 +121,27 @@ func (in *inheritance) takeLimits(file nav2File, limits []limitSource) error {
 	return nil
 }
 
-func (in *inheritance) atMost(ours string, limit float64, source string) {
+func (in *nav2Settings) atMost(ours string, limit float64, source string) {
 	if limit < in.limit(ours) {
-		in.values[ours] = inherited{limit, source}
+		in.values[ours] = nav2Value{limit, source}
 	}
 }
 
-func (in *inheritance) takeDeadBand(n nav2Node) error {
+func (in *nav2Settings) takeDeadBand(n nav2Node) error {
 	for _, o := range n.matching("deadband_velocity") {
 		band, err := numbers(o.Value, 3)
 		if err != nil {
 			return o.Blame(fmt.Errorf("parameter %s of Nav2's %s: %w", o.Name, n.name, err))
 		}
 		if speed, turn := band[0], band[len(band)-1]; speed != 0 || turn != 0 {
-			in.values["dead_band"] = inherited{[]any{math.Abs(speed), math.Abs(turn)}, n.name + "." + o.Name}
+			in.values["dead_band"] = nav2Value{[]any{math.Abs(speed), math.Abs(turn)}, n.name + "." + o.Name}
 		}
 	}
 	return nil
 }
 
 // limit is +Inf where the file sets none.
-func (in *inheritance) limit(ours string) float64 {
+func (in *nav2Settings) limit(ours string) float64 {
 	if found, ok := in.values[ours]; ok {
 		return found.value.(float64)
 	}
@@ -149,7 +149,7 @@ func (in *inheritance) limit(ours string) float64 {
 }
 
 // lower brings a robot's limits down to those that the lab set for Nav2, or gives it those if it has none.
-func (in *inheritance) lower(r *robot.Robot, described bool) {
+func (in *nav2Settings) lower(r *robot.Robot, described bool) {
 	for ours, limit := range map[string]*float64{
 		"max_speed": &r.MaxSpeed, "max_reverse_speed": &r.MaxReverseSpeed, "max_turn_rate": &r.MaxTurnRate,
 		"max_acceleration": &r.MaxAcceleration, "max_turn_acceleration": &r.MaxTurnAcceleration,

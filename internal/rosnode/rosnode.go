@@ -36,7 +36,7 @@ type process struct {
 	bus   *live.Bus
 	nodes []*live.Node
 	// inherited holds what a Nav2 parameter file says, under our names.
-	inherited inheritance
+	inherited nav2Settings
 	// scenarios holds the files that have been read, by their path and robot, until all nodes have started.
 	scenarios map[[2]string]*sim.Scenario
 	outputs   outfile.Claims

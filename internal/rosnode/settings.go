@@ -34,7 +34,7 @@ const (
 // A binder declares one node's parameters. It keeps the first fault, and does nothing after it.
 type binder struct {
 	node      *live.Node
-	inherited inheritance
+	inherited nav2Settings
 	scenarios map[[2]string]*sim.Scenario
 	outputs   *outfile.Claims
 	err       error

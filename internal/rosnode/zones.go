@@ -85,7 +85,7 @@ func (b *binder) switchFilters(filters []filter, name, mask string, ofKind func(
 
 // filtersWith returns the filters that are switched on, given the mask files that our own parameters name. Such a file
 // takes the place of the mask of the first filter of its kind.
-func (in *inheritance) filtersWith(keepOut, speed string) (filters []filter) {
+func (in *nav2Settings) filtersWith(keepOut, speed string) (filters []filter) {
 	files := map[bool]string{true: keepOut, false: speed} // by whether they keep out
 	for _, f := range in.filters {
 		keepsOut := f.Kind == zone.KeepOut

@@ -64,11 +64,11 @@ func (j Job) Do(original *sim.Scenario) (*Result, error) {
 	if j.Told != nil {
 		j.alsoPrepare(func(s *Session) error { return s.Describe(j.Told) })
 	}
-	var drawing sketch
+	var drawing beliefOverlay
 	if j.Plot != "" {
 		j.alsoPrepare(drawing.listen)
 	}
-	kept := evidence{job: &j}
+	kept := runOutputs{job: &j}
 	j.alsoPrepare(kept.listen)
 	run := Run
 	if j.Elsewhere != nil {

@@ -11,7 +11,7 @@ import (
 // A course builds a world for a body, and returns a way through it, or nil if that body could not be asked to drive it.
 type course struct {
 	name  string
-	build func(*sim.Scenario, *body, dice) *way
+	build func(*sim.Scenario, *body, worldRand) *way
 }
 
 var courses = []course{
@@ -21,13 +21,13 @@ var courses = []course{
 
 func bodyKinds() (kinds []kind) {
 	for _, c := range courses {
-		draw := func(s *sim.Scenario, d dice) bool { return c.draw(s, d.body(), d) != nil }
+		draw := func(s *sim.Scenario, d worldRand) bool { return c.draw(s, d.body(), d) != nil }
 		kinds = append(kinds, kind{name: c.name, draw: draw})
 	}
 	return kinds
 }
 
-func (c course) draw(s *sim.Scenario, b *body, d dice) *way {
+func (c course) draw(s *sim.Scenario, b *body, d worldRand) *way {
 	w := c.build(s, b, d)
 	if w == nil {
 		return nil
@@ -73,13 +73,13 @@ func (y yard) walls() []sim.Obstacle {
 func (b *body) open() float64 { return b.Footprint.Reach() + 0.4 }
 
 // spot is a place in the open.
-func (d dice) spot(y yard, b *body) geom.Vec {
+func (d worldRand) spot(y yard, b *body) geom.Vec {
 	return at(d.between(y.low.X+b.open(), y.high.X-b.open()), d.between(y.low.Y+b.open(), y.high.Y-b.open()))
 }
 
 // apron is the floor before an opening at the origin, which faces down the x axis. It reaches far to one side, and may
 // be no deeper than a corridor.
-func (d dice) apron(b *body) yard {
+func (d worldRand) apron(b *body) yard {
 	depth := 2*b.open() + d.between(0, 1+2*b.length())
 	return yard{at(-depth, -b.open()-d.between(0, 1)), at(0, 3*b.open()+d.between(0.5, 2))}
 }
@@ -91,13 +91,13 @@ func opening(before yard, b *body, depth, end float64) []sim.Obstacle {
 }
 
 // approach is a way from anywhere on the apron to the last place before the opening with room to turn.
-func (d dice) approach(before yard, b *body) *way {
+func (d worldRand) approach(before yard, b *body) *way {
 	w := wayFrom(geom.At(d.spot(before, b), d.within(math.Pi)))
 	w.to(at(-b.turning(), 0))
 	return w
 }
 
-func door(s *sim.Scenario, b *body, d dice) *way {
+func door(s *sim.Scenario, b *body, d worldRand) *way {
 	before, depth := d.apron(b), d.between(0.08, 0.5)
 	beyond := yard{at(depth, before.low.Y), at(depth+2*b.open()+d.between(0, 2), before.high.Y)}
 	s.Obstacles = opening(before, b, depth, beyond.high.X)
@@ -107,7 +107,7 @@ func door(s *sim.Scenario, b *body, d dice) *way {
 	return w
 }
 
-func bay(s *sim.Scenario, b *body, d dice) *way {
+func bay(s *sim.Scenario, b *body, d worldRand) *way {
 	before, depth := d.apron(b), b.length()+b.room+d.between(0, 0.4)
 	s.Obstacles, s.Goal.HasYaw = opening(before, b, depth, depth), true
 	w := d.approach(before, b)
@@ -116,7 +116,7 @@ func bay(s *sim.Scenario, b *body, d dice) *way {
 }
 
 // backIn faces the bay before it turns its back on it, so that a blind rear has seen where it goes.
-func backIn(s *sim.Scenario, b *body, d dice) *way {
+func backIn(s *sim.Scenario, b *body, d worldRand) *way {
 	if b.MaxReverseSpeed == 0 || b.Footprint.Reach() < b.lane() {
 		return nil
 	}
@@ -130,7 +130,7 @@ func backIn(s *sim.Scenario, b *body, d dice) *way {
 }
 
 // deadEnd starts nose first at the end of a passage that is too narrow to turn in.
-func deadEnd(s *sim.Scenario, b *body, d dice) *way {
+func deadEnd(s *sim.Scenario, b *body, d worldRand) *way {
 	if b.MaxReverseSpeed == 0 || b.Footprint.Reach() < b.lane() || !b.seesBehind {
 		return nil
 	}
@@ -151,7 +151,7 @@ func (b *body) sweep(radius float64) (reach float64) {
 }
 
 // bend is a corridor just wide enough for the body to wind round its inner corner, which is at the origin.
-func bend(s *sim.Scenario, b *body, d dice) *way {
+func bend(s *sim.Scenario, b *body, d worldRand) *way {
 	angle, width := d.between(1.3, 1.9), b.sweep(b.lane())+b.room
 	in, out := b.nose()+d.between(1, 3), b.tail()+d.between(1, 3)
 	w := wayFrom(geom.Pose{X: -in, Y: -b.lane()})
@@ -168,7 +168,7 @@ func bend(s *sim.Scenario, b *body, d dice) *way {
 }
 
 // slalom has baffles from each side in turn, just far enough apart for the body to wind round their tips.
-func slalom(s *sim.Scenario, b *body, d dice) *way {
+func slalom(s *sim.Scenario, b *body, d worldRand) *way {
 	const thickness = 0.1
 	radius := b.lane() + thickness/math.Sqrt2
 	gap := b.sweep(radius) + b.room
@@ -200,7 +200,7 @@ func slalom(s *sim.Scenario, b *body, d dice) *way {
 }
 
 // chairLegs scatters thin posts, mostly too close together to pass, wherever they leave a winding way open.
-func chairLegs(s *sim.Scenario, b *body, d dice) *way {
+func chairLegs(s *sim.Scenario, b *body, d worldRand) *way {
 	w := wayFrom(geom.Pose{Yaw: d.within(math.Pi)})
 	w.face(0)
 	w.move(b.open()+b.nose(), 0)
@@ -244,7 +244,7 @@ func chairLegs(s *sim.Scenario, b *body, d dice) *way {
 }
 
 // besideWall starts alongside the wall y = 0, or facing it, with the goal behind.
-func besideWall(s *sim.Scenario, b *body, d dice) *way {
+func besideWall(s *sim.Scenario, b *body, d worldRand) *way {
 	const easingBack = 0.12 // the most that a blind rear is asked to reverse
 	gap, keep := b.spare+d.between(0.03, 0.08), b.spare+0.01
 	clear := b.Footprint.Reach() + keep

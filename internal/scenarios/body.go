@@ -33,24 +33,24 @@ func (b *body) turning() float64 { return b.Footprint.Reach() + b.room }
 // A shape draws an outline that is the same on both sides.
 type shape struct {
 	name string
-	draw func(dice) geom.Footprint
+	draw func(worldRand) geom.Footprint
 }
 
 var shapes = []shape{
-	{"disc", func(d dice) geom.Footprint { return geom.Disc(d.between(0.12, 0.45)) }},
-	{"box", func(d dice) geom.Footprint {
+	{"disc", func(d worldRand) geom.Footprint { return geom.Disc(d.between(0.12, 0.45)) }},
+	{"box", func(d worldRand) geom.Footprint {
 		width := d.between(0.35, 0.9)
 		return oblong(width*d.between(1, 1.45), width, d.between(0.38, 0.62))
 	}},
-	{"cart", func(d dice) geom.Footprint { // driven at one end
+	{"cart", func(d worldRand) geom.Footprint { // driven at one end
 		width := d.between(0.4, 0.7)
 		return oblong(width*d.between(1.8, 2.4), width, 0.5+d.sign()*d.between(0.28, 0.4))
 	}},
-	{"chair", func(d dice) geom.Footprint { // a wheelchair, which narrows to its footrests
+	{"chair", func(d worldRand) geom.Footprint { // a wheelchair, which narrows to its footrests
 		side, nose, tail := d.between(0.29, 0.37), d.between(0.55, 0.9), d.between(0.25, 0.55)
 		return mirrored(at(nose, side*d.between(0.5, 0.75)), at(nose*d.between(0.4, 0.7), side), at(-tail, side))
 	}},
-	{"tiny", func(d dice) geom.Footprint {
+	{"tiny", func(d worldRand) geom.Footprint {
 		width := d.between(0.11, 0.25)
 		return oblong(width*d.between(1, 1.4), width, d.between(0.28, 0.72))
 	}},
@@ -72,13 +72,13 @@ func mirrored(left ...geom.Vec) geom.Footprint {
 }
 
 // often draws evenly in the logarithm, so that slow robots are as common as fast ones.
-func (d dice) often(low, high float64) float64 {
+func (d worldRand) often(low, high float64) float64 {
 	return tidy(low * math.Pow(high/low, d.Float64()))
 }
 
-func oneOf[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
+func oneOf[T any](d worldRand, choices ...T) T { return choices[d.IntN(len(choices))] }
 
-func (d dice) body() *body {
+func (d worldRand) body() *body {
 	form := oneOf(d, shapes...)
 	b := &body{room: d.between(0.075, 0.15), spare: 0.05}
 	b.Robot = robot.Robot{
@@ -94,7 +94,7 @@ func (d dice) body() *body {
 	return b
 }
 
-func (d dice) lidar(pose geom.Pose, degrees int) robots.Lidar {
+func (d worldRand) lidar(pose geom.Pose, degrees int) robots.Lidar {
 	l := robots.Lidar{
 		Pose: geom.Pose{X: tidy(pose.X), Y: tidy(pose.Y), Yaw: tidy(pose.Yaw)},
 		FOV:  tidy(float64(degrees) * math.Pi / 180), Beams: degrees * oneOf(d, 1, 2),
@@ -107,8 +107,8 @@ func (d dice) lidar(pose geom.Pose, degrees int) robots.Lidar {
 	return l
 }
 
-func frontLidar(degrees int) func(*body, dice) {
-	return func(b *body, d dice) {
+func frontLidar(degrees int) func(*body, worldRand) {
+	return func(b *body, d worldRand) {
 		mount := at(b.nose()*d.between(0.7, 0.9), b.halfWidth()*oneOf(d, 0, d.within(0.4)))
 		if b.seesBehind = degrees == 360; b.seesBehind {
 			mount.X = d.between(-b.tail()/2, b.nose()/2)
@@ -118,7 +118,7 @@ func frontLidar(degrees int) func(*body, dice) {
 	}
 }
 
-func diagonalPair(b *body, d dice) {
+func diagonalPair(b *body, d worldRand) {
 	b.Name, b.seesBehind = b.Name+"-pair", true
 	for _, yaw := range []float64{math.Pi / 4, -3 * math.Pi / 4} {
 		corner := slices.MaxFunc(b.Footprint.Outline(), func(p, q geom.Vec) int {
@@ -129,7 +129,7 @@ func diagonalPair(b *body, d dice) {
 }
 
 // sonarRing faces evenly all round, and is spread along the rim. Its wide cones need more room and less speed.
-func sonarRing(b *body, d dice) {
+func sonarRing(b *body, d worldRand) {
 	b.Name, b.seesBehind = b.Name+"-sonar", true
 	b.room, b.spare, b.MaxSpeed = d.between(0.16, 0.24), 0.1, d.often(0.15, 0.8)
 	ring := robots.RangerGroup{

@@ -28,7 +28,7 @@ type family struct {
 // again on a fresh scenario. One that names no robot draws its own.
 type kind struct {
 	name, robot string
-	draw        func(*sim.Scenario, dice) bool
+	draw        func(*sim.Scenario, worldRand) bool
 }
 
 var (
@@ -131,18 +131,18 @@ func (f Finder) entry(name, robotName string, fill func(*sim.Scenario) error) En
 	}}
 }
 
-// dice are the random numbers of one world.
-type dice struct{ *rand.Rand }
+// worldRand gives the random numbers of one world.
+type worldRand struct{ *rand.Rand }
 
-func diceFor(seed uint64, world string) dice {
+func diceFor(seed uint64, world string) worldRand {
 	stream := fnv.New64a()
 	_, _ = stream.Write([]byte(world)) // a hash never fails
-	return dice{rand.New(rand.NewPCG(seed, stream.Sum64()))}
+	return worldRand{rand.New(rand.NewPCG(seed, stream.Sum64()))}
 }
 
 // between returns a whole number of thousandths, so that a saved world is easy to read.
-func (d dice) between(low, high float64) float64 { return tidy(low + (high-low)*d.Float64()) }
+func (d worldRand) between(low, high float64) float64 { return tidy(low + (high-low)*d.Float64()) }
 
-func (d dice) within(most float64) float64 { return d.between(-most, most) }
+func (d worldRand) within(most float64) float64 { return d.between(-most, most) }
 
-func (d dice) sign() float64 { return float64(2*d.IntN(2) - 1) }
+func (d worldRand) sign() float64 { return float64(2*d.IntN(2) - 1) }

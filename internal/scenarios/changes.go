@@ -16,14 +16,14 @@ var changeKinds = roughened([]kind{
 })
 
 // drawOutage has a sector ahead and to one side lose most of its readings, once the robot is among clutter.
-func drawOutage(s *sim.Scenario, d dice) bool {
+func drawOutage(s *sim.Scenario, d worldRand) bool {
 	s.Outages = []sim.Outage{{At: d.between(4, 9), Bearing: d.sign() * d.between(0.3, 0.9), Width: d.between(0.8, 1.4), Loss: d.between(0.5, 0.9)}}
 	return trap("", clutter).draw(s, d)
 }
 
 // drawBareHall has the robot cross a mapped hall whose walls are out of its range, so that it comes to the door at the
 // far end unsure of its pose.
-func drawBareHall(s *sim.Scenario, d dice) bool {
+func drawBareHall(s *sim.Scenario, d worldRand) bool {
 	const length, width, cell, partitionAt = 22.0, 14.0, 0.1, 19.0
 	door, halfDoor := width/2+d.within(1.5), d.between(0.55, 0.7)
 	s.Map = grid.New(length/cell, width/cell, cell, geom.Pose{})
@@ -41,7 +41,7 @@ func drawBareHall(s *sim.Scenario, d dice) bool {
 }
 
 // drawThrong has the robot cross a hall whose first half is empty, and whose second is full of walkers.
-func drawThrong(s *sim.Scenario, d dice) bool {
+func drawThrong(s *sim.Scenario, d worldRand) bool {
 	crossHall(s, d, 24)
 	for range 6 + d.IntN(5) {
 		walker := sim.Obstacle{Shape: geom.Disc(walkerWidth / 2), Legs: true, Speed: d.between(0.5, 1.2)}

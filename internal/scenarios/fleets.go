@@ -10,12 +10,12 @@ import (
 // lane is the width of a way that takes one robot at a time.
 const lane = 1.0
 
-func drawCorridor(s *sim.Scenario, d dice) bool { return drawMeeting(s, d, d.between(3, 7)) }
+func drawCorridor(s *sim.Scenario, d worldRand) bool { return drawMeeting(s, d, d.between(3, 7)) }
 
-func drawDoor(s *sim.Scenario, d dice) bool { return drawMeeting(s, d, wallThickness) }
+func drawDoor(s *sim.Scenario, d worldRand) bool { return drawMeeting(s, d, wallThickness) }
 
 // drawMeeting sends two robots to each other's rooms, through one lane of a length, which they reach at about one time.
-func drawMeeting(s *sim.Scenario, d dice, length float64) bool {
+func drawMeeting(s *sim.Scenario, d worldRand, length float64) bool {
 	const depth, width = 4.0, 6.0
 	s.TimeLimit, s.Obstacles = 300, room(length+2*depth, width)
 	for _, side := range [...]float64{1, -1} {
@@ -31,7 +31,7 @@ func drawMeeting(s *sim.Scenario, d dice, length float64) bool {
 }
 
 // drawSwap stands eight robots in a ring in a hall, and sends each to the opposite place.
-func drawSwap(s *sim.Scenario, d dice) bool {
+func drawSwap(s *sim.Scenario, d worldRand) bool {
 	const count = 8
 	s.TimeLimit, s.Obstacles = 180, room(9, 9)
 	first := d.within(math.Pi)

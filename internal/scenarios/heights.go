@@ -13,10 +13,10 @@ const heightsLength, heightsWidth = 12.0, 8.0
 
 var heightKinds = []kind{
 	hazard("tables", scattered(table)),
-	hazard("low", scattered(func(d dice, at geom.Pose, length, width float64) []sim.Obstacle {
+	hazard("low", scattered(func(d worldRand, at geom.Pose, length, width float64) []sim.Obstacle {
 		return []sim.Obstacle{slab(sim.Box(at, length, width), 0, d.between(0.08, 0.16))}
 	})),
-	hazard("stairs", scattered(func(_ dice, at geom.Pose, length, width float64) []sim.Obstacle {
+	hazard("stairs", scattered(func(_ worldRand, at geom.Pose, length, width float64) []sim.Obstacle {
 		well := sim.Box(at, length, width)
 		well.Drop = true
 		return []sim.Obstacle{well}
@@ -24,8 +24,8 @@ var heightKinds = []kind{
 	hazard("lintel", lintels),
 }
 
-func hazard(name string, furnish func(dice) []sim.Obstacle) kind {
-	return kind{name, "tall", func(s *sim.Scenario, d dice) bool {
+func hazard(name string, furnish func(worldRand) []sim.Obstacle) kind {
+	return kind{name, "tall", func(s *sim.Scenario, d worldRand) bool {
 		s.Start = geom.Pose{X: -4.5, Y: d.within(1), Yaw: d.within(math.Pi)}
 		s.Goal = sim.Goal{Pose: geom.Pose{X: d.between(3.5, 4.5), Y: d.within(1)}, Tolerance: 0.25}
 		s.TimeLimit, s.Obstacles = 150, append(furnish(d), room(heightsLength, heightsWidth)...)
@@ -35,8 +35,8 @@ func hazard(name string, furnish func(dice) []sim.Obstacle) kind {
 }
 
 // scattered lays four things across the way. None is in the strip that the camera cannot see from the start.
-func scattered(thing func(d dice, at geom.Pose, length, width float64) []sim.Obstacle) func(dice) []sim.Obstacle {
-	return func(d dice) (all []sim.Obstacle) {
+func scattered(thing func(d worldRand, at geom.Pose, length, width float64) []sim.Obstacle) func(worldRand) []sim.Obstacle {
+	return func(d worldRand) (all []sim.Obstacle) {
 		for range 4 {
 			centre := geom.Pose{X: d.between(-2.2, 2.6), Y: d.within(1.5), Yaw: d.within(0.5)}
 			all = append(all, thing(d, centre, d.between(0.6, 1), d.between(1.3, 2))...)
@@ -50,7 +50,7 @@ func slab(o sim.Obstacle, low, high float64) sim.Obstacle {
 	return o
 }
 
-func table(d dice, centre geom.Pose, length, width float64) []sim.Obstacle {
+func table(d worldRand, centre geom.Pose, length, width float64) []sim.Obstacle {
 	const inset, leg, thickness = 0.06, 0.02, 0.03
 	under := d.between(0.4, 0.9)
 	parts := []sim.Obstacle{slab(sim.Box(centre, length, width), under, tidy(under+thickness))}
@@ -61,7 +61,7 @@ func table(d dice, centre geom.Pose, length, width float64) []sim.Obstacle {
 }
 
 // lintels is a wall with two doors. The one in the straight way is too low for the robot.
-func lintels(d dice) []sim.Obstacle {
+func lintels(d worldRand) []sim.Obstacle {
 	const jamb = 0.65
 	side := d.sign()
 	low, high := side*d.within(0.8), side*d.between(2.6, 3)

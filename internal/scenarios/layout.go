@@ -21,7 +21,7 @@ func room(length, width float64) []sim.Obstacle {
 	return walls(at(-x, -y), at(x, -y), at(x, y), at(-x, y), at(-x, -y))
 }
 
-func (d dice) box(centre geom.Vec, smallest, largest float64) sim.Obstacle {
+func (d worldRand) box(centre geom.Vec, smallest, largest float64) sim.Obstacle {
 	return sim.Box(geom.At(centre, d.within(math.Pi)), d.between(smallest, largest), d.between(smallest, largest))
 }
 

@@ -14,7 +14,7 @@ const (
 )
 
 // drawOffice has the robot go between two rooms of a floor plan that it is given, past three boxes that are not on it.
-func drawOffice(s *sim.Scenario, d dice) bool {
+func drawOffice(s *sim.Scenario, d worldRand) bool {
 	var desks []geom.Vec
 	s.Map, desks = floorPlan(d)
 	from, to := desks[d.IntN(len(desks))], desks[d.IntN(len(desks))]
@@ -32,7 +32,7 @@ func drawOffice(s *sim.Scenario, d dice) bool {
 }
 
 // floorPlan returns two rows of furnished rooms along a corridor, and a clear place in each room.
-func floorPlan(d dice) (m *grid.Map, places []geom.Vec) {
+func floorPlan(d worldRand) (m *grid.Map, places []geom.Vec) {
 	m = grid.New(officeLength/officeCell, officeWidth/officeCell, officeCell, geom.Pose{})
 	paint := func(a, b geom.Vec, value grid.Occupancy) {
 		left, bottom := m.Cell(at(min(a.X, b.X), min(a.Y, b.Y)))

@@ -18,7 +18,7 @@ const (
 )
 
 var silvaKinds = []kind{
-	trap("clutter", func(d dice) (boxes []sim.Obstacle) {
+	trap("clutter", func(d worldRand) (boxes []sim.Obstacle) {
 		for x := -2.7; x < 3; x += 1.8 {
 			shift := d.within(0.9)
 			for y := -2.7; y < 3; y += 1.8 {
@@ -27,32 +27,32 @@ var silvaKinds = []kind{
 		}
 		return boxes
 	}),
-	trap("wall", func(d dice) []sim.Obstacle {
+	trap("wall", func(d worldRand) []sim.Obstacle {
 		middle := d.within(0.5)
 		return walls(at(0, middle-2.5), at(0, middle+2.5))
 	}),
-	trap("u", func(d dice) []sim.Obstacle { return cup(1+d.within(0.2), -2, 1.5+d.within(0.1)) }),
-	trap("alley-out", func(d dice) []sim.Obstacle { return cup(-2.5, -d.between(2.5, 3), d.between(0.9, 1.1)) }),
-	trap("alley-in", func(d dice) []sim.Obstacle { return cup(2.5, d.between(2.5, 3), d.between(0.9, 1.1)) }),
+	trap("u", func(d worldRand) []sim.Obstacle { return cup(1+d.within(0.2), -2, 1.5+d.within(0.1)) }),
+	trap("alley-out", func(d worldRand) []sim.Obstacle { return cup(-2.5, -d.between(2.5, 3), d.between(0.9, 1.1)) }),
+	trap("alley-in", func(d worldRand) []sim.Obstacle { return cup(2.5, d.between(2.5, 3), d.between(0.9, 1.1)) }),
 	// One way round leads along the room's wall and back.
-	trap("double-u", func(d dice) []sim.Obstacle {
+	trap("double-u", func(d worldRand) []sim.Obstacle {
 		x, side := 1+d.within(0.2), d.sign()
 		return slices.Concat(cup(x, -2, 1.2), walls(at(x, side*1.2), at(x, side*trapWidth/2)), walls(at(x, side*3.4), at(x-2, side*3.4)))
 	}),
 	// The way out is longer than a first contour lasts.
-	trap("pocket", func(d dice) []sim.Obstacle {
+	trap("pocket", func(d worldRand) []sim.Obstacle {
 		x, y, mouth := 3+d.within(0.1), 3.2+d.within(0.1), d.between(0.8, 1)
 		return walls(at(-x, mouth), at(-x, y), at(x, y), at(x, -y), at(-x, -y), at(-x, -mouth))
 	}),
 }
 
 var huqKinds = []kind{
-	huqCase("case1", func(d dice) []sim.Obstacle { return []sim.Obstacle{huqBox(d.near(5.3, 5.4))} }),
-	huqCase("case2", func(d dice) []sim.Obstacle {
+	huqCase("case1", func(d worldRand) []sim.Obstacle { return []sim.Obstacle{huqBox(d.near(5.3, 5.4))} }),
+	huqCase("case2", func(d worldRand) []sim.Obstacle {
 		c := d.near(3.4, 3.45)
 		return append(sim.Walls(0.1, c.Add(at(-0.95, -1.1)), c.Add(at(-0.95, 0)), c.Add(at(0.95, 0)), c.Add(at(0.95, -1.1))), huqBox(d.near(6, 7.3)))
 	}),
-	huqCase("case3", func(d dice) []sim.Obstacle {
+	huqCase("case3", func(d worldRand) []sim.Obstacle {
 		const halfGap = 0.55
 		gap := d.near(5.5, 7.1)
 		barrier := func(from, to float64) sim.Obstacle {
@@ -60,7 +60,7 @@ var huqKinds = []kind{
 		}
 		return []sim.Obstacle{barrier(3, gap.X-halfGap), barrier(gap.X+halfGap, 9)}
 	}),
-	huqCase("oscillating", func(d dice) []sim.Obstacle {
+	huqCase("oscillating", func(d worldRand) []sim.Obstacle {
 		const swing, period = 0.15, 6.0
 		box, first := huqBox(d.near(5.3, 5.4)), d.sign()*swing
 		box.Path, box.Speed = []geom.Vec{at(first, 0), at(-first, 0)}, 4*swing/period
@@ -68,14 +68,14 @@ var huqKinds = []kind{
 	}),
 }
 
-func (d dice) near(x, y float64) geom.Vec { return at(x+d.within(0.2), y+d.within(0.2)) }
+func (d worldRand) near(x, y float64) geom.Vec { return at(x+d.within(0.2), y+d.within(0.2)) }
 
 func huqBox(centre geom.Vec) sim.Obstacle { return sim.Box(geom.At(centre, 0), 0.7, 0.7) }
 
 // huqCase is a mapped room of 9 by 12 m with two blocks in it, and obstacles that are not on the map.
-func huqCase(name string, furnish func(dice) []sim.Obstacle) kind {
+func huqCase(name string, furnish func(worldRand) []sim.Obstacle) kind {
 	const cell = 0.05
-	return kind{name, "disc16", func(s *sim.Scenario, d dice) bool {
+	return kind{name, "disc16", func(s *sim.Scenario, d worldRand) bool {
 		s.Map = grid.New(9/cell, 12/cell, cell, geom.Pose{})
 		for i := range s.Map.Cells {
 			if p := s.Map.Centre(i%s.Map.Width, i/s.Map.Width); p.X < 3 && math.Abs(p.Y-7.25) < 0.75 || p.X > 7 && math.Abs(p.Y-2.5) < 1 {

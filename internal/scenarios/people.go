@@ -16,7 +16,7 @@ const (
 )
 
 // drawPlaza has the robot cross an open square, through people who stop, turn and walk in groups.
-func drawPlaza(s *sim.Scenario, d dice) bool {
+func drawPlaza(s *sim.Scenario, d worldRand) bool {
 	s.Start = geom.Pose{X: -4.5, Y: d.within(1)}
 	s.Goal = sim.Goal{Pose: geom.Pose{X: 4.5, Y: d.within(1)}, Tolerance: 0.5}
 	s.TimeLimit, s.ReferenceLength = plazaTime, tidy(s.Start.Position().Dist(s.Goal.Position()))
@@ -38,7 +38,7 @@ func drawPlaza(s *sim.Scenario, d dice) bool {
 }
 
 // stroll returns a track that comes from 15 m off, and wanders across the square.
-func (d dice) stroll() (times []float64, way []geom.Vec) {
+func (d worldRand) stroll() (times []float64, way []geom.Vec) {
 	const (
 		from                 = 15.0
 		stopping, turning    = 0.02, 0.04 // the chance at each step

@@ -16,7 +16,7 @@ type thicket [thicketPosts][thicketPosts]bool
 
 // drawThicket fills the middle of a walled lane with clumps of posts, grown by a cellular automaton.
 // Every way through has a narrow place.
-func drawThicket(s *sim.Scenario, d dice) bool {
+func drawThicket(s *sim.Scenario, d worldRand) bool {
 	const side = thicketPosts * postSpacing
 	var posts thicket
 	fill := d.between(0.2, 0.36)

@@ -41,7 +41,7 @@ type Config struct {
 	// KeepMap, if set, is given the mapper's map at shutdown, and returns where it has put it.
 	KeepMap func(*grid.Map) (string, error)
 	// KeepExplored, if set, is given the map of a robot that explores.
-	KeepExplored mission.Keeper
+	KeepExplored mission.MapSaver
 	// Base is what the driver moves. With none, it publishes cmd_vel.
 	Base driver.Base
 }

@@ -33,8 +33,8 @@ func (e *explorer) Price(s *behavior.Scene, o *behavior.Opinion) {
 }
 
 // explore drives the worlds, and returns a diary of each with the true clearances in it.
-func explore(all []*sim.Scenario, seed uint64, progress func()) ([]learning.Diary, error) {
-	diaries := make([]learning.Diary, len(all))
+func explore(all []*sim.Scenario, seed uint64, progress func()) ([]learning.Experience, error) {
+	diaries := make([]learning.Experience, len(all))
 	results, err := driveAll(all, func(i int, s *runner.Session) {
 		s.Config.Avoider = &explorer{random: rand.New(rand.NewPCG(seed, uint64(i)))}
 		keepDiary(s, &diaries[i])
@@ -50,7 +50,7 @@ func explore(all []*sim.Scenario, seed uint64, progress func()) ([]learning.Diar
 	return diaries, nil
 }
 
-func keepDiary(s *runner.Session, diary *learning.Diary) {
+func keepDiary(s *runner.Session, experience *learning.Experience) {
 	n := s.Bus.Node("diary")
 	var surroundings msgs.Surroundings
 	var directions msgs.Directions
@@ -59,7 +59,7 @@ func keepDiary(s *runner.Session, diary *learning.Diary) {
 	bus.Subscribe(n, topics.Decision, func(d *msgs.Decision) {
 		if winner, found := directions.Winner(d); found {
 			scene := directions.Scene(&s.Config.Robot, &surroundings)
-			diary.Note(&scene, winner, learning.Moment{Time: d.Header.Stamp.Seconds(), Clearance: s.Body.Clearance(1), Checked: learning.Checked(d.LimitCode)})
+			experience.Note(&scene, winner, learning.Moment{Time: d.Header.Stamp.Seconds(), Clearance: s.Body.Clearance(1), Checked: learning.Checked(d.LimitCode)})
 		}
 	})
 }

@@ -70,7 +70,7 @@ func Start(n bus.Node, s *nodes.Settings) error {
 func newMethod(s *nodes.Settings) (method, error) {
 	switch s.Method {
 	case nodes.MNN:
-		return &mnnMethod{finish: finish{s}}, nil
+		return &mnnMethod{goalApproach: goalApproach{s}}, nil
 	case nodes.FDES:
 		return newFDESMethod(s)
 	default:

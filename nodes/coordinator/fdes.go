@@ -14,12 +14,12 @@ import (
 // fdesMethod is the method of Huq, Mann and Gosine. It does not look whether it can brake: only the guard does.
 type fdesMethod struct {
 	*fdes.Navigator
-	finish
+	goalApproach
 }
 
 func newFDESMethod(s *nodes.Settings) (*fdesMethod, error) {
 	navigator, err := fdes.NewNavigator(fdes.Mode(s.Coordinator), s.Papers.FDES)
-	return &fdesMethod{Navigator: navigator, finish: finish{settings: s}}, err
+	return &fdesMethod{Navigator: navigator, goalApproach: goalApproach{settings: s}}, err
 }
 
 func (h *fdesMethod) reset() { h.Reset() }

@@ -41,7 +41,7 @@ type full struct {
 	fenced    []geom.Vec
 	prices    []float64          // weighed, of each trajectory
 	struckBy  safety.Obstruction // the route or, failing that, the cheapest
-	company   safety.Company     // scratch
+	people    safety.People      // scratch
 
 	last      trajectory.Manoeuvre
 	lastPrice float64
@@ -78,7 +78,7 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	}
 	f.checker.Load(&safety.Scene{
 		Start: set.Start, Solid: in.directions.Zones.Fenced(s.Points, &f.fenced), Unseen: s.Unseen, TimeMargin: s.TimeMargin, RangeOnly: s.RangeOnly(),
-		Company: s.Company(), Lead: f.settings.Robot.CommandDelay, Berth: in.directions.Berth,
+		People: s.People(), Lead: f.settings.Robot.CommandDelay, Berth: in.directions.Berth,
 	})
 	f.consult(in)
 	f.modulator.step(s.Pose.Yaw, set, f.opinions)

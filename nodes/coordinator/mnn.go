@@ -14,7 +14,7 @@ import (
 
 // mnnMethod is the method of Silva and Ribeiro. There is nothing to blend: it carries out the obstacle node's manoeuvre.
 type mnnMethod struct {
-	finish
+	goalApproach
 	heading float64        // of the manoeuvre under way
 	avoided behavior.Thing // what was in the way when it began
 }
@@ -62,11 +62,11 @@ func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	}
 }
 
-// A finish is what neither paper has: waiting for a route, and turning to the goal's heading.
-type finish struct{ settings *nodes.Settings }
+// A goalApproach is what neither paper has: waiting for a route, and turning to the goal's heading.
+type goalApproach struct{ settings *nodes.Settings }
 
 // holds fills in the decision and reports true, if the robot is to stay where it is.
-func (f finish) holds(in *inputs, out *msgs.Decision) bool {
+func (f goalApproach) holds(in *inputs, out *msgs.Decision) bool {
 	d := &in.directions
 	if d.Pace > 0 {
 		return false
@@ -81,6 +81,6 @@ func (f finish) holds(in *inputs, out *msgs.Decision) bool {
 }
 
 // offset is the turn to a heading that will be left when the next command takes effect.
-func (f finish) offset(in *inputs, heading float64) float64 {
+func (f goalApproach) offset(in *inputs, heading float64) float64 {
 	return geom.Wrap(heading - in.surroundings.Pose.Yaw - in.surroundings.Velocity.TurnRate*f.settings.Robot.ResponseTime())
 }

@@ -51,7 +51,7 @@ func (f *full) account(in *inputs, winner int, out *msgs.Decision) {
 	case out.LimitCode == trajectory.Braking:
 		reason.Thing = f.name(f.checker.Obstruction())
 	case out.LimitCode == trajectory.People:
-		reason.Thing = f.slowedFor(in.surroundings.Company(), chosen.Command)
+		reason.Thing = f.slowedFor(in.surroundings.People(), chosen.Command)
 	case out.LimitCode == trajectory.Doubt:
 		reason.Unsure, reason.Validity = f.leastSure(), f.scene.Validity
 	}
@@ -131,27 +131,27 @@ func (f *full) name(o safety.Obstruction) (thing behavior.Thing) {
 }
 
 // slowedFor names the mover, newcomer or corner that by itself would slow a command most.
-func (f *full) slowedFor(all safety.Company, command geom.Velocity) (thing behavior.Thing) {
+func (f *full) slowedFor(all safety.People, command geom.Velocity) (thing behavior.Thing) {
 	r, start := f.scene.Robot, f.scene.Set.Start.Pose
 	if all.Behind && command.Speed < 0 || motion.Travel(command) == 0 {
 		return thing
 	}
 	fastest := command.Scale(r.MaxSpeed / motion.Travel(command))
 	least := motion.Travel(fastest)
-	consider := func(one safety.Company, it behavior.Thing) {
-		f.company.Set(r, one, start.Position(), 0, r.CommandDelay)
-		if speed := motion.Travel(f.company.Slow(r, start, fastest)); speed < least {
+	consider := func(one safety.People, it behavior.Thing) {
+		f.people.Set(r, one, start.Position(), 0, r.CommandDelay)
+		if speed := motion.Travel(f.people.Slow(r, start, fastest)); speed < least {
 			thing, least = it, speed
 		}
 	}
 	for i, m := range all.Movers {
-		consider(safety.Company{Movers: all.Movers[i : i+1], Crowd: all.Crowd}, behavior.ThingOf(m))
+		consider(safety.People{Movers: all.Movers[i : i+1], Crowd: all.Crowd}, behavior.ThingOf(m))
 	}
 	for i, place := range all.Newcomers {
-		consider(safety.Company{Newcomers: all.Newcomers[i : i+1]}, behavior.Thing{Name: behavior.Newcomer, Position: place})
+		consider(safety.People{Newcomers: all.Newcomers[i : i+1]}, behavior.Thing{Name: behavior.Newcomer, Position: place})
 	}
 	for i, corner := range all.Corners {
-		consider(safety.Company{Corners: all.Corners[i : i+1]}, behavior.Thing{Name: behavior.BlindCorner, Position: corner})
+		consider(safety.People{Corners: all.Corners[i : i+1]}, behavior.Thing{Name: behavior.BlindCorner, Position: corner})
 	}
 	return thing
 }
@@ -175,7 +175,7 @@ func (f *full) leastSure() string {
 }
 
 // nearestSector names the obstacle that the papers' methods see as the nearest, among the sectors up to some either side of ahead.
-func (f finish) nearestSector(s *msgs.Surroundings, aside int) behavior.Thing {
+func (f goalApproach) nearestSector(s *msgs.Surroundings, aside int) behavior.Thing {
 	ranges := s.Sectors
 	for i := aside + 1; i < msgs.SectorCount-aside; i++ {
 		ranges[i] = math.Inf(1)

@@ -49,7 +49,7 @@ type driver struct {
 	// By the steady clock:
 	sentAt, quietAt, reportedAt, teleopUntil float64
 
-	told             complaints
+	told             loggedFaults
 	status, reported msgs.DriverStatus
 	out              bus.Publisher[msgs.DriverStatus]
 }
@@ -59,7 +59,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	s = new(*s) // since its limits may be lowered
 	d := &driver{
 		node: n, settings: s, base: base, period: motion.TickPeriod(&s.Robot),
-		quietAt: n.Steady() + zerosFor, told: complaints{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
+		quietAt: n.Steady() + zerosFor, told: loggedFaults{started: n.Steady()}, out: bus.Advertise(n, topics.DriverStatus),
 	}
 	d.suite = sensors.Listen(n, s.Sources, &s.Robot, func(sensor *sensors.Sensor) { d.suite.Show(d.checks.Inspector, sensor) })
 	d.checks = newChecks(n, &s.Robot, d.suite)
@@ -67,7 +67,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 	d.watchdog = newWatchdog(n, s, d.suite)
 	bus.Subscribe(n, topics.Surroundings, func(m *msgs.Surroundings) {
 		bus.Copy(&d.surroundings, m)
-		d.watchdog.stages.surroundingsAt = n.Now()
+		d.watchdog.stallTracker.surroundingsAt = n.Now()
 	})
 	bus.Subscribe(n, topics.Command, d.onCommand)
 	if s.TeleopTopic != "" {
@@ -84,7 +84,7 @@ func Start(n bus.Node, s *nodes.Settings, base Base) error {
 }
 
 func (d *driver) onCommand(m *msgs.Command) {
-	if !d.watchdog.stages.accept(d.node.Now(), m) {
+	if !d.watchdog.stallTracker.accept(d.node.Now(), m) {
 		return
 	}
 	d.command = d.settings.Robot.Limit(m.Velocity)
@@ -169,7 +169,7 @@ func (d *driver) survey(unseen []geom.Vec) {
 	}
 	d.scene = safety.Scene{
 		Start: start, Solid: solid, Unseen: unseen, TimeMargin: margin, RangeOnly: !d.suite.HasLidar(),
-		Company: d.surroundings.Company(), Lead: now - d.watchdog.stages.surroundingsAt + r.CommandDelay,
+		People: d.surroundings.People(), Lead: now - d.watchdog.stallTracker.surroundingsAt + r.CommandDelay,
 	}
 	d.scene.Berth = d.watchdog.berth
 	d.checker.Load(&d.scene)

@@ -8,8 +8,8 @@ const startUp = 2.0
 // offsetInWarning is the part of a clockWarning that changes as the offset is measured.
 var offsetInWarning = regexp.MustCompile(`is stamped [0-9.]+ s (ahead|behind)`)
 
-// complaints remembers what the log has been told, so that each trouble is written once.
-type complaints struct {
+// loggedFaults remembers what the log has been told, so that each trouble is written once.
+type loggedFaults struct {
 	started        float64
 	fault, warning string
 	faultAt        float64
@@ -17,7 +17,7 @@ type complaints struct {
 }
 
 // isNews reports whether a warning is worth a line. A clock that is out is one cause, however its estimate wanders.
-func (c *complaints) isNews(warning string) bool {
+func (c *loggedFaults) isNews(warning string) bool {
 	if warning == "" || warning == c.warning {
 		return false
 	}

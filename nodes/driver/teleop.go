@@ -43,7 +43,7 @@ func (d *driver) guardTeleop(wanted geom.Velocity) geom.Velocity {
 	share := min(1, creepSpeed/math.Abs(wanted.Speed), creepTurnRate/math.Abs(wanted.TurnRate))
 	d.survey(nil)
 	creep := d.checker.Guard(geom.Velocity{Speed: share * wanted.Speed, TurnRate: share * wanted.TurnRate})
-	if d.watchdog.stages.silence(d.node.Now(), false) != "" {
+	if d.watchdog.stallTracker.silence(d.node.Now(), false) != "" {
 		return creep
 	}
 	d.survey(d.surroundings.Unseen)

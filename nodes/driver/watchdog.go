@@ -41,12 +41,12 @@ type watchdog struct {
 	settings *nodes.Settings
 	suite    *sensors.Set
 
-	active   bool // there is a goal
-	orphaned bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
-	goalID   uint32
-	goalAt   float64
-	berth    safety.Berth
-	stages   stages
+	active       bool // there is a goal
+	orphaned     bool // the goal was dropped when the mission fell silent, and has yet to be withdrawn
+	goalID       uint32
+	goalAt       float64
+	berth        safety.Berth
+	stallTracker stallTracker
 
 	clock     float64 // the latest Now
 	located   float64 // the latest stamp of the map's transform
@@ -64,7 +64,7 @@ func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Set) *watchdog {
 		w.forget()
 	})
 	bus.Subscribe(n, topics.Goal, w.onGoal)
-	bus.Subscribe(n, topics.Stall, func(m *msgs.Stall) { w.stages.stalled(n.Now(), m) })
+	bus.Subscribe(n, topics.Stall, func(m *msgs.Stall) { w.stallTracker.stalled(n.Now(), m) })
 	return w
 }
 
@@ -73,14 +73,14 @@ func (w *watchdog) onGoal(m *msgs.Goal) {
 		return
 	}
 	if m.Active && !w.active { // the coordinator does not speak without a goal
-		w.stages.commandAt = w.node.Now()
+		w.stallTracker.commandAt = w.node.Now()
 	}
 	w.active, w.goalID, w.goalAt, w.missionAt = m.Active, m.ID, w.node.Now(), w.node.Steady()
 	w.berth = m.Berth
 }
 
 func (w *watchdog) forget() {
-	w.goalAt, w.localiser, w.stages = math.Inf(-1), sensors.StreamMonitor{}, unheardStages()
+	w.goalAt, w.localiser, w.stallTracker = math.Inf(-1), sensors.StreamMonitor{}, unheardStages()
 }
 
 // fault says in a sentence why the robot must not move, and is empty if it may. Causes come before their effects.
@@ -158,7 +158,7 @@ func (w *watchdog) unlocated() string {
 	return ""
 }
 
-func (w *watchdog) silentStage() string { return w.stages.silence(w.node.Now(), w.active) }
+func (w *watchdog) silentStage() string { return w.stallTracker.silence(w.node.Now(), w.active) }
 
 func (w *watchdog) silentMission() string {
 	if !w.orphaned && (!w.active || w.node.Now()-w.goalAt <= goalTimeout) {

@@ -27,11 +27,11 @@ type localizer struct {
 	suite     *sensors.Set
 	startedAt float64
 
-	lidar     lidarState
-	filter    *mcl.Filter // made when rangers are first relied on
-	byRangers bool        // the filter has the pose
-	novelty   novelty
-	search    search
+	lidar        lidarState
+	filter       *mcl.Filter // made when rangers are first relied on
+	byRangers    bool        // the filter has the pose
+	motionFilter motionFilter
+	search       search
 
 	pending  *seed // waits for odometry
 	placed   bool

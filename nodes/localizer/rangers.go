@@ -41,7 +41,7 @@ func (l *localizer) onRange(s *sensors.Sensor) {
 	if !l.byRangers {
 		l.takeOver(s.Base)
 	}
-	if !l.novelty.admit(s) {
+	if !l.motionFilter.admit(s) {
 		return
 	}
 	l.filter.Move(s.Base)
@@ -79,28 +79,28 @@ func (l *localizer) takeOver(odometry geom.Pose) {
 	spread := mcl.Spread{Position: l.covariance.Spread(), Heading: l.covariance.YawSpread()}
 	l.filter.Reset(l.best.Compose(odometry), spread, odometry)
 	l.byRangers = true
-	clear(l.novelty)
+	clear(l.motionFilter)
 }
 
-// novelty picks the readings that say something new. One repeated from the same place repeats the map's
+// motionFilter picks the readings that say something new. One repeated from the same place repeats the map's
 // errors too, and would make the filter sure of them. It has an entry for each sensor.
-type novelty []hearing
+type motionFilter []lastReading
 
-type hearing struct {
+type lastReading struct {
 	base  geom.Pose
 	stamp float64
 	count int
 }
 
-func (n *novelty) admit(s *sensors.Sensor) bool {
+func (n *motionFilter) admit(s *sensors.Sensor) bool {
 	for len(*n) <= s.Index {
-		*n = append(*n, hearing{})
+		*n = append(*n, lastReading{})
 	}
 	last := &(*n)[s.Index]
 	moved := apart(s.Base, last.base, newDistance, newTurn)
 	if last.count > 0 && s.Stamp()-last.stamp < newTime || last.count >= firstEchoes && !moved {
 		return false
 	}
-	*last = hearing{base: s.Base, stamp: s.Stamp(), count: last.count + 1}
+	*last = lastReading{base: s.Base, stamp: s.Stamp(), count: last.count + 1}
 	return true
 }

@@ -39,7 +39,7 @@ type mapper struct {
 	slam      *slam.Mapper
 	corrector *tf.Corrector
 	trail     trail
-	matched   map[*sensors.Sensor]taken
+	matched   map[*sensors.Sensor]scanStamp
 
 	placing  bool // the transform has been published
 	replaced bool // someone else publishes it
@@ -53,8 +53,8 @@ type mapper struct {
 	status   msgs.LocalizerStatus
 }
 
-// taken is when and where a scan was.
-type taken struct {
+// scanStamp is when and where a scan was.
+type scanStamp struct {
 	time     float64
 	odometry geom.Pose
 }
@@ -65,7 +65,7 @@ func Start(n bus.Node, settings *nodes.Settings, saving Saving) error {
 		return fmt.Errorf("the map's frame and the odometry's are both %q; to make a map they must differ", settings.MapFrame)
 	}
 	m := &mapper{
-		node: n, settings: settings, slam: slam.New(), matched: map[*sensors.Sensor]taken{},
+		node: n, settings: settings, slam: slam.New(), matched: map[*sensors.Sensor]scanStamp{},
 		corrector: tf.NewCorrector(n, settings.MapFrame, settings.OdomFrame),
 		trail:     trail{out: bus.Advertise(n, topics.MapShifts)},
 		maps:      bus.Advertise(n, topics.Map),
@@ -95,7 +95,7 @@ func (m *mapper) onScan(s *sensors.Sensor) {
 	if s.Kind != scan.Lidar || m.replaced || !m.due(s) {
 		return
 	}
-	m.matched[s] = taken{s.Time, s.Base}
+	m.matched[s] = scanStamp{s.Time, s.Base}
 	m.add(&s.Scan)
 	// What was sensed and the robot move together, or the robot would be inside its own walls for a moment.
 	if by, moved := m.trail.follow(m.slam.Here(), msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)); moved {

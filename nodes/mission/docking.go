@@ -40,20 +40,20 @@ type docking struct {
 	// A robot that backs in may be blind behind, and held by marks that have drifted with its odometry. It faces the
 	// dock before it tries again.
 	mustFace, facing bool
-	sight            sight
+	dockEstimate     dockEstimate
 }
 
 func (d *docking) start() {
-	d.sight = sight{inMap: d.task.places[0], looking: d.kind.Detected}
+	d.dockEstimate = dockEstimate{inMap: d.task.places[0], looking: d.kind.Detected}
 	d.linedUp, d.mustFace, d.facing = false, false, false
-	at := d.sight.inMap.Inverse().Compose(headOn(&d.kind, d.pose))
+	at := d.dockEstimate.inMap.Inverse().Compose(headOn(&d.kind, d.pose))
 	const widestLane = 0.1
 	inLane := at.X > -d.kind.Staging && at.X < atDock && math.Abs(at.Y) < widestLane && math.Abs(at.Yaw) < widestStartTurn
 	switch {
 	case d.charging(&d.kind) && at.Position().Len() < atDock:
 		d.succeed()
 	case d.stages && !inLane:
-		d.node.Log().Info("driving to the front of the dock at " + msgs.PlaceName(d.sight.inMap.Position()))
+		d.node.Log().Info("driving to the front of the dock at " + msgs.PlaceName(d.dockEstimate.inMap.Position()))
 		d.stageAt(d.kind.StagingYaw)
 	default:
 		d.perceive()
@@ -69,7 +69,7 @@ func (d *docking) enter(state uint16, longest float64) {
 
 // stageAt drives to the front of the dock, and turns by an angle from its heading.
 func (d *docking) stageAt(yaw float64) {
-	d.stage(d.sight.inMap.Compose(geom.Pose{X: -d.kind.Staging, Yaw: yaw}), d.settings.GoalTolerance, d.settings.Patience)
+	d.stage(d.dockEstimate.inMap.Compose(geom.Pose{X: -d.kind.Staging, Yaw: yaw}), d.settings.GoalTolerance, d.settings.Patience)
 }
 
 func (d *docking) stage(pose geom.Pose, tolerance, patience float64) {
@@ -80,12 +80,12 @@ func (d *docking) stage(pose geom.Pose, tolerance, patience float64) {
 func (d *docking) perceive() {
 	d.enter(msgs.DockPerceiving, d.kind.PerceptionTimeout)
 	d.stand()
-	d.sight.gaze, d.sight.doubt = nil, ""
+	d.dockEstimate.gaze, d.dockEstimate.doubt = nil, ""
 }
 
 // standing is where the robot is, from the dock as it is now seen. All is zero when it is docked.
 func (d *docking) standing() geom.Pose {
-	return d.sight.pose.Inverse().Compose(headOn(&d.kind, d.odometry()))
+	return d.dockEstimate.pose.Inverse().Compose(headOn(&d.kind, d.odometry()))
 }
 
 func (d *docking) step() {
@@ -94,10 +94,10 @@ func (d *docking) step() {
 	switch {
 	case d.state == msgs.DockStaging && now > d.until:
 		d.end(outcome{cause: timedOut, reason: fmt.Sprintf("the robot did not reach the front of the dock in %g s", d.stagingTime)})
-	case d.state == msgs.DockPerceiving && len(d.sight.gaze) > 0 && now-d.sight.first >= gazeTime:
+	case d.state == msgs.DockPerceiving && len(d.dockEstimate.gaze) > 0 && now-d.dockEstimate.first >= gazeTime:
 		d.approach()
-	case d.state == msgs.DockPerceiving && len(d.sight.gaze) == 0 && now > d.until:
-		d.end(outcome{cause: timedOut, reason: d.sight.trouble()})
+	case d.state == msgs.DockPerceiving && len(d.dockEstimate.gaze) == 0 && now > d.until:
+		d.end(outcome{cause: timedOut, reason: d.dockEstimate.trouble()})
 	case d.state == msgs.DockApproaching:
 		d.watchApproach()
 	case d.state == msgs.DockAwaitingCharge && d.charging(&d.kind) && atRest(d.base.Velocity):
@@ -110,33 +110,33 @@ func (d *docking) step() {
 // approach drives onto the dock, after one try at lining up with it if that is needed.
 func (d *docking) approach() {
 	at := d.standing()
-	if d.sight.looking {
-		d.sight.inMap, d.sight.looking = d.odomInMap.Compose(d.sight.pose), !d.kind.TurnsRound
+	if d.dockEstimate.looking {
+		d.dockEstimate.inMap, d.dockEstimate.looking = d.odomInMap.Compose(d.dockEstimate.pose), !d.kind.TurnsRound
 	}
 	if !d.linedUp && !d.onDock() && (math.Abs(at.Y) > widestStart || math.Abs(at.Yaw) > widestStartTurn) {
 		d.linedUp = true
 		d.node.Log().Info(fmt.Sprintf("lining up with the dock, from %.2f m and %.2f rad off its axis", math.Abs(at.Y), math.Abs(at.Yaw)))
-		d.stage(headOn(&d.kind, d.sight.inMap.Compose(geom.Pose{X: -d.kind.Staging})), lineUpTolerance, 0)
+		d.stage(headOn(&d.kind, d.dockEstimate.inMap.Compose(geom.Pose{X: -d.kind.Staging})), lineUpTolerance, 0)
 		return
 	}
 	d.enter(msgs.DockApproaching, d.kind.ApproachTimeout)
 	d.node.Log().Info(fmt.Sprintf("driving the last %.2f m onto the dock", -at.X))
-	d.driveAlongDock(&d.kind, d.sight.pose, d.kind.Staging, 0)
+	d.driveAlongDock(&d.kind, d.dockEstimate.pose, d.kind.Staging, 0)
 }
 
 func (d *docking) watchApproach() {
 	switch now, left := d.elapsed(), d.standing().Position().Len(); {
 	case d.charging(&d.kind) && left < lastStretch:
 		d.awaitCharge()
-	case now-d.sight.latest > d.kind.DetectionTimeout && left > lastStretch:
+	case now-d.dockEstimate.latest > d.kind.DetectionTimeout && left > lastStretch:
 		d.state = msgs.DockPerceiving
-		d.retry(d.sight.trouble())
+		d.retry(d.dockEstimate.trouble())
 	case now > d.until:
 		d.retry(fmt.Sprintf("the robot did not reach the dock in %g s", d.kind.ApproachTimeout))
-	case d.goal.Berth.Pose != d.sight.pose:
+	case d.goal.Berth.Pose != d.dockEstimate.pose:
 		d.goal.SpeedLimit = min(d.kind.Speed, max(motion.Creep, left/closingTime))
-		d.goal.Pose, d.goal.Berth.Pose = headOn(&d.kind, d.sight.pose), d.sight.pose
-		d.publishCourse(d.alongDock(&d.kind, d.sight.pose, d.kind.Staging, 0))
+		d.goal.Pose, d.goal.Berth.Pose = headOn(&d.kind, d.dockEstimate.pose), d.dockEstimate.pose
+		d.publishCourse(d.alongDock(&d.kind, d.dockEstimate.pose, d.kind.Staging, 0))
 	}
 }
 
@@ -174,7 +174,7 @@ func (d *docking) legEnded(o outcome) {
 		d.mustFace, d.facing = false, true
 		d.stageAt(0)
 	case d.facing, d.state == msgs.DockRetrying && d.kind.TurnsRound:
-		d.facing, d.sight.looking = false, d.kind.Detected
+		d.facing, d.dockEstimate.looking = false, d.kind.Detected
 		d.stageAt(d.kind.StagingYaw)
 	default:
 		d.perceive()
@@ -204,5 +204,5 @@ func (d *docking) retry(reason string) {
 	d.node.Log().Warn("trying the dock again, since " + reason)
 	d.retries, d.linedUp = d.retries+1, false
 	d.enter(msgs.DockRetrying, 0)
-	d.driveAlongDock(&d.kind, d.sight.pose, 0, d.kind.Staging)
+	d.driveAlongDock(&d.kind, d.dockEstimate.pose, 0, d.kind.Staging)
 }

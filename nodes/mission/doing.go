@@ -15,7 +15,7 @@ func (m *mission) doing(t *task) string {
 		return dockingSteps[r.state]
 	}
 	switch {
-	case t.expedition != nil:
+	case t.exploration != nil:
 		return "exploring"
 	case m.elapsed() < t.restUntil:
 		return "pausing at a waypoint"

@@ -13,20 +13,20 @@ import (
 // deviations makes a bound of a deviation: about nineteen errors in twenty are within it.
 const deviations = 2.0
 
-// A reckoning is how far odometry may have strayed since it began. It drives a twin of the robot for each error that
+// A driftEstimate is how far odometry may have strayed since it began. It drives a twin of the robot for each error that
 // lasts, one deviation out, so that a way which doubles back cancels what it would on a real base.
-type reckoning struct {
+type driftEstimate struct {
 	odometry geom.Pose
 	twins    [3]geom.Pose // with errors of distance, of turning, and of heading for each metre
 	slip     matching.Estimate
 }
 
-func newReckoning(odometry geom.Pose) reckoning {
-	return reckoning{odometry, [3]geom.Pose{odometry, odometry, odometry}, matching.Estimate{Pose: odometry}}
+func newDriftEstimate(odometry geom.Pose) driftEstimate {
+	return driftEstimate{odometry, [3]geom.Pose{odometry, odometry, odometry}, matching.Estimate{Pose: odometry}}
 }
 
 // follow takes the latest odometry. Drift is the robot file's.
-func (r *reckoning) follow(odometry geom.Pose, drift float64) {
+func (r *driftEstimate) follow(odometry geom.Pose, drift float64) {
 	step := r.odometry.Inverse().Compose(odometry)
 	r.odometry = odometry
 	r.twins[0] = r.twins[0].Compose(geom.At(step.Position().Scale(1+drift/2), step.Yaw))
@@ -38,7 +38,7 @@ func (r *reckoning) follow(odometry geom.Pose, drift float64) {
 	r.slip = r.slip.Compose(matching.Estimate{Pose: step, Covariance: slip})
 }
 
-func (r *reckoning) spread() float64 {
+func (r *driftEstimate) spread() float64 {
 	covariance := r.slip.Covariance
 	for _, twin := range r.twins {
 		covariance = covariance.Add(matching.Difference(twin, r.odometry).Outer())
@@ -48,7 +48,7 @@ func (r *reckoning) spread() float64 {
 
 // onPose takes the word of whichever localiser or mapper speaks on amcl_pose.
 func (m *mission) onPose(p *msgs.PoseWithCovarianceStamped) {
-	if m.standIn.poses.Outlet != nil && p.Pose.Covariance == m.standIn.said.Pose.Covariance {
+	if m.amclStandIn.poses.Outlet != nil && p.Pose.Covariance == m.amclStandIn.said.Pose.Covariance {
 		return // our own, which says nothing of the error
 	}
 	c := &p.Pose.Covariance
@@ -66,8 +66,8 @@ func (m *mission) byOdometry() bool {
 // since that is when the goal was put in its place.
 func (m *mission) reckon() {
 	if m.byOdometry() {
-		m.task.reckoning.follow(m.pose, m.settings.Robot.OdometryDrift)
-		m.poseError = deviations * m.task.reckoning.spread()
+		m.task.driftEstimate.follow(m.pose, m.settings.Robot.OdometryDrift)
+		m.poseError = deviations * m.task.driftEstimate.spread()
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 	"modnav/pkg/ros/bus"
 )
 
-// A Keeper saves a map in place of the one that it was given before, and returns the file's name.
-type Keeper func(*grid.Map) (string, error)
+// A MapSaver saves a map in place of the one that it was given before, and returns the file's name.
+type MapSaver func(*grid.Map) (string, error)
 
 const (
 	// lidarWait is how long a robot that has odometry may go without a map. A lidar must spin up first.
@@ -28,9 +28,9 @@ const (
 	mostStalls = 3
 )
 
-// An expedition is the part of a task that picks its own goals, until the floor is mapped and the robot is back.
-type expedition struct {
-	keep     Keeper // may be nil
+// An exploration is the part of a task that picks its own goals, until the floor is mapped and the robot is back.
+type exploration struct {
+	keep     MapSaver // may be nil
 	explorer *explore.Explorer
 	home     geom.Pose
 	chart    *grid.Map // the latest
@@ -46,12 +46,12 @@ type expedition struct {
 	notes    string // what was left unmapped
 }
 
-// seeksFrontier is false on the way home, and for a task with no expedition.
-func (x *expedition) seeksFrontier() bool { return x != nil && x.trip != nil }
+// seeksFrontier is false on the way home, and for a task that does not explore.
+func (x *exploration) seeksFrontier() bool { return x != nil && x.trip != nil }
 
 // beginExploring is called once, when the node starts.
-func (m *mission) beginExploring(keep Keeper) {
-	t := &task{client: nobody{}, expedition: &expedition{keep: keep}}
+func (m *mission) beginExploring(keep MapSaver) {
+	t := &task{client: noClient{}, exploration: &exploration{keep: keep}}
 	bus.Subscribe(m.node, topics.Map, func(message *msgs.OccupancyGrid) {
 		if m.task == t {
 			m.onMap(message)
@@ -61,7 +61,7 @@ func (m *mission) beginExploring(keep Keeper) {
 }
 
 func (m *mission) onMap(message *msgs.OccupancyGrid) {
-	x := m.task.expedition
+	x := m.task.exploration
 	chart, err := message.Map()
 	if err != nil {
 		m.node.Log().Warn("the map is not used: " + err.Error())
@@ -76,7 +76,7 @@ func (m *mission) onMap(message *msgs.OccupancyGrid) {
 
 // watchExpedition is the tick of an exploring robot that is not driving.
 func (m *mission) watchExpedition() {
-	x, now := m.task.expedition, m.elapsed()
+	x, now := m.task.exploration, m.elapsed()
 	switch {
 	case x.explorer != nil:
 		if now >= x.until {
@@ -97,7 +97,7 @@ func (m *mission) watchExpedition() {
 }
 
 func (m *mission) setOutExploring() {
-	x := m.task.expedition
+	x := m.task.exploration
 	// Nobody should wait for a map that cannot be kept.
 	if _, err := x.save(); err != nil {
 		m.end(outcome{cause: invalid, reason: err.Error()})
@@ -109,7 +109,7 @@ func (m *mission) setOutExploring() {
 }
 
 func (m *mission) chooseTrip() {
-	x := m.task.expedition
+	x := m.task.exploration
 	trip, limits := x.explorer.Next(x.chart, m.pose.Position())
 	stood := x.standing
 	x.trip, x.standing = trip, false
@@ -133,7 +133,7 @@ func (m *mission) chooseTrip() {
 
 // lead sets off along a path.
 func (m *mission) lead(path []geom.Vec) {
-	x := m.task.expedition
+	x := m.task.exploration
 	x.leads = nil
 	since, left := 0.0, geom.PathLength(path)
 	for i := 1; i < len(path) && left > leadSpacing/2; i++ {
@@ -147,7 +147,7 @@ func (m *mission) lead(path []geom.Vec) {
 }
 
 func (m *mission) startExploringLeg() {
-	x := m.task.expedition
+	x := m.task.exploration
 	goal := msgs.Goal{ID: m.goal.ID + 1, Pose: x.home, HasYaw: true, Tolerance: m.settings.GoalTolerance}
 	patience := m.settings.Patience
 	if x.trip != nil {
@@ -160,7 +160,7 @@ func (m *mission) startExploringLeg() {
 }
 
 func (m *mission) endExploringLeg(o outcome) {
-	x := m.task.expedition
+	x := m.task.exploration
 	if o.cause == noProgress {
 		x.stalls++
 	} else if o.cause == reached {
@@ -192,7 +192,7 @@ func (m *mission) endExploringLeg(o outcome) {
 }
 
 // unmapped says what the map lacks, or nothing if it is whole.
-func (x *expedition) unmapped(limits explore.Limits, radius float64) string {
+func (x *exploration) unmapped(limits explore.Limits, radius float64) string {
 	var notes []string
 	if limits.Radius {
 		notes = append(notes, fmt.Sprintf("the floor goes on beyond the limit of %g m from the start", radius))
@@ -209,7 +209,7 @@ func (x *expedition) unmapped(limits explore.Limits, radius float64) string {
 	return strings.Join(notes, "; ")
 }
 
-func (x *expedition) save() (path string, err error) {
+func (x *exploration) save() (path string, err error) {
 	if x.keep == nil {
 		return "", nil
 	}
@@ -221,7 +221,7 @@ func (x *expedition) save() (path string, err error) {
 }
 
 // keepMap saves the map, and logs how that went.
-func (m *mission) keepMap(x *expedition) error {
+func (m *mission) keepMap(x *exploration) error {
 	path, err := x.save()
 	if err != nil {
 		m.node.Log().Error(err.Error())
@@ -232,7 +232,7 @@ func (m *mission) keepMap(x *expedition) error {
 }
 
 // closeExpedition keeps the map, however the task has ended. A map that is lost turns success into failure.
-func (m *mission) closeExpedition(x *expedition, o outcome) outcome {
+func (m *mission) closeExpedition(x *exploration, o outcome) outcome {
 	if x == nil || x.explorer == nil {
 		return o
 	}

@@ -14,13 +14,13 @@ const farthestJoin = 3.0
 
 var followPathCodes = codes{invalid: 103, noTransform: 102, noProgress: 105, fault: 106, anyOther: 100}
 
-// following drives along the poses of its task.
-type following struct{ oneLeg }
+// pathFollower drives along the poses of its task.
+type pathFollower struct{ oneLeg }
 
 func (m *mission) serveFollowPath() {
 	serve(m, "follow_path", translation[msgs.FollowPathGoal, msgs.FollowPathResult, msgs.FollowPathFeedback]{
 		task: func(g *msgs.FollowPathGoal) *task {
-			t := &task{poses: g.Path.Stamped(), routine: following{oneLeg{m}}}
+			t := &task{poses: g.Path.Stamped(), routine: pathFollower{oneLeg{m}}}
 			if len(t.poses) == 0 {
 				t.refusal = errors.New("the path has no poses")
 			}
@@ -33,7 +33,7 @@ func (m *mission) serveFollowPath() {
 	})
 }
 
-func (f following) start() {
+func (f pathFollower) start() {
 	t, length := f.task, 0.0
 	last := len(t.places) - 1
 	for i := range last {
@@ -60,7 +60,7 @@ func (f following) start() {
 }
 
 // step keeps the task's index at the pose that the robot is by.
-func (f following) step() {
+func (f pathFollower) step() {
 	t := f.task
 	away := func(i int) float64 { return t.places[i].Position().Dist(f.pose.Position()) }
 	for t.index+1 < len(t.places) && away(t.index+1) <= away(t.index) {

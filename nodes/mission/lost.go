@@ -12,11 +12,11 @@ const (
 	carefulSpeed, lookoutTolerance = 0.4, 0.5
 )
 
-// A detour is the time for which a task waits for the robot to know where it is.
-type detour struct {
-	until    float64 // it stands till then
-	lookout  geom.Vec
-	progress progress // by the odometry, since the pose on the map may leap
+// A relocalization is the time for which a task waits for the robot to know where it is.
+type relocalization struct {
+	until           float64 // it stands till then
+	lookout         geom.Vec
+	progressChecker progressChecker // by the odometry, since the pose on the map may leap
 }
 
 func (m *mission) onLocalizerStatus(s *msgs.LocalizerStatus) {
@@ -31,32 +31,32 @@ func (m *mission) onLocalizerStatus(s *msgs.LocalizerStatus) {
 	case s.Lost && !s.Searching:
 		m.end(outcome{cause: noTransform, reason: s.Reason})
 	case relocated || s.Lost != before.Lost:
-		m.beginDetour()
+		m.beginRelocalization()
 	}
 }
 
-// beginDetour stops the robot, and keeps the task.
-func (m *mission) beginDetour() {
+// beginRelocalization stops the robot, and keeps the task.
+func (m *mission) beginRelocalization() {
 	now := m.elapsed()
-	if m.detour == nil {
+	if m.relocalization == nil {
 		m.task.recoveries++
-		m.detour = &detour{progress: newProgress(now, m.base.PoseAt(m.node.Now()), m.settings)}
+		m.relocalization = &relocalization{progressChecker: newProgressChecker(now, m.base.PoseAt(m.node.Now()), m.settings)}
 	}
-	m.detour.until, m.goal.Active, m.status.Warning = now+standFor, false, m.whereabouts.Reason
+	m.relocalization.until, m.goal.Active, m.status.Warning = now+standFor, false, m.whereabouts.Reason
 	m.status.Waiting, m.status.Cause = false, msgs.CauseNone
 	m.leg = leg{healthy: now, heard: now}
 	m.publishGoal()
 	m.publishStatus()
 }
 
-// watchDetour sends the robot from lookout to lookout, and takes up the task once it is found.
-func (m *mission) watchDetour() {
-	d, now := m.detour, m.elapsed()
+// watchRelocalization sends the robot from lookout to lookout, and takes up the task once it is found.
+func (m *mission) watchRelocalization() {
+	d, now := m.relocalization, m.elapsed()
 	m.locate()
-	switch stuck := d.progress.judge(now, m.base.PoseAt(m.node.Now()), false); {
+	switch stuck := d.progressChecker.judge(now, m.base.PoseAt(m.node.Now()), false); {
 	case now < d.until:
 	case !m.whereabouts.Lost:
-		m.detour, m.status.Warning = nil, ""
+		m.relocalization, m.status.Warning = nil, ""
 		m.goal.ID++
 		m.resume()
 	case now-m.leg.healthy > longestFault:

@@ -35,41 +35,41 @@ type mission struct {
 	// Time is counted in ticks, so that neither a pause nor a jump of the clock uses up anyone's patience.
 	ticks int
 
-	paused      bool
-	task        *task // nil when idle
-	goal        msgs.Goal
-	told        msgs.Goal // as published
-	status      msgs.MissionStatus
-	leg         leg
-	pose        geom.Pose // in the map frame, when last known
-	odomInMap   geom.Pose // likewise
-	driver      msgs.DriverStatus
-	whereabouts msgs.LocalizerStatus // stays at zero under someone else's localiser
-	detour      *detour              // nil unless the task waits for the robot to be found
-	localised   bool                 // someone has spoken on amcl_pose
-	standIn     standIn
-	poseError   float64
-	course      msgs.Route
-	battery     battery
-	lastDock    *nodes.Dock // with the robot's own pose on it
+	paused         bool
+	task           *task // nil when idle
+	goal           msgs.Goal
+	told           msgs.Goal // as published
+	status         msgs.MissionStatus
+	leg            leg
+	pose           geom.Pose // in the map frame, when last known
+	odomInMap      geom.Pose // likewise
+	driver         msgs.DriverStatus
+	whereabouts    msgs.LocalizerStatus // stays at zero under someone else's localiser
+	relocalization *relocalization      // nil unless the task waits for the robot to be found
+	localised      bool                 // someone has spoken on amcl_pose
+	amclStandIn    amclStandIn
+	poseError      float64
+	course         msgs.Route
+	battery        battery
+	lastDock       *nodes.Dock // with the robot's own pose on it
 }
 
 // A leg is what is known of the drive to the present waypoint.
 type leg struct {
-	arrival  arrival
-	progress progress
-	search   search
-	run      run
-	held     bool    // the robot was there already, and nobody has been asked to move it
-	healthy  float64 // when the driver last had no fault
-	heard    float64 // when it last reported at all
-	silent   bool    // the planner is
-	waitTold bool    // the log has been told of this wait
-	cramped  bool    // the coordinator has lacked room since the robot last drove freely
+	arrival         arrival
+	progressChecker progressChecker
+	search          search
+	run             run
+	held            bool    // the robot was there already, and nobody has been asked to move it
+	healthy         float64 // when the driver last had no fault
+	heard           float64 // when it last reported at all
+	silent          bool    // the planner is
+	waitTold        bool    // the log has been told of this wait
+	cramped         bool    // the coordinator has lacked room since the robot last drove freely
 }
 
 // Start runs the mission on n. If the settings say to explore it sets about that, and gives the map to keep.
-func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
+func Start(n bus.Node, s *nodes.Settings, keep MapSaver) error {
 	m := &mission{
 		node: n, settings: s, poseError: -1,
 		base:     sensors.Listen(n, sensors.Sources{OdomFrame: s.OdomFrame, BaseFrame: s.BaseFrame, OdomTopic: s.OdomTopic}, &s.Robot, nil),
@@ -107,7 +107,7 @@ func (m *mission) elapsed() float64 { return float64(m.ticks) * period }
 
 func (m *mission) onGoalPose(p *msgs.PoseStamped) {
 	if m.accepting() {
-		m.begin(&task{poses: []msgs.PoseStamped{*p}, client: nobody{}})
+		m.begin(&task{poses: []msgs.PoseStamped{*p}, client: noClient{}})
 	}
 }
 
@@ -161,13 +161,13 @@ func (m *mission) watchTask(t *task) {
 	switch {
 	case t.allowance > 0 && m.elapsed()-t.began > t.allowance:
 		m.end(outcome{cause: timedOut, reason: fmt.Sprintf("the time allowance of %g s has run out%s", t.allowance, m.hindrance())})
-	case m.detour != nil:
-		m.watchDetour()
+	case m.relocalization != nil:
+		m.watchRelocalization()
 	case m.goal.Active && m.goal.Way != msgs.WayPlanned:
 		m.watchCourse()
 	case m.goal.Active:
 		m.watch()
-	case t.expedition != nil:
+	case t.exploration != nil:
 		m.watchExpedition()
 	case t.places == nil:
 		m.setOut()
@@ -176,7 +176,7 @@ func (m *mission) watchTask(t *task) {
 			m.nextLeg()
 		}
 	}
-	if m.task == t && t.routine != nil && t.places != nil && m.detour == nil {
+	if m.task == t && t.routine != nil && t.places != nil && m.relocalization == nil {
 		t.routine.step()
 	}
 }
@@ -186,7 +186,7 @@ func (m *mission) watch() {
 	now, l := m.elapsed(), &m.leg
 	located := m.locate()
 	m.reckon()
-	if x := m.task.expedition; x != nil {
+	if x := m.task.exploration; x != nil {
 		x.explorer.Follow(m.pose.Position())
 	}
 	if located && l.arrival.reached(now, m.offset(), m.base.Velocity) {
@@ -207,14 +207,14 @@ func (m *mission) watch() {
 	silent := m.settings.Plans() && now-l.search.answered > nodes.PlannerPatience
 	waiting, here := l.search.waiting() && !silent, m.pose.Position()
 	m.warn(silent, waiting)
-	lost, stuck := l.search.judge(now, m.offset().distance), l.progress.judge(now, m.pose, waiting)
+	lost, stuck := l.search.judge(now, m.offset().distance), l.progressChecker.judge(now, m.pose, waiting)
 	switch {
 	case lost.giveUp != "":
 		m.endLeg(outcome{cause: noRoute, reason: lost.giveUp, code: l.search.cause, place: l.search.place})
 	case stuck.giveUp != "":
 		reason := "at " + msgs.PlaceName(here) + " " + stuck.giveUp + m.hindrance()
 		m.endLeg(outcome{cause: noProgress, reason: reason, code: msgs.CauseStuck, place: here})
-	case lost.lookAgain && m.task.expedition.seeksFrontier():
+	case lost.lookAgain && m.task.exploration.seeksFrontier():
 		// To doubt what shuts the way is to drive at it again, and frontiers often lie behind glass.
 	case lost.lookAgain || stuck.lookAgain:
 		m.task.recoveries++

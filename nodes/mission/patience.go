@@ -21,9 +21,9 @@ const (
 	slowManoeuvre = 2.5 // seconds
 )
 
-// progress notices a robot that stays in one place or only goes over old ground. Distance to the goal plays
+// progressChecker notices a robot that stays in one place or only goes over old ground. Distance to the goal plays
 // no part, since the way out of a dead end leads away from it.
-type progress struct {
+type progressChecker struct {
 	stand     float64 // the longest time in one place
 	stride    float64 // a move that counts as leaving a place
 	patchTime float64 // to cross a patch at a crawl
@@ -35,12 +35,12 @@ type progress struct {
 	circling  timeout
 }
 
-func newProgress(now float64, start geom.Pose, s *nodes.Settings) progress {
+func newProgressChecker(now float64, start geom.Pose, s *nodes.Settings) progressChecker {
 	r, stand := &s.Robot, longestStand
 	if s.Method == nodes.MNN {
 		stand += float64(s.Papers.MNN.Patience) * slowManoeuvre // it finds a trap only by cycling in it
 	}
-	return progress{
+	return progressChecker{
 		stand:  stand,
 		stride: min(0.4, 2*r.MaxSpeed), patchTime: patchSize / (0.3 * r.MaxSpeed),
 		judged: now, place: start, lever: r.Footprint.Reach() / 2, visited: map[[2]int32]struct{}{},
@@ -49,7 +49,7 @@ func newProgress(now float64, start geom.Pose, s *nodes.Settings) progress {
 }
 
 // judge does not count time that is spent waiting.
-func (p *progress) judge(now float64, pose geom.Pose, waiting bool) verdict {
+func (p *progressChecker) judge(now float64, pose geom.Pose, waiting bool) verdict {
 	if waiting {
 		p.standing.since += now - p.judged
 		p.circling.since += now - p.judged

@@ -35,15 +35,15 @@ type task struct {
 	local     bool    // it goes by the odometry alone, so it does not matter whether the robot is lost
 	success   string  // what to log in place of an arrival
 
-	expedition *expedition // nil unless the task picks its own goals, and has no poses
+	exploration *exploration // nil unless the task picks its own goals, and has no poses
 
-	places     []geom.Pose // the poses in the map frame; nil until they could be transformed
-	began      float64
-	recoveries int
-	reckoning  reckoning
-	missed     map[int]outcome // by index, at the latest attempt
-	misses     []miss          // of every lap, in order
-	restUntil  float64
+	places        []geom.Pose // the poses in the map frame; nil until they could be transformed
+	began         float64
+	recoveries    int
+	driftEstimate driftEstimate
+	missed        map[int]outcome // by index, at the latest attempt
+	misses        []miss          // of every lap, in order
+	restUntil     float64
 }
 
 type miss struct {
@@ -57,11 +57,11 @@ type client interface {
 	finish(*task, outcome)
 }
 
-// nobody is the client of a goal that came by topic.
-type nobody struct{}
+// noClient is the client of a goal that came by topic.
+type noClient struct{}
 
-func (nobody) report(*task)          {}
-func (nobody) finish(*task, outcome) {}
+func (noClient) report(*task)          {}
+func (noClient) finish(*task, outcome) {}
 
 // An outcome is how a leg or a task ended. The zero value is success.
 type outcome struct {
@@ -146,10 +146,10 @@ func (m *mission) begin(t *task) {
 	}
 	if old := m.task; old != nil {
 		replaced := outcome{cause: interrupted, reason: "a new goal replaced this one"}
-		old.client.finish(old, m.closeExpedition(old.expedition, replaced))
+		old.client.finish(old, m.closeExpedition(old.exploration, replaced))
 	}
 	m.task, t.missed, m.leg = t, map[int]outcome{}, leg{}
-	m.goal, m.detour = msgs.Goal{ID: m.goal.ID + 1}, nil
+	m.goal, m.relocalization = msgs.Goal{ID: m.goal.ID + 1}, nil
 	m.status = msgs.MissionStatus{State: msgs.MissionActive}
 	m.setOut()
 	if m.task != nil && !m.goal.Active {
@@ -163,7 +163,7 @@ func (m *mission) setOut() {
 	failure := m.place(m.task)
 	switch {
 	case failure.cause == reached && m.whereabouts.Lost && !m.task.local:
-		m.beginDetour()
+		m.beginRelocalization()
 	case failure.cause == reached:
 		m.resume()
 	case failure.cause == invalid || m.elapsed()-m.task.began > framesWait:
@@ -194,7 +194,7 @@ func (m *mission) place(t *task) outcome {
 			return outcome{cause: invalid, reason: fmt.Sprintf("%s is %.3g m away; the limit is %g m", t.name(i), away, MaxDistance)}
 		}
 	}
-	t.places, t.reckoning = places, newReckoning(m.pose)
+	t.places, t.driftEstimate = places, newDriftEstimate(m.pose)
 	return outcome{}
 }
 
@@ -231,17 +231,17 @@ func (m *mission) beginLeg(patience float64) {
 	now, away := m.elapsed(), m.offset()
 	m.status.Remaining = away.distance
 	m.leg = leg{
-		arrival:  arrival{passing: m.goal.Passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
-		progress: newProgress(now, m.pose, m.settings),
-		search:   search{patience: patience, nearest: away.distance, answered: now},
-		healthy:  now, heard: now,
+		arrival:         arrival{passing: m.goal.Passing, tolerance: offset{m.goal.Tolerance, m.settings.YawTolerance}},
+		progressChecker: newProgressChecker(now, m.pose, m.settings),
+		search:          search{patience: patience, nearest: away.distance, answered: now},
+		healthy:         now, heard: now,
 	}
 }
 
 // endLeg goes on to the next waypoint, if there is one and the task allows it.
 func (m *mission) endLeg(o outcome) {
 	t := m.task
-	if t.expedition != nil {
+	if t.exploration != nil {
 		m.endExploringLeg(o)
 		return
 	}
@@ -297,9 +297,9 @@ func (m *mission) nextLeg() {
 // end stops the robot and closes the present task, if there is one.
 func (m *mission) end(o outcome) {
 	if t := m.task; t != nil {
-		m.task, m.detour, m.goal.Active = nil, nil, false
+		m.task, m.relocalization, m.goal.Active = nil, nil, false
 		m.publishGoal()
-		m.conclude(t, m.closeExpedition(t.expedition, o))
+		m.conclude(t, m.closeExpedition(t.exploration, o))
 	}
 }
 
@@ -311,8 +311,8 @@ func (m *mission) conclude(t *task, o outcome) {
 	m.status.Doing = ""
 	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place
 	switch {
-	case o.cause == reached && t.expedition != nil:
-		m.status.Remaining, m.status.Warning, m.status.Doing = 0, t.expedition.notes, "explored the floor, and came back"
+	case o.cause == reached && t.exploration != nil:
+		m.status.Remaining, m.status.Warning, m.status.Doing = 0, t.exploration.notes, "explored the floor, and came back"
 		m.node.Log().Info(strings.TrimSuffix(m.status.Doing+"; "+m.status.Warning, "; "))
 	case o.cause == reached && t.success != "":
 		m.status.Remaining, m.status.Doing = 0, t.success

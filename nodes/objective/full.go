@@ -60,7 +60,7 @@ func (f *full) reset() {
 func (f *full) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) {
 	now, t := s.Header.Stamp.Seconds(), &f.situation
 	t.Time, t.Points, t.Odometry, t.SpeedLimit = now, d.Zones.Fenced(s.Points, &f.fenced), odom, lowest(f.goal.SpeedLimit, d.Zones.SpeedLimit)
-	t.Company = s.Company()
+	t.People = s.People()
 	t.Start = f.delay.After(f.robot, now, motion.State{Pose: s.Pose, Velocity: s.Velocity})
 	here := motion.State{Pose: odom.Compose(t.Start.Pose), Velocity: t.Start.Velocity}
 	t.Path, t.Stay, d.Remaining = nil, geom.Velocity{}, d.Goal.Distance

@@ -10,24 +10,24 @@ import (
 	"modnav/pkg/ros/bus"
 )
 
-// A Keeper stores what has been learned. It is called off the node's goroutine.
-type Keeper func(*mnn.Weights) error
+// A WeightSaver stores what has been learned. It is called off the node's goroutine.
+type WeightSaver func(*mnn.Weights) error
 
-// pupil learns from the mistakes of each goal while the next is driven, and changes the network only between goals. So no
+// onlineLearner learns from the mistakes of each goal while the next is driven, and changes the network only between goals. So no
 // tick waits for training, and a run in virtual time is still the same every time.
-type pupil struct {
+type onlineLearner struct {
 	*obstacle
 	node    bus.Node
 	robot   *robot.Robot
 	network *behavior.Network
 	learner *learning.Learner
-	keep    Keeper
+	keep    WeightSaver
 	lessons bus.Publisher[msgs.String]
 
-	diary   learning.Diary
-	goal    uint32
-	driver  msgs.DriverStatus
-	reviews chan review // nil unless one is under way
+	experience learning.Experience
+	goal       uint32
+	driver     msgs.DriverStatus
+	reviews    chan review // nil unless one is under way
 }
 
 type review struct {
@@ -35,11 +35,11 @@ type review struct {
 	unkept error
 }
 
-func (p *pupil) start() {
+func (p *onlineLearner) start() {
 	p.lessons = bus.Advertise(p.node, topics.Lesson)
 	bus.Subscribe(p.node, topics.Decision, p.onDecision)
 	bus.Subscribe(p.node, topics.DriverStatus, func(m *msgs.DriverStatus) {
-		p.diary.Blame(m.Guarded > p.driver.Guarded, m.Fatal && !p.driver.Fatal)
+		p.experience.Blame(m.Guarded > p.driver.Guarded, m.Fatal && !p.driver.Fatal)
 		p.driver.Guarded, p.driver.Fatal = m.Guarded, m.Fatal
 	})
 	bus.Subscribe(p.node, topics.MissionStatus, func(m *msgs.MissionStatus) {
@@ -48,29 +48,29 @@ func (p *pupil) start() {
 			p.endGoal()
 		}
 	})
-	p.node.OnTimeJump(p.diary.Clear)
+	p.node.OnTimeJump(p.experience.Clear)
 	p.node.OnShutdown(func() {
 		p.endGoal()
 		p.collect()
 	})
 }
 
-func (p *pupil) onDecision(d *msgs.Decision) {
+func (p *onlineLearner) onDecision(d *msgs.Decision) {
 	if winner, found := p.directions.Winner(d); found && d.Tick == p.surroundings.Tick {
 		scene := p.directions.Scene(p.robot, &p.surroundings)
-		p.diary.Note(&scene, winner, learning.Moment{Time: d.Header.Stamp.Seconds(), Clearance: d.Clearance, Checked: learning.Checked(d.LimitCode)})
+		p.experience.Note(&scene, winner, learning.Moment{Time: d.Header.Stamp.Seconds(), Clearance: d.Clearance, Checked: learning.Checked(d.LimitCode)})
 	}
 }
 
-func (p *pupil) endGoal() {
-	if p.diary.Empty() {
+func (p *onlineLearner) endGoal() {
+	if p.experience.Empty() {
 		return
 	}
 	p.collect()
-	diary, reviews := p.diary, make(chan review, 1)
-	p.diary, p.reviews = learning.Diary{}, reviews
+	experience, reviews := p.experience, make(chan review, 1)
+	p.experience, p.reviews = learning.Experience{}, reviews
 	go func() {
-		r := review{lesson: p.learner.Review(diary.Cases())}
+		r := review{lesson: p.learner.Review(experience.Cases())}
 		if r.lesson != nil && r.lesson.Weights != nil {
 			r.unkept = p.keep(r.lesson.Weights)
 		}
@@ -79,7 +79,7 @@ func (p *pupil) endGoal() {
 }
 
 // collect takes up the last review's lesson.
-func (p *pupil) collect() {
+func (p *onlineLearner) collect() {
 	if p.reviews == nil {
 		return
 	}

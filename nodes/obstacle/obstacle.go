@@ -30,7 +30,7 @@ type obstacle struct {
 }
 
 // Start runs the node. Keep is needed only if the robot learns.
-func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
+func Start(n bus.Node, s *nodes.Settings, keep WeightSaver) error {
 	weights, err := loadWeights(s)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func Start(n bus.Node, s *nodes.Settings, keep Keeper) error {
 			if err := keep(weights); err != nil {
 				return err
 			}
-			p := &pupil{obstacle: o, node: n, robot: &s.Robot, network: network, learner: learning.NewLearner(weights, s.Robot), keep: keep}
+			p := &onlineLearner{obstacle: o, node: n, robot: &s.Robot, network: network, learner: learning.NewLearner(weights, s.Robot), keep: keep}
 			p.start()
 		}
 	}

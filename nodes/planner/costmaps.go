@@ -87,7 +87,7 @@ func (p *node) globalObstacles() *grid.Map {
 			points = append(points, w.cells[i].at)
 		}
 	}
-	for _, r := range w.remnants.bySquare {
+	for _, r := range w.forgottenWalls.bySquare {
 		points = append(points, r.at)
 	}
 	var m *grid.Map
@@ -114,7 +114,7 @@ func (p *node) localObstacles() *grid.Map {
 	for i := range w.cells {
 		costmap.Mark(m, w.cells[i].Point)
 	}
-	for _, point := range p.fitter.seen.Points {
+	for _, point := range p.refiner.seen.Points {
 		costmap.Mark(m, point)
 	}
 	if odomInMap, located := p.frames.Pose(p.settings.MapFrame, p.settings.OdomFrame, tf.Latest); located {

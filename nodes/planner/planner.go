@@ -43,14 +43,14 @@ const (
 
 type node struct {
 	bus.Node
-	settings        *nodes.Settings
-	frames          *tf.Buffer
-	world           *world
-	fitter          *fitter
-	bare, fenced    bare
-	watch           watch
-	standoff        standoff
-	sighted, movers []tracking.Mover // in odom, and in the map frame
+	settings              *nodes.Settings
+	frames                *tf.Buffer
+	world                 *world
+	refiner               *refiner
+	staticPlanner, fenced staticPlanner
+	waitState             waitState
+	standoff              standoff
+	sighted, movers       []tracking.Mover // in odom, and in the map frame
 
 	odomPose geom.Pose
 	hasPose  bool
@@ -88,7 +88,7 @@ func Start(n bus.Node, settings *nodes.Settings) {
 		rechecks: bus.Advertise(n, topics.Recheck),
 		frames:   tf.ListenBetween(n, settings.MapFrame, settings.OdomFrame),
 	}
-	p.publish, p.fitter = p.publishRoute, newFitter(settings, p.world)
+	p.publish, p.refiner = p.publishRoute, newRefiner(settings, p.world)
 	if settings.Mapping { // whose map holds only what fusion has sensed too, and is slower to notice a change
 		bus.Subscribe(n, topics.MapShifts, p.onShifts)
 	} else {
@@ -143,7 +143,7 @@ func (p *node) onSurroundings(s *msgs.Surroundings) {
 	p.hasPose, p.odomPose = true, s.Pose
 	p.sighted = append(p.sighted[:0], s.Movers...)
 	p.world.setRangeOnly(s.RangeOnly())
-	p.fitter.see(s)
+	p.refiner.see(s)
 	if first {
 		p.tick()
 	}
@@ -162,10 +162,10 @@ func (p *node) onSensedCells(cells *msgs.SensedCells) {
 
 func (p *node) onRecheck(m *msgs.Recheck) {
 	if m.Forget {
-		p.world.forgetRemnants()
+		p.world.clearForgotten()
 	}
 	if m.Doubt && !p.expectsPerson() {
-		p.fitter.unplug()
+		p.refiner.unplug()
 		p.world.reconsider(p.route.Whole())
 	}
 }
@@ -176,7 +176,7 @@ func (p *node) onGoal(goal *msgs.Goal) {
 	p.goal, p.goal.Active = *goal, active
 	if fresh {
 		p.goalSince = p.Now()
-		p.world.doubtRemnants(false)
+		p.world.doubtForgotten(false)
 		p.dropRoute()
 		p.tick()
 	}
@@ -184,9 +184,9 @@ func (p *node) onGoal(goal *msgs.Goal) {
 
 func (p *node) dropRoute() {
 	p.route.Found, p.plannedAt, p.backoff = false, math.Inf(-1), backoff{}
-	p.fitter.reset()
+	p.refiner.reset()
 	p.standoff, p.world.fence.hasExit = standoff{}, false
-	p.watch = watch{way: p.watch.way[:0]}
+	p.waitState = waitState{way: p.waitState.way[:0]}
 }
 
 func (p *node) tick() {
@@ -219,10 +219,10 @@ func (p *node) tick() {
 		if !due && (!p.route.Whole() || !p.world.changed && !strayed) {
 			return
 		}
-		p.fitter.locate(odomInMap, pose)
+		p.refiner.locate(odomInMap, pose)
 		if !p.heedsZones(pose) && !p.yields(pose) && p.needsPlan() {
 			p.plan(pose, ahead)
-			p.backoff.note(p.Now(), p.whole(), p.fitter.lattice.TakeEffort())
+			p.backoff.note(p.Now(), p.whole(), p.refiner.lattice.TakeEffort())
 		}
 	}
 	p.route.Header, p.route.GoalID = msgs.HeaderAt(p.Now(), p.settings.MapFrame), p.goal.ID
@@ -230,13 +230,13 @@ func (p *node) tick() {
 	p.AfterWork(planTime, p.publish)
 }
 
-func (p *node) whole() bool { return p.route.Whole() && p.fitter.whole }
+func (p *node) whole() bool { return p.route.Whole() && p.refiner.whole }
 
 func (p *node) needsPlan() bool {
 	if !p.whole() {
 		return p.Now() >= p.backoff.until
 	}
-	return !p.fitter.keeps(p.Now())
+	return !p.refiner.keeps(p.Now())
 }
 
 func (p *node) placeMovers(odomInMap geom.Pose) {
@@ -282,7 +282,7 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 		return
 	}
 	request := voronoi.Request{From: pose, To: p.goal.Pose.Position(), Tolerance: p.goal.Tolerance, Present: ahead}
-	route, err := p.fitter.plan(p.Now(), request, &p.goal)
+	route, err := p.refiner.plan(p.Now(), request, &p.goal)
 	if misfit, ok := errors.AsType[*lattice.Misfit](err); ok {
 		p.refuseMisfit(misfit.At)
 		return
@@ -291,10 +291,10 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 		p.explain(request, err)
 		return
 	}
-	if p.waitsForPerson(request, p.fitter.guide) {
+	if p.waitsForPerson(request, p.refiner.guide) {
 		return
 	}
-	p.watch.follow(p.fitter.guide)
+	p.waitState.follow(p.refiner.guide)
 	p.route.Cause, p.route.Place, p.route.Reason = msgs.CauseNone, geom.Vec{}, ""
 	p.answer(route)
 }

@@ -68,7 +68,7 @@ func (p *node) refuseMisfit(place geom.Vec) {
 func (p *node) explain(request voronoi.Request, failure error) {
 	from, w := request.From.Position(), p.world
 	request.Present = nil
-	onMap, err := p.bare.plan(w, nil, request)
+	onMap, err := p.staticPlanner.plan(w, nil, request)
 	if err == nil && len(w.fence.sites) > 0 {
 		if onMap, err = p.fenced.plan(w, w.fence.sites, request); err != nil {
 			p.refuseForZones(request)
@@ -89,12 +89,12 @@ func (p *node) explain(request voronoi.Request, failure error) {
 	case w.overlapsWall(from):
 		p.refuse(msgs.CauseWrongPose, from)
 	default:
-		p.refuse(msgs.CauseNoPassage, p.bare.nearest(w, nil, request))
+		p.refuse(msgs.CauseNoPassage, p.staticPlanner.nearest(w, nil, request))
 	}
 }
 
-// bare plans as if nothing had been sensed. Its roadmap is built only once a plan has failed.
-type bare struct {
+// staticPlanner plans as if nothing had been sensed. Its roadmap is built only once a plan has failed.
+type staticPlanner struct {
 	walls   *grid.Map
 	fence   int // the version
 	planner *voronoi.Planner
@@ -102,7 +102,7 @@ type bare struct {
 }
 
 // plan is always given the world's fence, or never.
-func (b *bare) plan(w *world, fence []geom.Vec, request voronoi.Request) (*voronoi.Route, error) {
+func (b *staticPlanner) plan(w *world, fence []geom.Vec, request voronoi.Request) (*voronoi.Route, error) {
 	if w.walls == nil && len(fence) == 0 {
 		if request.From.Position().Dist(request.To) > voronoi.FarthestGoal {
 			return nil, voronoi.ErrTooFar
@@ -134,7 +134,7 @@ func emptyDiagram(w *world, about geom.Vec) (*voronoi.Diagram, error) {
 }
 
 // nearest returns how near to a goal the robot can come.
-func (b *bare) nearest(w *world, fence []geom.Vec, request voronoi.Request) geom.Vec {
+func (b *staticPlanner) nearest(w *world, fence []geom.Vec, request voronoi.Request) geom.Vec {
 	request.Tolerance = request.From.Position().Dist(request.To)
 	route, err := b.plan(w, fence, request)
 	if err != nil {

@@ -30,16 +30,16 @@ func (w *world) shift(shifts []msgs.MapShift) {
 			w.addSite(c)
 		}
 	}
-	var moved []remnant
-	for _, s := range w.remnants.inOrder() {
-		r := w.remnants.bySquare[s]
+	var moved []wallPoint
+	for _, s := range w.forgottenWalls.inOrder() {
+		r := w.forgottenWalls.bySquare[s]
 		if at := shifted(r.at, r.placedAt); at.Dist(r.at) >= nudge {
-			w.dropRemnant(s)
-			moved = append(moved, remnant{at: at, placedAt: r.placedAt})
+			w.dropForgotten(s)
+			moved = append(moved, wallPoint{at: at, placedAt: r.placedAt})
 		}
 	}
 	for _, r := range moved {
-		w.addRemnant(r)
+		w.addForgotten(r)
 	}
 	w.placedWith = shifts[len(shifts)-1].By.Compose(w.placedWith)
 }

@@ -24,8 +24,8 @@ const (
 	inFront = math.Pi / 3
 )
 
-// A watch is what the planner remembers in order to wait well.
-type watch struct {
+// A waitState is what the planner remembers in order to wait well.
+type waitState struct {
 	way []geom.Vec // the latest route that reached the goal
 
 	held      bool // the robot has been held up, and has not moved on since
@@ -35,7 +35,7 @@ type watch struct {
 }
 
 // ahead returns what is left of the way from the robot's place on it.
-func (w *watch) ahead(position geom.Vec) []geom.Vec {
+func (w *waitState) ahead(position geom.Vec) []geom.Vec {
 	nearest := 0
 	for i, point := range w.way {
 		if point.Dist(position) < w.way[nearest].Dist(position) {
@@ -45,19 +45,19 @@ func (w *watch) ahead(position geom.Vec) []geom.Vec {
 	return w.way[nearest:]
 }
 
-func (w *watch) remaining(position geom.Vec) float64 {
+func (w *waitState) remaining(position geom.Vec) float64 {
 	ahead := w.ahead(position)
 	return position.Dist(ahead[0]) + geom.PathLength(ahead)
 }
 
 // follow notes a route that reaches the goal.
-func (w *watch) follow(route []geom.Vec) {
+func (w *waitState) follow(route []geom.Vec) {
 	w.way = append(w.way[:0], route...)
 	w.held = w.held && route[0].Dist(w.heldAt) < nodes.MovedOn
 }
 
 // hold returns for how long the robot has been held up.
-func (w *watch) hold(now float64, position geom.Vec) float64 {
+func (w *waitState) hold(now float64, position geom.Vec) float64 {
 	if !w.held {
 		w.held, w.heldSince = true, now
 	}
@@ -72,15 +72,15 @@ func (p *node) personAt(place geom.Vec) bool {
 
 // expectsPerson reports whether it is too soon to leave someone who is in the way, for a way that was shut before.
 func (p *node) expectsPerson() bool {
-	return p.route.Cause == msgs.CausePerson && !p.watch.seenOff && p.Now()-p.watch.heldSince < p.settings.Patience*forPerson
+	return p.route.Cause == msgs.CausePerson && !p.waitState.seenOff && p.Now()-p.waitState.heldSince < p.settings.Patience*forPerson
 }
 
 // seesOff reports, once, that someone who was waited for has gone. What is left of them on the grid may be out of
 // sight, so it is doubted before the robot settles for another way.
 func (p *node) seesOff() bool {
 	gone := p.route.Cause == msgs.CausePerson && !p.personAt(p.route.Place)
-	first := gone && !p.watch.seenOff
-	if p.watch.seenOff = gone; first {
+	first := gone && !p.waitState.seenOff
+	if p.waitState.seenOff = gone; first {
 		p.rechecks.Publish(&msgs.Recheck{Doubt: true})
 	}
 	return first
@@ -89,16 +89,16 @@ func (p *node) seesOff() bool {
 // waitsForPerson declines a detour round someone who has stopped in the way, who will probably move on. Waiting for as
 // long as the detour would add never costs over twice what the best choice would have.
 func (p *node) waitsForPerson(request voronoi.Request, detour []geom.Vec) bool {
-	if len(p.movers) == 0 || len(p.watch.way) == 0 {
+	if len(p.movers) == 0 || len(p.waitState.way) == 0 {
 		return false
 	}
-	from, way := detour[0], p.watch.way
+	from, way := detour[0], p.waitState.way
 	i := slices.IndexFunc(way, func(point geom.Vec) bool { return p.personAt(point) && !p.world.fits(point) })
 	if i < 0 {
 		return false
 	}
 	extra := (geom.PathLength(detour) - geom.PathLength(way) + way[0].Dist(from)) / p.settings.Robot.MaxSpeed
-	if extra < shortDetour || p.watch.hold(p.Now(), from) >= min(extra, p.settings.Patience*forPerson) {
+	if extra < shortDetour || p.waitState.hold(p.Now(), from) >= min(extra, p.settings.Patience*forPerson) {
 		return false
 	}
 	p.refuse(msgs.CausePerson, p.world.blocker(way[i]))
@@ -109,13 +109,13 @@ func (p *node) waitsForPerson(request voronoi.Request, detour []geom.Vec) bool {
 // await names what shuts the way that the robot was taking, or else the map's, and leads it to where it can see that.
 func (p *node) await(request voronoi.Request, failure error, onMap []geom.Vec) {
 	w, from := p.world, request.From.Position()
-	p.watch.hold(p.Now(), from)
-	if len(p.watch.way) == 0 {
-		p.watch.way = append(p.watch.way, onMap...)
+	p.waitState.hold(p.Now(), from)
+	if len(p.waitState.way) == 0 {
+		p.waitState.way = append(p.waitState.way, onMap...)
 	}
 	shut := request.To
 	if errors.Is(failure, voronoi.ErrNoWay) {
-		shut = w.shutAt(from, p.watch.way, request.To)
+		shut = w.shutAt(from, p.waitState.way, request.To)
 	}
 	place := w.blocker(shut)
 	switch {
@@ -140,7 +140,7 @@ func (p *node) comeToSee(request voronoi.Request, shut geom.Vec) {
 	request.To, request.Tolerance = shut, w.inSight()
 	approach, err := w.plan(request)
 	if err == nil && geom.PathLength(approach.Points) > w.robot.Footprint.Reach() {
-		p.answer(p.fitter.approach(approach))
+		p.answer(p.refiner.approach(approach))
 	}
 }
 

@@ -40,10 +40,10 @@ type world struct {
 	setAside []uint32       // cells that count again once the robot is near them
 	pending  []uint32       // cells that may need placing
 
-	fence    fence
-	remnants remnants
-	bodies   []body
-	sites    []geom.Vec // scratch
+	fence          fence
+	forgottenWalls forgottenWalls
+	bodies         []body
+	sites          []geom.Vec // scratch
 
 	placedWith geom.Pose // odom in the map frame when the recent cells were last placed
 	position   geom.Vec  // in odom
@@ -66,7 +66,7 @@ type cell struct {
 }
 
 func newWorld(r *robot.Robot) *world {
-	w := &world{robot: r, byID: map[uint32]int{}, remnants: remnants{bySquare: map[square]remnant{}}}
+	w := &world{robot: r, byID: map[uint32]int{}, forgottenWalls: forgottenWalls{bySquare: map[square]wallPoint{}}}
 	w.use(voronoi.New(geom.Vec{}, routing.LeastClearance(r)))
 	return w
 }
@@ -143,7 +143,7 @@ func (w *world) sense(message *msgs.SensedCells) {
 
 func (w *world) forgetSensed() {
 	w.sense(&msgs.SensedCells{Whole: true})
-	w.forgetRemnants()
+	w.clearForgotten()
 	w.started = false
 }
 
@@ -191,14 +191,14 @@ func (w *world) update(odomInMap geom.Pose, position geom.Vec, now float64) {
 		}
 	}
 	w.recall()
-	w.sweepRemnants(odomInMap.Apply(position))
+	w.sweepForgotten(odomInMap.Apply(position))
 	for _, id := range w.pending {
 		if i, known := w.byID[id]; known && !w.cells[i].placed {
 			c := &w.cells[i]
 			w.removeSite(c)
 			c.put(odomInMap.Apply(c.Point), now)
 			w.addSite(c)
-			w.dropRemnantsNear(c.at, voronoi.Spacing)
+			w.dropForgottenNear(c.at, voronoi.Spacing)
 		}
 	}
 	w.pending = w.pending[:0]
@@ -230,7 +230,7 @@ func (w *world) removeSite(c *cell) {
 
 func (w *world) plan(request voronoi.Request) (*voronoi.Route, error) {
 	route, err := w.planner.Plan(request)
-	if err != nil && w.doubtRemnants(true) { // a door may have opened since
+	if err != nil && w.doubtForgotten(true) { // a door may have opened since
 		route, err = w.planner.Plan(request)
 	}
 	w.changed = false

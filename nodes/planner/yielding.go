@@ -79,7 +79,7 @@ func (p *node) yields(pose geom.Pose) bool {
 			s.deadline = now
 			return true
 		}
-		p.answer(p.fitter.approach(route))
+		p.answer(p.refiner.approach(route))
 	}
 	return true
 }
@@ -91,7 +91,7 @@ func (p *node) beginsToYield(position geom.Vec) bool {
 		s.since, s.remaining = now, math.Inf(1)
 		return false
 	}
-	if remaining := p.watch.remaining(position); remaining < s.remaining-headway {
+	if remaining := p.waitState.remaining(position); remaining < s.remaining-headway {
 		s.since, s.remaining = now, remaining
 	}
 	if drawsAway(&other, position) {
@@ -131,7 +131,7 @@ func slowness(r *robot.Robot) float64 {
 // meeting returns the first mover on the robot's way, if the two have no room to pass between there and here.
 func (p *node) meeting(position geom.Vec) (other tracking.Mover, met bool) {
 	const passingRoom = 0.2
-	reach, way := p.settings.Robot.Footprint.Reach(), p.watch.ahead(position)
+	reach, way := p.settings.Robot.Footprint.Reach(), p.waitState.ahead(position)
 	_, _, girth := p.settings.Robot.Footprint.Capsule()
 	way = way[:min(len(way), int(meetingRange/voronoi.Spacing))]
 	inWay := func(m *tracking.Mover) bool {

@@ -104,7 +104,7 @@ func (p *node) leaveZone(pose geom.Pose) {
 		return
 	}
 	exit := msgs.Goal{Pose: geom.At(f.exit, 0), Tolerance: exitSlack / 2}
-	route, err := p.fitter.plan(p.Now(), voronoi.Request{From: pose, To: f.exit, Tolerance: exit.Tolerance}, &exit)
+	route, err := p.refiner.plan(p.Now(), voronoi.Request{From: pose, To: f.exit, Tolerance: exit.Tolerance}, &exit)
 	if err != nil {
 		f.hasExit = false
 		p.refuse(msgs.CauseShutInZone, pose.Position())

@@ -12,8 +12,8 @@ import (
 // A traitSet has a bit for each.
 type traitSet uint32
 
-// A lookout holds each sample against what is believed, which costs almost nothing. Only a surprise is worth a fit.
-type lookout struct {
+// A residualMonitor holds each sample against what is believed, which costs almost nothing. Only a surprise is worth a fit.
+type residualMonitor struct {
 	predictor
 	mean geom.Velocity // of the recent misses
 	owed int           // fits: one for a surprise, and a few to improve on a new belief
@@ -23,7 +23,7 @@ type lookout struct {
 	dueAt   float64
 }
 
-func (l *lookout) watch(commands []command, s *sample) {
+func (l *residualMonitor) watch(commands []command, s *sample) {
 	const smoothing, speedSlack, turnSlack, shareSlack = 0.1, 0.035, 0.15, 0.08
 	share := min(1, (s.time-l.time)/smoothing)
 	miss := l.miss(commands, s)
@@ -38,7 +38,7 @@ func (l *lookout) watch(commands []command, s *sample) {
 // Review fits the data if they have been surprising, and reports whether that has changed what is believed.
 func (r *Response) Review() (changed bool) {
 	const shortestWait, longestWait, secondLooks = 0.15, 10.0, 8
-	l := &r.lookout
+	l := &r.residualMonitor
 	if l.owed == 0 || r.heardAt < l.dueAt || len(r.still) > 1 || len(r.samples) < fewestSamples {
 		return false
 	}

@@ -29,10 +29,10 @@ type Inspector struct {
 	Lidars  []*Watched
 	Rangers []*Ranger
 
-	file    robot.Robot
-	live    bool
-	witness witness
-	news    bool
+	file       robot.Robot
+	live       bool
+	poseSource poseSource
+	news       bool
 }
 
 // Watched is all that is measured of one lidar.
@@ -57,7 +57,7 @@ func NewLiveInspector(file *robot.Robot) *Inspector {
 // Restart is for when time has jumped.
 func (in *Inspector) Restart() {
 	in.Base.Restart()
-	in.witness = witness{}
+	in.poseSource = poseSource{}
 }
 
 // Sighting is a lidar's scan, and how it was placed.
@@ -105,7 +105,7 @@ func (in *Inspector) lidar(frame string, mount Mount) *Watched {
 // out. What that makes of several lidars does not tell them apart.
 func (in *Inspector) worthMatching(w *Watched, now float64) bool {
 	w.credit, w.creditAt = min(burst, w.credit+max(0, now-w.creditAt)/secondsPerPair), now
-	return w.credit >= 1 && (len(in.Lidars) > 1 || now > in.witness.vouchedUntil)
+	return w.credit >= 1 && (len(in.Lidars) > 1 || now > in.poseSource.vouchedUntil)
 }
 
 // Range takes in a ranger's reading.
@@ -117,8 +117,8 @@ func (in *Inspector) Range(frame string, s *scan.Scan) {
 	in.news = in.Rangers[i].Add(s) || in.news
 }
 
-// A witness is a mapper or a localiser.
-type witness struct {
+// A poseSource is a mapper or a localiser.
+type poseSource struct {
 	heard          bool
 	pose, odometry geom.Pose
 	vouchedUntil   float64
@@ -127,7 +127,7 @@ type witness struct {
 // Located takes in the pose that a mapper or a localiser has found at a time, and the odometry's then.
 func (in *Inspector) Located(time float64, pose, odometry geom.Pose) {
 	const slack, asideShare, aheadShare, turnShare = 0.01, 0.05, 0.12, 0.15
-	w := &in.witness
+	w := &in.poseSource
 	wheels, seen := w.odometry.Inverse().Compose(odometry), w.pose.Inverse().Compose(pose)
 	if w.heard && stride(wheels) < witnessStride {
 		return

@@ -40,9 +40,9 @@ type Response struct {
 	least                 float64 // the cost of best
 	variance              float64 // the rise in cost that is one deviation
 
-	believed model
-	presumed bool // the braking is believed to be as weak as the acceleration, until a stop shows it
-	lookout  lookout
+	believed        model
+	presumed        bool // the braking is believed to be as weak as the acceleration, until a stop shows it
+	residualMonitor residualMonitor
 }
 
 // NewResponse returns one for a base as its file describes it. It goes by up to the given number of the latest samples
@@ -58,7 +58,7 @@ func NewResponse(file *robot.Robot, capacity int) *Response {
 // Restart forgets the data, as when time jumps, and keeps what was concluded from them.
 func (r *Response) Restart() {
 	r.commands, r.samples, r.still, r.heardAt = r.commands[:0], r.samples[:0], r.still[:0], math.Inf(-1)
-	r.lookout = lookout{predictor: newPredictor(&r.file, &r.believed)}
+	r.residualMonitor = residualMonitor{predictor: newPredictor(&r.file, &r.believed)}
 }
 
 // Command notes one that is sent to the base.
@@ -93,7 +93,7 @@ func (r *Response) dropCommands(now float64) {
 		now = r.samples[0].time
 	}
 	r.commands = slices.Delete(r.commands, 0, max(0, r.commandAt(now-2*longestResponse)))
-	r.lookout.next = 0
+	r.residualMonitor.next = 0
 }
 
 // commandAt is the index of the latest command at a time, or -1.
@@ -113,7 +113,7 @@ func (r *Response) Odometry(time float64, v geom.Velocity, fromPoses bool) {
 	}
 	changingGear := r.file.Drive() == robot.Car && r.latest.Speed != 0 && v.Speed*r.latest.Speed <= 0 // which takes a time that the model lacks
 	s.first, r.latest = s.first || changingGear || r.halted(v, gap), v
-	r.lookout.watch(r.commands, &s)
+	r.residualMonitor.watch(r.commands, &s)
 	if max(v.Linear().Len(), math.Abs(v.TurnRate)) < standing {
 		r.standStill(s)
 		return

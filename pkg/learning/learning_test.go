@@ -80,7 +80,7 @@ func TestOnlyTheModuleThatWasWrongLearnsAndWithinBounds(t *testing.T) {
 }
 
 func TestABumpIsChargedToTheNearestSideAndIsEnoughForALesson(t *testing.T) {
-	var d Diary
+	var d Experience
 	for i := range 40 {
 		e := entry{Moment: Moment{Time: entryPeriod * float64(i), Clearance: 1}, TimeToGo: 20 - entryPeriod*float64(i), Stage: 0.75}
 		e.Here.Closeness[12] = 0.5

@@ -9,7 +9,7 @@ import (
 )
 
 // cupOf is 2.4 m wide, has its bottom at the origin, and opens towards -x.
-func cupOf(depth float64) (p playground) {
+func cupOf(depth float64) (p trainingWorld) {
 	outline := []geom.Vec{
 		{X: -depth, Y: 1.2}, {Y: 1.2}, {Y: -1.2}, {X: -depth, Y: -1.2}, {X: -depth, Y: -1.4}, {X: 0.2, Y: -1.4}, {X: 0.2, Y: 1.4}, {X: -depth, Y: 1.4},
 	}

@@ -34,7 +34,7 @@ func Drive(reflex Reflex, supervisory *Network, seed uint64) (t Trial) {
 	navigator := newNavigator(reflex, supervisory, DefaultConstants())
 	for stream := uint64(0); t.Courses < trialCourses && t.Contacts < hopeless; stream++ {
 		rng := rand.New(rand.NewPCG(seed, stream))
-		room, pose, goal := newPlayground(halfSide, rng), randomPose(rng), geom.Vec{X: end, Y: between(rng, -2, 2)}
+		room, pose, goal := newTrainingWorld(halfSide, rng), randomPose(rng), geom.Vec{X: end, Y: between(rng, -2, 2)}
 		if pose.X = -end; min(room.clearance(pose.Position()), room.clearance(goal)) < roomy {
 			continue
 		}

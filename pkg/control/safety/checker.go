@@ -47,9 +47,9 @@ type Scene struct {
 	// Start is the state in which the next command will find the robot.
 	Start         motion.State
 	Solid, Unseen []geom.Vec
-	// Company is as it was Lead seconds before the start.
-	Company Company
-	Lead    float64
+	// People is as it was Lead seconds before the start.
+	People People
+	Lead   float64
 	// TimeMargin is how much longer than its hold a command may be followed.
 	TimeMargin float64
 	// RangeOnly says that the points come from rangers alone.
@@ -59,16 +59,16 @@ type Scene struct {
 
 // Checker answers for one robot in its latest scene.
 type Checker struct {
-	robot         *robot.Robot
-	start         geom.Velocity
-	timeMargin    float64
-	radius        float64 // beyond which nothing can matter before the robot has stopped
-	solid, unseen []nearPoint
-	company       Company // in the frame of the start
-	clearance     float64
-	room          Room
-	marginShare   float64
-	obstruction   Obstruction
+	robot            *robot.Robot
+	start            geom.Velocity
+	timeMargin       float64
+	radius           float64 // beyond which nothing can matter before the robot has stopped
+	solid, unseen    []nearPoint
+	people           People // in the frame of the start
+	clearance        float64
+	clearanceHistory ClearanceHistory
+	marginShare      float64
+	obstruction      Obstruction
 }
 
 type nearPoint struct {
@@ -80,7 +80,7 @@ type nearPoint struct {
 func NewChecker(r *robot.Robot) *Checker { return &Checker{robot: r} }
 
 // PutDown says that anyone may have moved the robot since the last scene.
-func (c *Checker) PutDown() { c.room = Room{} }
+func (c *Checker) PutDown() { c.clearanceHistory = ClearanceHistory{} }
 
 // Load replaces the scene.
 func (c *Checker) Load(s *Scene) {
@@ -91,10 +91,10 @@ func (c *Checker) Load(s *Scene) {
 	}
 	c.solid, c.clearance = c.gather(c.solid[:0], s.Solid, s)
 	c.unseen, _ = c.gather(c.unseen[:0], s.Unseen, s)
-	c.company.Set(r, s.Company, s.Start.Position(), 0, s.Lead)
-	c.company.localise(s.Start.Pose)
-	c.room.Note(s.Start.Pose, c.clearance)
-	c.marginShare = c.room.MarginShare(r.Footprint, s.RangeOnly)
+	c.people.Set(r, s.People, s.Start.Position(), 0, s.Lead)
+	c.people.localise(s.Start.Pose)
+	c.clearanceHistory.Note(s.Start.Pose, c.clearance)
+	c.marginShare = c.clearanceHistory.MarginShare(r.Footprint, s.RangeOnly)
 }
 
 func (c *Checker) gather(near []nearPoint, points []geom.Vec, s *Scene) (_ []nearPoint, least float64) {
@@ -141,7 +141,7 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 		}
 		state = state.Step(r, command, seconds)
 		left, swept, elapsed = left-seconds, swept+sweep*seconds, elapsed+seconds
-		if met := c.company.runsInto(&r.Footprint, &state, elapsed); met != nil {
+		if met := c.people.runsInto(&r.Footprint, &state, elapsed); met != nil {
 			c.obstruction = Obstruction{Position: met.Position, Mover: true}
 			return false
 		}

@@ -18,7 +18,7 @@ var (
 func (c *Checker) Guard(command geom.Velocity) geom.Velocity {
 	hold := 2 * motion.TickPeriod(c.robot)
 	// Only what is well over the limit among people is cut, since the controller's own is of a moment ago.
-	if polite := c.company.Slow(c.robot, geom.Pose{}, command); motion.Travel(polite)+speedMargin/2 < motion.Travel(command) {
+	if polite := c.people.Slow(c.robot, geom.Pose{}, command); motion.Travel(polite)+speedMargin/2 < motion.Travel(command) {
 		command = command.Scale(motion.Travel(polite) / motion.Travel(command))
 	}
 	safe := c.alongArc(command, hold, guardMargin)

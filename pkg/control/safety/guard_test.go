@@ -78,7 +78,7 @@ func TestTheGuardBrakesForSomeoneAheadAndNotForSomeoneWhoFollows(t *testing.T) {
 	guarded := func(m tracking.Mover) geom.Velocity {
 		c := NewChecker(r)
 		m.Radius, m.Legs = 0.25, true
-		c.Load(&Scene{Start: motion.State{Velocity: fleeing}, Company: Company{Movers: []tracking.Mover{m}}})
+		c.Load(&Scene{Start: motion.State{Velocity: fleeing}, People: People{Movers: []tracking.Mover{m}}})
 		return c.Guard(fleeing)
 	}
 	require.Equal(t, fleeing, guarded(tracking.Mover{Position: geom.Vec{X: -0.8}, Velocity: geom.Vec{X: 1.4}}))

@@ -22,8 +22,8 @@ const (
 	spaceMargin, speedMargin, touchMargin = 0.08, 0.07, 0.09
 )
 
-// Company is who is about, at the time of a scene's start.
-type Company struct {
+// People is who is about, at the time of a scene's start.
+type People struct {
 	Movers []tracking.Mover
 	// Corners are edges from behind which someone could step out.
 	Corners []geom.Vec
@@ -40,7 +40,7 @@ type Company struct {
 }
 
 // Set copies in those who can limit the speed of a robot within a distance of a place, and carries them on by some seconds.
-func (c *Company) Set(r *robot.Robot, from Company, place geom.Vec, distance, seconds float64) {
+func (c *People) Set(r *robot.Robot, from People, place geom.Vec, distance, seconds float64) {
 	stoppingTime := r.ResponseTime() + motion.TickPeriod(r) + r.MaxSpeed/r.MaxAcceleration
 	reach := r.Footprint.Reach() + PersonalSpace + spaceMargin + r.StoppingDistance(r.MaxSpeed)
 	c.Movers, c.reaches = c.Movers[:0], c.reaches[:0]
@@ -64,7 +64,7 @@ func appendWithin(near, points []geom.Vec, place geom.Vec, distance float64) []g
 	return near
 }
 
-func (c *Company) localise(frame geom.Pose) {
+func (c *People) localise(frame geom.Pose) {
 	heading := geom.Unit(frame.Yaw)
 	for i := range c.Movers {
 		m := &c.Movers[i]
@@ -79,7 +79,7 @@ func (c *Company) localise(frame geom.Pose) {
 }
 
 // Slow returns a command that keeps to the speed limits among people, from a pose.
-func (c *Company) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geom.Velocity {
+func (c *People) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geom.Velocity {
 	if c.Behind && command.Speed < -nudging {
 		return command.Scale(-nudging / command.Speed)
 	}
@@ -158,7 +158,7 @@ func slowingFrom(r *robot.Robot, share, speed, distance float64) float64 {
 
 // runsInto returns whom the robot, some seconds after the start, is driving or swinging a corner into, if anyone. They
 // may go on, or stop dead. Being walked into is not for the guard to prevent: it only ever slows the robot.
-func (c *Company) runsInto(body *geom.Footprint, s *motion.State, seconds float64) *tracking.Mover {
+func (c *People) runsInto(body *geom.Footprint, s *motion.State, seconds float64) *tracking.Mover {
 	for i := range c.Movers {
 		m := &c.Movers[i]
 		if !m.OffGrid() {

@@ -10,8 +10,8 @@ import (
 // down nearer to a wall cannot leave without swinging an end nearer still.
 const clearOfWalls = 0.07
 
-// Room follows the most clearance that a robot has had since it was put down. The zero value has just been put down.
-type Room struct {
+// ClearanceHistory follows the most clearance that a robot has had since it was put down. The zero value has just been put down.
+type ClearanceHistory struct {
 	PutDown geom.Pose
 
 	placed, moved bool
@@ -20,7 +20,7 @@ type Room struct {
 
 // Note takes in the clearance at a pose. Until the robot has moved only the latest counts, since the first is from
 // before its sensors have all been heard.
-func (r *Room) Note(pose geom.Pose, clearance float64) {
+func (r *ClearanceHistory) Note(pose geom.Pose, clearance float64) {
 	const noticeable = 0.02 // metres, or radians
 	if !r.placed {
 		r.placed, r.PutDown = true, pose
@@ -33,7 +33,7 @@ func (r *Room) Note(pose geom.Pose, clearance float64) {
 
 // MarginShare is the multiple of the usual margin that a body keeps. A corner can find its way between the sparse points
 // of rangers, as a disc cannot.
-func (r *Room) MarginShare(body geom.Footprint, rangeOnly bool) float64 {
+func (r *ClearanceHistory) MarginShare(body geom.Footprint, rangeOnly bool) float64 {
 	switch {
 	case body.Corners() == nil:
 		return 1

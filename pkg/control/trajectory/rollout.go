@@ -77,7 +77,7 @@ func (m *Sampler) timeToGo(at Progress) float64 {
 // steer returns a manoeuvre's command in the state at a step. Lead is for how long the robot will go on turning as it does now.
 func (m *Sampler) steer(manoeuvre *Manoeuvre, holding bool, s *motion.State, at Progress, lead float64, step int) (geom.Velocity, Limit) {
 	command, limit := m.wish(manoeuvre, holding, s, at, lead)
-	if polite := m.company[step].Slow(m.robot, s.Pose, command); polite != command {
+	if polite := m.people[step].Slow(m.robot, s.Pose, command); polite != command {
 		if !holding { // the route's arc is kept
 			polite = command.Scale(motion.Travel(polite) / motion.Travel(command))
 		}

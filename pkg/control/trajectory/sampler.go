@@ -43,10 +43,10 @@ const (
 
 // Situation is what a set is made from. All is in the odometry frame, but the path.
 type Situation struct {
-	Time    float64
-	Start   motion.State
-	Points  []geom.Vec // static obstacles
-	Company safety.Company
+	Time   float64
+	Start  motion.State
+	Points []geom.Vec // static obstacles
+	People safety.People
 
 	Path       *Path // nil if the robot is to stay where it is, and be given the command Stay
 	Progress   Progress
@@ -68,9 +68,9 @@ type Sampler struct {
 	set         *Set
 	turn        geom.Vec // from the odometry's frame to the path's
 	points      []geom.Vec
-	company     [Steps]safety.Company // at the start of each step
-	room        float64               // at the start
-	onward      float64               // the way ahead, within half a turn of the start's heading
+	people      [Steps]safety.People // at the start of each step
+	room        float64              // at the start
+	onward      float64              // the way ahead, within half a turn of the start's heading
 	hold        int
 
 	amongMovers bool
@@ -86,13 +86,13 @@ func NewSampler(r *robot.Robot) *Sampler {
 func (m *Sampler) Sample(s *Situation, set *Set) {
 	m.Situation, m.set, m.turn = s, set, geom.Unit(s.Odometry.Yaw)
 	duration := Duration(m.robot)
-	m.amongMovers = tracking.AnyOffGrid(s.Company.Movers)
+	m.amongMovers = tracking.AnyOffGrid(s.People.Movers)
 	if m.amongMovers {
 		duration += foresight
 	}
 	*set = Set{Start: s.Start, Step: duration / Steps, Trajectories: set.Trajectories[:0]}
 	m.gatherPoints()
-	m.gatherCompany()
+	m.gatherPeople()
 	m.room, m.onward = m.roomAt(s.Start.Position()), m.wayAhead()
 	m.add(Manoeuvre{})
 	m.add(Manoeuvre{Heading: s.Start.Yaw, Until: s.Time + duration})
@@ -165,7 +165,7 @@ func (m *Sampler) widen(until, pause float64) {
 	m.add(Manoeuvre{Until: until, Heading: m.onward})
 	for _, pivot := range pivots {
 		m.add(Manoeuvre{Until: until, Heading: m.Start.Yaw + pivot})
-		if r.MaxReverseSpeed > 0 && !m.Company.Behind {
+		if r.MaxReverseSpeed > 0 && !m.People.Behind {
 			m.add(Manoeuvre{Until: until, Pause: pause, Heading: m.Start.Yaw + pivot, Speed: -r.MaxReverseSpeed})
 		}
 	}
@@ -202,11 +202,11 @@ next:
 	}
 }
 
-func (m *Sampler) gatherCompany() {
+func (m *Sampler) gatherPeople() {
 	r := m.robot
-	for i := range m.company {
+	for i := range m.people {
 		elapsed := float64(i) * m.set.Step
-		m.company[i].Set(r, m.Company, m.Start.Position(), r.MaxSpeed*elapsed, r.CommandDelay+elapsed)
+		m.people[i].Set(r, m.People, m.Start.Position(), r.MaxSpeed*elapsed, r.CommandDelay+elapsed)
 	}
 }
 

@@ -78,7 +78,7 @@ func (s *Scan) Add(echoes []geom.Vec, sensor geom.Vec) {
 
 // Locator is the estimate for one robot on one map.
 type Locator struct {
-	atlas    *atlas
+	mapCache *mapCache
 	odometry odometry
 	sample   []matching.Point
 
@@ -97,7 +97,7 @@ type Locator struct {
 }
 
 // New returns a locator for a map.
-func New(m *grid.Map) *Locator { return &Locator{atlas: &atlas{cells: m}} }
+func New(m *grid.Map) *Locator { return &Locator{mapCache: &mapCache{cells: m}} }
 
 // Suggest gives the pose at which the odometry read as given. It holds until a scan goes against it.
 func (l *Locator) Suggest(pose matching.Estimate, odometry geom.Pose) {
@@ -118,7 +118,7 @@ func (l *Locator) State() State { return l.state }
 
 // Estimate is the robot's pose on the map at the latest scan. Its covariance holds only if it is Located.
 func (l *Locator) Estimate() matching.Estimate {
-	cell := l.atlas.cells.Resolution / 3
+	cell := l.mapCache.cells.Resolution / 3
 	return matching.Estimate{Pose: l.belief.Pose, Covariance: l.belief.Covariance.Add(matching.Deviations(cell, cell, 0.005))}
 }
 
@@ -192,19 +192,19 @@ func (l *Locator) sever() {
 }
 
 func (l *Locator) match() {
-	fitted := l.atlas.refine(l.belief.Pose, l.sample, l.belief)
+	fitted := l.mapCache.refine(l.belief.Pose, l.sample, l.belief)
 	if l.belief.Disagreement(matching.Estimate{Pose: fitted.Pose, Covariance: mapError}) > gate {
 		return
 	}
 	l.belief = fitted
 	if l.state == Located {
-		l.atlas.learnDepth(fitted.Pose)
+		l.mapCache.learnDepth(fitted.Pose)
 	}
 }
 
 // watch counts the scans in a row that go against the pose.
 func (l *Locator) watch(s *Scan) {
-	if l.wait <= 0 && l.atlas.tally(s, l.belief.Pose, matchedPoints).amiss() {
+	if l.wait <= 0 && l.mapCache.tally(s, l.belief.Pose, matchedPoints).amiss() {
 		l.troubled++
 	} else {
 		l.troubled = 0

@@ -21,7 +21,7 @@ const (
 // pose and its best rival would show different things. It must have the given room, and lie away from the places that
 // have been tried. There is none if the two are alike wherever the robot can get.
 func (l *Locator) Lookout(room float64, tried []geom.Vec) (place geom.Vec, found bool) {
-	m, start := l.atlas.cells, l.belief.Pose.Position()
+	m, start := l.mapCache.cells, l.belief.Pose.Position()
 	type cell [2]int
 	queue, seen := []cell{{}}, map[cell]bool{{}: true}
 	for ; len(queue) > 0 && len(seen) < mostFlooded; queue = queue[1:] {
@@ -46,7 +46,7 @@ func (l *Locator) Lookout(room float64, tried []geom.Vec) (place geom.Vec, found
 
 // tells reports whether going to a place would say something new.
 func (l *Locator) tells(place geom.Vec) bool {
-	m := l.atlas.cells
+	m := l.mapCache.cells
 	room := m.Clearance(place, mostRoom)
 	if l.rival == nil {
 		return room < mostRoom
@@ -55,7 +55,7 @@ func (l *Locator) tells(place geom.Vec) bool {
 }
 
 // roomiest is the best guess for a robot that sees nothing that the map has.
-func (a *atlas) roomiest() geom.Pose {
+func (a *mapCache) roomiest() geom.Pose {
 	distances := a.cells.Distances(grid.Occupancy.Solid)
 	i := slices.Index(distances, slices.Max(distances))
 	return geom.At(a.cells.Centre(i%a.cells.Width, i/a.cells.Width), 0)

@@ -22,7 +22,7 @@ func (l *Locator) slide(s *Scan) {
 		return
 	}
 	l.unslid = 0
-	own := l.atlas.tally(s, l.belief.Pose, 2*matchedPoints)
+	own := l.mapCache.tally(s, l.belief.Pose, 2*matchedPoints)
 	if own.cost() <= slideMargin || own.share(explained) < 0.7 { // or a row of pallets would be taken for the wall
 		return
 	}
@@ -30,7 +30,7 @@ func (l *Locator) slide(s *Scan) {
 	for i := -steps; i <= steps; i++ {
 		shift := i * slideStep
 		pose := geom.At(from.Position().Add(axis.Scale(shift)), from.Yaw)
-		cost := l.atlas.tally(s, pose, 2*matchedPoints).cost() + shift*shift/(2*deviation*deviation)
+		cost := l.mapCache.tally(s, pose, 2*matchedPoints).cost() + shift*shift/(2*deviation*deviation)
 		if cost < least {
 			l.belief.Pose, least = pose, cost
 		}

@@ -27,8 +27,8 @@ const (
 	mostCost = 75.0
 )
 
-// closer is what is known of loops.
-type closer struct {
+// loopCloser is what is known of loops.
+type loopCloser struct {
 	suggested []closure
 	trial     *trial
 	loops     int

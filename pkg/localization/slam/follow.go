@@ -21,11 +21,11 @@ const (
 	carriedBy = 4.0
 )
 
-// pace knows how fast the robot drives.
-type pace struct{ time, top float64 }
+// speedEstimate knows how fast the robot drives.
+type speedEstimate struct{ time, top float64 }
 
 // reach takes in a step of the odometry, and returns a length far beyond what the robot has ever driven in its time.
-func (p *pace) reach(step geom.Pose, time float64) float64 {
+func (p *speedEstimate) reach(step geom.Pose, time float64) float64 {
 	const slack, leastTop = 0.15, 0.3
 	length, seconds := step.Position().Len(), math.Abs(time-p.time)
 	plausible := slack + 3*max(p.top, leastTop)*seconds
@@ -40,7 +40,7 @@ func (p *pace) reach(step geom.Pose, time float64) float64 {
 func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	from, usual := m.robot, m.wheels.UsualFit()
 	follow := m.wheels.Follow
-	reach := m.pace.reach(step, s.Time)
+	reach := m.speedEstimate.reach(step, s.Time)
 	if step.Position().Len() > reach {
 		follow = m.wheels.FollowJump
 	}

@@ -30,19 +30,19 @@ type Mapper struct {
 	submaps []*submap // as the graph's nodes; the first is the map's frame, and the last is being made
 	canvas  canvas
 
-	wheels   matching.Wheels
-	pace     pace
-	tears    int
-	odometry geom.Pose         // at the latest scan
-	robot    matching.Estimate // in the latest submap; the covariance is of the motion since the latest view
-	lastView matching.Estimate // likewise, with the covariance of the motion before that
-	viewed   map[geom.Vec]sighting
-	recent   []*recent        // the last is being made
-	local    matching.Surface // all of those, in the latest's frame
-	small    smallThings
-	doubt    matching.Matrix // of the latest submap's pose in the map
+	wheels        matching.Wheels
+	speedEstimate speedEstimate
+	tears         int
+	odometry      geom.Pose         // at the latest scan
+	robot         matching.Estimate // in the latest submap; the covariance is of the motion since the latest view
+	lastView      matching.Estimate // likewise, with the covariance of the motion before that
+	viewed        map[geom.Vec]sighting
+	recent        []*recent        // the last is being made
+	local         matching.Surface // all of those, in the latest's frame
+	small         landmarkFilter
+	doubt         matching.Matrix // of the latest submap's pose in the map
 
-	closer
+	loopCloser
 	echoes          []geom.Vec
 	outline, points []matching.Point
 }

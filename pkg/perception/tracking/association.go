@@ -26,23 +26,23 @@ func (t *Tracker) associate() {
 	}
 }
 
-// A claim is what a scan shows of one track.
-type claim struct {
+// An association is what a scan shows of one track.
+type association struct {
 	points []geom.Vec // in the order of their beams
 	widest *segment
 	alone  bool // no wall is where its body would be
 	free   bool // what suits it best is not part of a wall
 }
 
-// claim gathers a track's pieces, and lets go of those that turn out to be something else's.
-func (t *Tracker) claim(k *track) claim {
+// gather collects a track's pieces, and lets go of those that turn out to be something else's.
+func (t *Tracker) gather(k *track) association {
 	var best *piece
 	for i := range t.pieces {
 		if p := &t.pieces[i]; p.owner == k && (best == nil || k.misfit(p.middle) < k.misfit(best.middle)) {
 			best = p
 		}
 	}
-	c := claim{points: t.claimed[:0], alone: true, free: best != nil && k.spans(best.segment)}
+	c := association{points: t.claimed[:0], alone: true, free: best != nil && k.spans(best.segment)}
 	for i := range t.pieces {
 		p := &t.pieces[i]
 		if p.owner != k {
@@ -77,9 +77,9 @@ func (t *Tracker) foreign(k *track, p, best *piece) bool {
 	}
 }
 
-// looksHuman reports whether a claim looks like someone's legs. From the side one hides the other, so one will do if
+// looksHuman reports whether an association looks like someone's legs. From the side one hides the other, so one will do if
 // it strides, or in a crowd.
-func (t *Tracker) looksHuman(k *track, c *claim) bool {
+func (t *Tracker) looksHuman(k *track, c *association) bool {
 	if !k.legged() || k.width < thinnestLeg {
 		return false
 	}

@@ -33,5 +33,5 @@ func (t *Tracker) deservesTrack(s *segment) bool {
 		return false
 	}
 	leg := t.PeopleAbout() && (s.whole || t.InCrowd()) && s.width > thinnestLeg && s.width < widestLegs
-	return leg || t.past.moved(&t.now, s.points) != noProof && !t.past.stood(&t.now, s.points)
+	return leg || t.past.moved(&t.now, s.points) != noEvidence && !t.past.stood(&t.now, s.points)
 }

@@ -56,7 +56,7 @@ func samples(points []geom.Vec) [5]geom.Vec {
 
 // moved says how well the past shows that a surface of the present view has moved: part of it stands where
 // there was nothing, or has drawn back from where there is now nothing.
-func (h *history) moved(now *view, points []geom.Vec) (best proof) {
+func (h *history) moved(now *view, points []geom.Vec) (best freeEvidence) {
 	ends := samples(points)
 	for age := 1; age <= h.kept; age *= 2 {
 		then := &h.views[age-1]
@@ -82,7 +82,7 @@ func (h *history) moved(now *view, points []geom.Vec) (best proof) {
 func (h *history) stood(now *view, points []geom.Vec) bool {
 	const mayBeNew = 1
 	// One that creeps stays within the margins from view to view, but not for as long as the views go back.
-	if then := &h.views[max(0, h.kept-1)]; h.kept > 0 && now.time-then.time < oldestView && then.showsFree(points[len(points)/2], now.aim) != noProof {
+	if then := &h.views[max(0, h.kept-1)]; h.kept > 0 && now.time-then.time < oldestView && then.showsFree(points[len(points)/2], now.aim) != noEvidence {
 		return false
 	}
 	fresh := 0

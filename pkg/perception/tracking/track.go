@@ -168,12 +168,12 @@ func (t *track) strides() bool {
 }
 
 // weigh takes in what the past says of its motion. Silence counts only once it has left where it was first seen.
-func (t *track) weigh(p proof, now *view) {
+func (t *track) weigh(p freeEvidence, now *view) {
 	const proofsNeeded, travelNeeded, walkNeeded = 2, 0.08, 0.4
-	if p == noProof {
+	if p == noEvidence {
 		return
 	}
-	vacated := func(place geom.Vec) bool { return now.showsFree(place, now.aim) != noProof }
+	vacated := func(place geom.Vec) bool { return now.showsFree(place, now.aim) != noEvidence }
 	if t.proved = t.time; p == byEcho || t.strides() || slices.ContainsFunc(t.face[:], vacated) {
 		t.proofs++
 	}

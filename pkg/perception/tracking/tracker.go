@@ -29,7 +29,7 @@ const (
 	// Beyond this share of a lidar's range, a small thing has not been in view for long enough to tell.
 	newcomers = 0.7
 	// People are taken to be about for this long after someone has been seen to walk.
-	companyTime = 300.0
+	peopleTime = 300.0
 	// This many who walk at once are a crowd, for this long.
 	crowd, crowdTime = 7, 30.0
 )
@@ -57,11 +57,11 @@ type Tracker struct {
 	// Crowded says that people are about, even if none has been seen.
 	Crowded bool
 
-	tracks     []track
-	histories  []history // by lidar
-	companyTo  float64
-	crowdTo    float64
-	approaches []approach // by sonar
+	tracks      []track
+	histories   []history // by lidar
+	peopleUntil float64
+	crowdUntil  float64
+	approaches  []approach // by sonar
 
 	// Of the latest scan.
 	segmenter
@@ -97,7 +97,7 @@ func (t *Tracker) Add(lidar int, s *scan.Scan) []bool {
 	}
 	mask := t.mask()
 	if due {
-		t.noteCompany()
+		t.notePeople()
 		t.discover()
 		t.past.corners = t.appendCorners(t.past.corners[:0], &t.now)
 		t.past.add(&t.now)
@@ -122,7 +122,7 @@ func (t *Tracker) Movers(time float64, yield func(Mover)) {
 
 // PeopleAbout reports whether someone may step into the robot's way.
 func (t *Tracker) PeopleAbout() bool {
-	return t.Crowded || t.now.time < t.companyTo
+	return t.Crowded || t.now.time < t.peopleUntil
 }
 
 // Corners appends the edges, in each lidar's latest view, from behind which someone could step out.
@@ -150,11 +150,11 @@ func (t *Tracker) Newcomers(places []geom.Vec, time float64) []geom.Vec {
 }
 
 // InCrowd reports whether many have lately been seen to walk at once.
-func (t *Tracker) InCrowd() bool { return t.now.time < t.crowdTo }
+func (t *Tracker) InCrowd() bool { return t.now.time < t.crowdUntil }
 
 // follow updates a track from its pieces. Prove says that the past is to be asked whether it has moved.
 func (t *Tracker) follow(k *track, prove bool) {
-	c := t.claim(k)
+	c := t.gather(k)
 	if len(c.points) < fewestHits {
 		k.finished = len(c.points) == 0 && t.now.showsEmpty(k.position, k.radius())
 		return
@@ -181,7 +181,7 @@ func (t *Tracker) follow(k *track, prove bool) {
 	}
 }
 
-func (t *Tracker) noteCompany() {
+func (t *Tracker) notePeople() {
 	walkers := 0
 	for i := range t.tracks {
 		if k := &t.tracks[i]; k.walked && !k.standing() && !k.hidden() {
@@ -189,10 +189,10 @@ func (t *Tracker) noteCompany() {
 		}
 	}
 	if walkers > 0 {
-		t.companyTo = t.now.time + companyTime
+		t.peopleUntil = t.now.time + peopleTime
 	}
 	if walkers >= crowd {
-		t.crowdTo = t.now.time + crowdTime
+		t.crowdUntil = t.now.time + crowdTime
 	}
 }
 

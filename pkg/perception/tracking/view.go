@@ -68,24 +68,24 @@ func (v *view) about(place geom.Vec, aim float64) (beams []float64, distance flo
 	return v.free[int(first) : int(last)+1], distance
 }
 
-// A proof is how well a scan shows that a place was free.
-type proof int
+// freeEvidence is how well a scan shows that a place was free.
+type freeEvidence int
 
 const (
-	noProof   proof = iota
-	bySilence       // no echo came, as none does from a dark or slanted surface either
-	byEcho          // from something behind it
+	noEvidence freeEvidence = iota
+	bySilence               // no echo came, as none does from a dark or slanted surface either
+	byEcho                  // from something behind it
 )
 
 // showsFree says whether every beam near a place went well past it. One that grazed a wall or slipped by
 // a corner is not enough.
-func (v *view) showsFree(place geom.Vec, aim float64) proof {
+func (v *view) showsFree(place geom.Vec, aim float64) freeEvidence {
 	beams, distance := v.about(place, aim)
 	// The gap between two legs is only inferred to be open, which will do if neither scan was skewed by a turn.
 	past, silent, steady := distance+v.margin(distance), 0, max(v.aim, aim) < 3*aimError
 	for _, free := range beams {
 		if free < past && !(steady && -free > past) {
-			return noProof
+			return noEvidence
 		}
 		if math.IsInf(free, 1) || free < 0 {
 			silent++
@@ -97,7 +97,7 @@ func (v *view) showsFree(place geom.Vec, aim float64) proof {
 	case len(beams) > 0 && distance < sureRange*v.maxRange:
 		return bySilence
 	default:
-		return noProof
+		return noEvidence
 	}
 }
 

@@ -19,7 +19,7 @@ const (
 // pose, and no pose is moved to where that is both small and less than before.
 func Smooth(path []geom.Pose, room func(geom.Pose) float64) []geom.Pose {
 	smooth, headed := slices.Clone(path), hasHeadings(path)
-	var loose []looseness
+	var loose []movablePose
 	for i := 1; i+1 < len(path); i++ {
 		if l, ok := loosen(path, i, headed); ok {
 			smooth[i].Yaw = l.heading(path)
@@ -40,26 +40,26 @@ func Smooth(path []geom.Pose, room func(geom.Pose) float64) []geom.Pose {
 	return smooth
 }
 
-// A looseness is what smoothing keeps of a pose that it may move.
-type looseness struct {
+// A movablePose is what smoothing keeps of a pose that it may move.
+type movablePose struct {
 	index int
 	share float64 // of the way from the pose before to the one after
 	slant float64 // of the body from the way that it goes
 	room  float64
 }
 
-func (l looseness) heading(path []geom.Pose) float64 {
+func (l movablePose) heading(path []geom.Pose) float64 {
 	return geom.Wrap(path[l.index+1].Position().Sub(path[l.index-1].Position()).Angle() + l.slant)
 }
 
 // loosen reports false for a pose at which the robot stops, or that it passes sideways.
-func loosen(path []geom.Pose, i int, headed bool) (looseness, bool) {
+func loosen(path []geom.Pose, i int, headed bool) (movablePose, bool) {
 	const cusp = -0.5 // the cosine of a turn that goes back the way that it came
 	in, out := path[i].Position().Sub(path[i-1].Position()), path[i+1].Position().Sub(path[i].Position())
 	if min(in.Len(), out.Len()) < samePose || in.Dot(out) < cusp*in.Len()*out.Len() {
-		return looseness{}, false
+		return movablePose{}, false
 	}
-	l := looseness{index: i, share: in.Len() / (in.Len() + out.Len())}
+	l := movablePose{index: i, share: in.Len() / (in.Len() + out.Len())}
 	gear := gearBetween(path[i], path[i+1])
 	if headed && gear == robot.Reverse {
 		l.slant = math.Pi

@@ -18,12 +18,12 @@ const (
 
 // A body measures the room about the footprint.
 type body struct {
-	shape     geom.Footprint
-	low, high geom.Vec // the corners of the box round it
-	obstacles Obstacles
-	margin    float64
-	rangeOnly bool
-	room      safety.Room
+	shape            geom.Footprint
+	low, high        geom.Vec // the corners of the box round it
+	obstacles        Obstacles
+	margin           float64
+	rangeOnly        bool
+	clearanceHistory safety.ClearanceHistory
 
 	tiles  map[[2]int32][2]int32 // the span of points that can matter with the centre in each
 	points []geom.Vec
@@ -46,8 +46,8 @@ func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 	clear(b.tiles)
 	b.points, b.start, b.unseen, b.hemmedIn = b.points[:0], from.Position(), unseen, false
 	gap := b.gap(from)
-	b.room.Note(from, gap)
-	share := b.room.MarginShare(b.shape, b.rangeOnly)
+	b.clearanceHistory.Note(from, gap)
+	share := b.clearanceHistory.MarginShare(b.shape, b.rangeOnly)
 	// Rangers widen the controller's margin, and not what a route keeps beyond that.
 	b.margin = min(Margin*share, Margin+(share-1)*safety.StillMargin, gap-0.001)
 	for _, point := range unseen {
@@ -98,7 +98,7 @@ func (b *body) gapIn(pose geom.Pose, gear robot.Gear) float64 {
 }
 
 func (b *body) settingOff(pose geom.Pose) bool {
-	return pose.Position().Dist(b.room.PutDown.Position()) < 2*b.shape.Reach()
+	return pose.Position().Dist(b.clearanceHistory.PutDown.Position()) < 2*b.shape.Reach()
 }
 
 // intoUnseen returns how much deeper a step takes a blind part of the body into unseen space, and whether the guard

@@ -70,7 +70,7 @@ func New(r *robot.Robot, obstacles Obstacles) *Planner {
 }
 
 // PutDown says that anyone may have moved the robot since the last route.
-func (p *Planner) PutDown() { p.body.room = safety.Room{} }
+func (p *Planner) PutDown() { p.body.clearanceHistory = safety.ClearanceHistory{} }
 
 // TakeEffort returns how many states have been expanded since the last call.
 func (p *Planner) TakeEffort() (states int) {

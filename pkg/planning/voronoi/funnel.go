@@ -17,9 +17,9 @@ type bend struct {
 	parent int32   // always an earlier bend
 }
 
-// strings measures ways by their length when pulled taut, and not along the Voronoi ridge, whose wandering
+// funnelTree measures ways by their length when pulled taut, and not along the Voronoi ridge, whose wandering
 // through open space would make the wrong way round an obstacle look the shorter.
-type strings struct {
+type funnelTree struct {
 	bends    []bend
 	heading  geom.Vec
 	turnCost float64
@@ -28,20 +28,20 @@ type strings struct {
 // settingOff is how far along a string its first direction is judged.
 const settingOff = 1.0
 
-func (s *strings) begin(start geom.Pose, turnCost float64) funnel {
+func (s *funnelTree) begin(start geom.Pose, turnCost float64) funnel {
 	s.bends = append(s.bends[:0], bend{at: start.Position(), parent: none})
 	s.heading, s.turnCost = geom.Unit(start.Yaw), turnCost
 	return funnel{}
 }
 
 // through returns the funnel of the next gate.
-func (s *strings) through(f funnel, left, right geom.Vec) funnel {
+func (s *funnelTree) through(f funnel, left, right geom.Vec) funnel {
 	s.bends = append(s.bends, s.reach(f, left), s.reach(f, right))
 	return funnel{left: int32(len(s.bends) - 2), right: int32(len(s.bends) - 1)}
 }
 
 // reach returns the end of the taut string to a point beyond the funnel's gate.
-func (s *strings) reach(f funnel, p geom.Vec) bend {
+func (s *funnelTree) reach(f funnel, p geom.Vec) bend {
 	held := s.lastBend(f, p)
 	from := &s.bends[held]
 	b := bend{at: p, length: from.length + from.at.Dist(p), turn: from.turn, parent: held}
@@ -54,7 +54,7 @@ func (s *strings) reach(f funnel, p geom.Vec) bend {
 }
 
 // lastBend unwinds both strings towards the bend they share, until one of them holds the string to p.
-func (s *strings) lastBend(f funnel, p geom.Vec) int32 {
+func (s *funnelTree) lastBend(f funnel, p geom.Vec) int32 {
 	for f.left != f.right {
 		end, side := &f.left, 1.0
 		if f.right > f.left {
@@ -70,7 +70,7 @@ func (s *strings) lastBend(f funnel, p geom.Vec) int32 {
 }
 
 // leastCost is a lower bound on the cost of any string through the funnel's gate to the goal.
-func (s *strings) leastCost(f funnel, goal geom.Vec) float64 {
+func (s *funnelTree) leastCost(f funnel, goal geom.Vec) float64 {
 	right := s.bends[f.right].at
 	gate := s.bends[f.left].at.Sub(right)
 	if behind := gate.Cross(goal.Sub(right)); behind > 0 {
@@ -82,7 +82,7 @@ func (s *strings) leastCost(f funnel, goal geom.Vec) float64 {
 }
 
 // path appends the taut string to a point beyond the funnel's gate.
-func (s *strings) path(path []geom.Vec, f funnel, p geom.Vec) []geom.Vec {
+func (s *funnelTree) path(path []geom.Vec, f funnel, p geom.Vec) []geom.Vec {
 	first := len(path)
 	path = append(path, p)
 	for b := s.lastBend(f, p); b != none; b = s.bends[b].parent {

@@ -25,7 +25,7 @@ const (
 
 // search is A* over the edges of the roadmap.
 type search struct {
-	strings
+	funnelTree
 	diagram *Diagram
 	model   CostModel
 
@@ -50,7 +50,7 @@ func (s *search) terminal(p geom.Vec) terminal {
 // begin forgets all steps but the first, which is step 0.
 func (s *search) begin(start geom.Pose, goal geom.Vec) {
 	s.start, s.goal = s.terminal(start.Position()), s.terminal(goal)
-	s.steps = append(s.steps[:0], step{funnel: s.strings.begin(start, s.model.Turn), gate: 3 * s.start.triangle, parent: none})
+	s.steps = append(s.steps[:0], step{funnel: s.funnelTree.begin(start, s.model.Turn), gate: 3 * s.start.triangle, parent: none})
 }
 
 // cheapest returns the last step of the best way that costs less than bound, or none.

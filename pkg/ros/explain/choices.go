@@ -12,7 +12,7 @@ import (
 const (
 	// The words are those of most decisions within the last window, and stay for at least dwell, in seconds.
 	window, dwell = 0.5, 0.7
-	// The numbers in them change once in the first of these times, and their nuance once in the second.
+	// The numbers in them change once in the first of these times, and their variant once in the second.
 	numbersPeriod, nuancePeriod = 0.2, 1.0
 	// A robot is said to steer above this turn rate, and is still rolling above this speed.
 	steering, rolling = 0.15, 0.1
@@ -40,8 +40,8 @@ func (c *choice) thingAt(time float64) geom.Vec {
 	return c.thing.Position.Add(c.thing.Velocity.Scale(time - c.time))
 }
 
-// A nuance picks among the words for one gist.
-type nuance struct {
+// A variant picks among the words for one gist.
+type variant struct {
 	turn        act // spinsLeft or spinsRight while the robot is told to turn, and else stands
 	rolling     bool
 	crossing    uint8
@@ -61,7 +61,7 @@ type choices struct {
 	side     int
 	placedAt float64
 
-	nuance   nuance
+	variant  variant
 	nuanceAt float64
 }
 
@@ -79,7 +79,7 @@ func (c *choices) add(g gist, d *msgs.Decision) {
 	if c.any() && math.Abs(next.time-c.latest().time) > window+dwell {
 		c.forget()
 	}
-	n := nuance{turn: turnOf(d.Velocity.TurnRate, steering), crossing: d.Reason.Crossing, amongOthers: d.Reason.AmongOthers}
+	n := variant{turn: turnOf(d.Velocity.TurnRate, steering), crossing: d.Reason.Crossing, amongOthers: d.Reason.AmongOthers}
 	if c.any() {
 		n.rolling = next.place.Dist(c.latest().place) > rolling*(next.time-c.latest().time)
 	}
@@ -94,7 +94,7 @@ func (c *choices) add(g gist, d *msgs.Decision) {
 			bus.Copy(&c.told, d)
 		}
 		if next.time-c.nuanceAt >= nuancePeriod {
-			c.nuance, c.nuanceAt = n, next.time
+			c.variant, c.nuanceAt = n, next.time
 		}
 	case next.time-c.since >= dwell && c.prevails():
 		c.show(&next, n, d)
@@ -105,9 +105,9 @@ func (c *choices) add(g gist, d *msgs.Decision) {
 	}
 }
 
-func (c *choices) show(next *choice, n nuance, d *msgs.Decision) {
+func (c *choices) show(next *choice, n variant, d *msgs.Decision) {
 	c.shown, c.since, c.side, c.placedAt = *next, next.time, noSide, math.Inf(-1)
-	c.nuance, c.nuanceAt = n, next.time
+	c.variant, c.nuanceAt = n, next.time
 	bus.Copy(&c.told, d)
 }
 

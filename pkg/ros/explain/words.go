@@ -41,7 +41,7 @@ func (x *Explainer) explainChoice() Explanation {
 	switch {
 	case c.behaviour != "":
 		e.Text, e.Otherwise = x.byBehaviour(), otherwisePriced(e.Prices)
-		if x.choices.nuance.amongOthers {
+		if x.choices.variant.amongOthers {
 			e.Text += ", among others"
 		}
 	case c.struck:
@@ -66,7 +66,7 @@ func (x *Explainer) explainChoice() Explanation {
 
 // doing names the act. A robot that has turned aside already is only keeping to that side.
 func (x *Explainer) doing() string {
-	a, n := x.choices.shown.act, x.choices.nuance
+	a, n := x.choices.shown.act, x.choices.variant
 	switch {
 	case a == stands && n.rolling:
 		return x.verb("stopping", "stop")
@@ -90,7 +90,7 @@ func (x *Explainer) thing() string {
 }
 
 func (x *Explainer) byBehaviour() string {
-	c, crossing := &x.choices.shown, x.choices.nuance.crossing
+	c, crossing := &x.choices.shown, x.choices.variant.crossing
 	switch {
 	case c.thing.Name == "":
 		return x.doing() + " for the behaviour " + c.behaviour
@@ -205,7 +205,7 @@ func (x *Explainer) alongRoute() string {
 		return x.doing() + " along " + way
 	}
 	// A robot that does not obey may be far off its route, and the turn back to it is then the news.
-	switch turn := x.choices.nuance.turn; {
+	switch turn := x.choices.variant.turn; {
 	case x.subject.OpenLoop && turn != stands:
 		return "would " + verbs[turn][1] + " towards " + way
 	case x.mission.Remaining < 1:

@@ -8,8 +8,8 @@ import (
 	"modnav/pkg/perception/scan"
 )
 
-// repeats follows a lidar whose scans are all the same.
-type repeats struct {
+// freezeDetector follows a lidar whose scans are all the same.
+type freezeDetector struct {
 	ranges []float32
 	began  bool
 	from   geom.Pose // where the robot was for the first of them
@@ -20,7 +20,7 @@ type repeats struct {
 func (s *Sensor) frozen(ranges []float32, stamp float64, odometry *Odometry) bool {
 	const noticeable = 0.03 // metres
 	same := func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) }
-	r := &s.repeats
+	r := &s.freezeDetector
 	if !s.alive || len(s.Rays) == 0 || s.Kind != scan.Lidar || !slices.EqualFunc(ranges, r.ranges, same) || featureless(&s.Scan) {
 		r.ranges, r.began = append(r.ranges[:0], ranges...), false
 		return false

@@ -28,12 +28,12 @@ type Odometry struct {
 	// OnVelocity, if set, is called with each, and with when it would have come over a link that is never slow.
 	OnVelocity func(time float64, v geom.Velocity, fromPoses bool)
 
-	node        bus.Node
-	sources     Sources
-	frames      *tf.Buffer
-	fromTopic   tf.Buffer
-	monitor     StreamMonitor
-	speedometer speedometer
+	node              bus.Node
+	sources           Sources
+	frames            *tf.Buffer
+	fromTopic         tf.Buffer
+	monitor           StreamMonitor
+	velocityEstimator velocityEstimator
 
 	placed      tf.Transform
 	plausibleAt float64 // the latest stamp at which the pose had changed, or had no need to
@@ -42,19 +42,19 @@ type Odometry struct {
 }
 
 func listenToOdometry(n bus.Node, sources Sources, frames *tf.Buffer, sidles bool) *Odometry {
-	o := &Odometry{node: n, sources: sources, frames: frames, speedometer: speedometer{sidles: sidles}}
+	o := &Odometry{node: n, sources: sources, frames: frames, velocityEstimator: velocityEstimator{sidles: sidles}}
 	bus.Subscribe(n, topics.Odom.Named(sources.OdomTopic), o.onMessage)
 	n.OnTimeJump(func() {
 		o.fromTopic.ForgetHistory()
 		o.monitor.restart()
-		o.speedometer, o.stall = speedometer{sidles: sidles}, 0
+		o.velocityEstimator, o.stall = velocityEstimator{sidles: sidles}, 0
 	})
 	return o
 }
 
 func (o *Odometry) onMessage(m *msgs.Odometry) {
 	pose, twist := m.Pose.Pose.Planar(), m.Twist.Twist.Planar()
-	linear := o.speedometer.drivable(twist.Linear())
+	linear := o.velocityEstimator.drivable(twist.Linear())
 	if !geom.Finite(pose.X, pose.Y, pose.Yaw, linear.X, linear.Y, twist.TurnRate) {
 		o.monitor.refusal = "holds NaN"
 		return
@@ -71,9 +71,9 @@ func (o *Odometry) onMessage(m *msgs.Odometry) {
 	if late > max(Jitter, o.recentStall(now)) && late <= o.Patience() {
 		o.stall, o.stalledAt = late, now
 	}
-	o.Velocity = o.speedometer.update(stamp, pose, twist)
+	o.Velocity = o.velocityEstimator.update(stamp, pose, twist)
 	if o.OnVelocity != nil {
-		o.speedometer.tell(o.Velocity, o.monitor.lead(), o.OnVelocity)
+		o.velocityEstimator.tell(o.Velocity, o.monitor.lead(), o.OnVelocity)
 	}
 	o.fromTopic.Add(&msgs.TransformStamped{
 		Header:       msgs.Header{Stamp: m.Header.Stamp, FrameID: o.sources.OdomFrame},
@@ -94,7 +94,7 @@ func (o *Odometry) ClockOffset() float64 {
 // Margin is how much longer than it seems the robot may go on before a new command tells. A clock that is behind
 // cannot be told from a slow link, a speed taken from poses is an old one, and a link that has stalled may stall again.
 func (o *Odometry) Margin() float64 {
-	return max(0, -o.ClockOffset()) + o.speedometer.lag() + o.recentStall(o.node.Now())
+	return max(0, -o.ClockOffset()) + o.velocityEstimator.lag() + o.recentStall(o.node.Now())
 }
 
 func (o *Odometry) recentStall(now float64) float64 {

@@ -17,11 +17,11 @@ type Sensor struct {
 	// ClockOffset is how far its clock is ahead of the node's.
 	ClockOffset float64
 
-	measured    float64 // when the latest message came that held a measurement
-	conditioned float64 // the stamp of the latest reading that was
-	deep        bool    // it sends clouds or depth images
-	repeats     repeats
-	timing      scan.Timing
+	measured       float64 // when the latest message came that held a measurement
+	conditioned    float64 // the stamp of the latest reading that was
+	deep           bool    // it sends clouds or depth images
+	freezeDetector freezeDetector
+	timing         scan.Timing
 }
 
 // Alive reports whether the sensor is delivering readings.

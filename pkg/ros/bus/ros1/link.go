@@ -33,7 +33,7 @@ func (l link) Log(level slog.Level, text string) { l.log(l.node, level, text) }
 
 func (l link) Advertise(c topics.Channel) (live.Writer, error) {
 	if strings.Contains(c.Name, "/_action/") {
-		return nobody{}, nil
+		return discardWriter{}, nil
 	}
 	return l.advertise(c)
 }
@@ -41,12 +41,12 @@ func (l link) Advertise(c topics.Channel) (live.Writer, error) {
 // Serve does nothing: every service of modnav's is there for the clients of Nav2.
 func (l link) Serve(string, reflect.Type, reflect.Type, func([]byte, func([]byte))) error { return nil }
 
-// nobody is the writer of a topic that belongs to a ROS 2 action.
-type nobody struct{}
+// discardWriter is the writer of a topic that belongs to a ROS 2 action.
+type discardWriter struct{}
 
-func (nobody) Write([]byte) error { return nil }
-func (nobody) Heard() bool        { return false }
-func (nobody) Close() error       { return nil }
+func (discardWriter) Write([]byte) error { return nil }
+func (discardWriter) Heard() bool        { return false }
+func (discardWriter) Close() error       { return nil }
 
 // The last line is kept for rosout, which connects only after a node has said that it is ready.
 var rosoutTopic = topics.Topic[msgs.ROS1Log]{Name: "/rosout", QoS: topics.QoS{Depth: 100, Latched: true}}

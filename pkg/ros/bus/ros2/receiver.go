@@ -83,7 +83,7 @@ func (m *receiver) hold(take taker) (announce *[0]byte, inbox unsafe.Pointer) {
 
 func (m *receiver) addTo(boxes *[]mailbox, patience C.uint64_t, take taker) (*[0]byte, unsafe.Pointer) {
 	inbox := (*C.inbox)(C.calloc(1, C.sizeof_inbox))
-	inbox.waker, inbox.patience = C.int(m.rope), patience
+	inbox.waker, inbox.patience = C.int(m.eventFD), patience
 	*boxes = append(*boxes, mailbox{inbox, take})
 	return (*[0]byte)(C.modnav_announce), unsafe.Pointer(inbox)
 }

@@ -16,20 +16,20 @@ import (
 // poll, since Go's scheduler keeps costly watch over a thread that blocks in C, as in a wait set. The time is kept by
 // the kernel, since setting one of Go's timers wakes a second thread.
 type waker struct {
-	rope, timer int
-	both        *os.File
-	poller      syscall.RawConn
+	eventFD, timer int
+	both           *os.File
+	poller         syscall.RawConn
 
 	events [2]unix.EpollEvent
 	look   func(both uintptr) bool
 }
 
 func newWaker() (*waker, error) {
-	rope, ropeErr := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK)
+	eventFD, eventErr := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK)
 	timer, timerErr := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC)
 	both, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	err = errors.Join(ropeErr, timerErr, err, unix.SetNonblock(both, true))
-	for _, fd := range []int{rope, timer} {
+	err = errors.Join(eventErr, timerErr, err, unix.SetNonblock(both, true))
+	for _, fd := range []int{eventFD, timer} {
 		// Each ring is an edge, so neither file is ever read.
 		event := unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLET}
 		err = errors.Join(err, unix.EpollCtl(both, unix.EPOLL_CTL_ADD, fd, &event))
@@ -37,7 +37,7 @@ func newWaker() (*waker, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &waker{rope: rope, timer: timer, both: os.NewFile(uintptr(both), "waker")}
+	b := &waker{eventFD: eventFD, timer: timer, both: os.NewFile(uintptr(both), "waker")}
 	b.look = func(both uintptr) bool {
 		count, _ := unix.EpollWait(int(both), b.events[:], 0)
 		return count != 0
@@ -56,7 +56,7 @@ func (b *waker) Wait(timeout time.Duration) {
 func (b *waker) Interrupt() {
 	var once [8]byte
 	binary.NativeEndian.PutUint64(once[:], 1)
-	_, _ = unix.Write(b.rope, once[:]) // the count is never full
+	_, _ = unix.Write(b.eventFD, once[:]) // the count is never full
 }
 
-func (b *waker) close() { _, _, _ = b.both.Close(), unix.Close(b.rope), unix.Close(b.timer) }
+func (b *waker) close() { _, _, _ = b.both.Close(), unix.Close(b.eventFD), unix.Close(b.timer) }

@@ -13,14 +13,14 @@ import (
 	"modnav/pkg/ros/bus"
 )
 
-// A sketch gathers what the robot believes during a run, to draw it over the truth at the end.
-type sketch struct {
+// A beliefOverlay gathers what the robot believes during a run, to draw it over the truth at the end.
+type beliefOverlay struct {
 	session *Session
 	scene   plot.Scene
 	cells   map[uint32]msgs.SensedCell
 }
 
-func (k *sketch) listen(s *Session) error {
+func (k *beliefOverlay) listen(s *Session) error {
 	k.session, k.cells = s, map[uint32]msgs.SensedCell{}
 	n := s.Bus.Node("picture")
 	bus.Subscribe(n, topics.SensedCells, k.onCells)
@@ -37,7 +37,7 @@ func (k *sketch) listen(s *Session) error {
 }
 
 // place appends points as they lie in the true world. Those in the odometry frame keep their place about the robot.
-func (k *sketch) place(to []geom.Vec, h msgs.Header, points ...geom.Vec) []geom.Vec {
+func (k *beliefOverlay) place(to []geom.Vec, h msgs.Header, points ...geom.Vec) []geom.Vec {
 	var frame geom.Pose
 	if h.FrameID == sim.OdomFrame {
 		odometry, _ := k.session.Body.Odometry()
@@ -50,7 +50,7 @@ func (k *sketch) place(to []geom.Vec, h msgs.Header, points ...geom.Vec) []geom.
 	return to
 }
 
-func (k *sketch) onCells(m *msgs.SensedCells) {
+func (k *beliefOverlay) onCells(m *msgs.SensedCells) {
 	if m.Whole {
 		clear(k.cells)
 	}
@@ -63,7 +63,7 @@ func (k *sketch) onCells(m *msgs.SensedCells) {
 	}
 }
 
-func (k *sketch) finish(r *Result) *plot.Scene {
+func (k *beliefOverlay) finish(r *Result) *plot.Scene {
 	scene, scenario := &k.scene, k.session.Scenario
 	scene.Title, scene.Map = r.Name+": "+r.Verdict(), scenario.Floor()
 	scene.Start, scene.Goal, scene.Tolerance = scenario.Start.Position(), scenario.Goal.Position(), scenario.Goal.Tolerance

@@ -11,9 +11,9 @@ const (
 	agreementSpan = 1.0
 )
 
-// A speedometer gives the odometry's twist while the poses bear it out, and otherwise the velocity that they show.
+// A velocityEstimator gives the odometry's twist while the poses bear it out, and otherwise the velocity that they show.
 // Some drivers leave the twist empty, or give it in the wrong frame.
-type speedometer struct {
+type velocityEstimator struct {
 	// sidles says that the base can move sideways. On any other, what is reported that way is noise or a wrong frame.
 	sidles bool
 
@@ -56,7 +56,7 @@ func (a *agreement) choose(reported geom.Vec) geom.Vec {
 	return a.shown
 }
 
-func (s *speedometer) update(stamp float64, pose geom.Pose, twist geom.Velocity) geom.Velocity {
+func (s *velocityEstimator) update(stamp float64, pose geom.Pose, twist geom.Velocity) geom.Velocity {
 	linear, turn := s.drivable(twist.Linear()), geom.Vec{X: twist.TurnRate}
 	s.linear.reported = s.linear.reported.Add(linear.Scale(stamp - s.latest))
 	s.turnRate.reported = s.turnRate.reported.Add(turn.Scale(stamp - s.latest))
@@ -75,7 +75,7 @@ func (s *speedometer) update(stamp float64, pose geom.Pose, twist geom.Velocity)
 
 // tell passes on the velocity that update gave, at its stamp less an offset. If any of that is from poses, it passes on
 // one that is all so, once a stride, at the middle of it.
-func (s *speedometer) tell(given geom.Velocity, offset float64, to func(time float64, v geom.Velocity, fromPoses bool)) {
+func (s *velocityEstimator) tell(given geom.Velocity, offset float64, to func(time float64, v geom.Velocity, fromPoses bool)) {
 	switch {
 	case s.linear.holds() && s.turnRate.holds():
 		to(s.latest-offset, given, false)
@@ -84,7 +84,7 @@ func (s *speedometer) tell(given geom.Velocity, offset float64, to func(time flo
 	}
 }
 
-func (s *speedometer) drivable(motion geom.Vec) geom.Vec {
+func (s *velocityEstimator) drivable(motion geom.Vec) geom.Vec {
 	if !s.sidles {
 		motion.Y = 0
 	}
@@ -92,7 +92,7 @@ func (s *speedometer) drivable(motion geom.Vec) geom.Vec {
 }
 
 // lag is how old the speed may be.
-func (s *speedometer) lag() float64 {
+func (s *velocityEstimator) lag() float64 {
 	if s.linear.holds() {
 		return 0
 	}

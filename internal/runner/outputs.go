@@ -9,15 +9,15 @@ import (
 	"modnav/pkg/geom"
 )
 
-// evidence is a run's recording and its report, as far as its job asks for them.
-type evidence struct {
+// runOutputs is a run's recording and its report, as far as its job asks for them.
+type runOutputs struct {
 	job      *Job
 	session  *Session
 	recorder *record.Recorder
 	page     *report.Report
 }
 
-func (e *evidence) listen(s *Session) (err error) {
+func (e *runOutputs) listen(s *Session) (err error) {
 	if e.session = s; e.job.Report != "" {
 		n := s.Bus.Node("report")
 		truth := &report.Truth{Pose: func() geom.Pose { return s.Body.Pose().Advance(s.Body.Velocity(), n.Steady()-s.Body.Time()) }}
@@ -41,7 +41,7 @@ func reported(o *sim.Obstacle) report.Obstacle {
 }
 
 // finish comes after the session's shutdown, which closes the recording.
-func (e *evidence) finish(r *Result) error {
+func (e *runOutputs) finish(r *Result) error {
 	r.Recording, r.Report = e.job.Record, e.job.Report
 	if e.recorder != nil && e.recorder.Err() != nil {
 		return e.recorder.Err()

@@ -20,9 +20,9 @@ const (
 	fewestLandmarks = 5
 )
 
-// smallThings remembers what may be moving, in the latest submap's frame. A robot that saw little but a walker, and
+// landmarkFilter remembers what may be moving, in the latest submap's frame. A robot that saw little but a walker, and
 // steered by them, would take itself to move with them.
-type smallThings struct {
+type landmarkFilter struct {
 	seen    matching.Surface
 	notedAt float64
 	// Running means of how many in a scan have stayed put, and of how many stand where there was nothing. One that has
@@ -32,7 +32,7 @@ type smallThings struct {
 
 // keepStill leaves in an outline, which it overwrites, anything large and the small things that have stayed put.
 // The views are the earlier ones of the submap.
-func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time float64, views []*view) []matching.Point {
+func (t *landmarkFilter) keepStill(outline []matching.Point, robot geom.Pose, time float64, views []*view) []matching.Point {
 	noting := math.Abs(time-t.notedAt) >= sightingPeriod
 	if noting {
 		t.notedAt = time
@@ -64,7 +64,7 @@ func (t *smallThings) keepStill(outline []matching.Point, robot geom.Pose, time 
 
 // steerable appends the points of an outline that may be matched. Where small things mostly move none of them may, or
 // each passer-by would be taken for whatever had once been where they are.
-func (t *smallThings) steerable(points, outline []matching.Point) []matching.Point {
+func (t *landmarkFilter) steerable(points, outline []matching.Point) []matching.Point {
 	if t.moved <= t.stayed {
 		return append(points, outline...)
 	}
@@ -92,7 +92,7 @@ func things(outline []matching.Point) iter.Seq2[[]matching.Point, bool] {
 	}
 }
 
-func (t *smallThings) stayedPut(thing []matching.Point, robot geom.Pose) bool {
+func (t *landmarkFilter) stayedPut(thing []matching.Point, robot geom.Pose) bool {
 	heading := geom.Unit(robot.Yaw)
 	known, moved := 0, 0.0
 	for _, local := range thing {

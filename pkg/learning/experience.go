@@ -33,8 +33,8 @@ type Moment struct {
 // Checked reports whether it was the footprint check that set the speed.
 func Checked(l trajectory.Limit) bool { return l == trajectory.Braking || l == trajectory.Boxed }
 
-// A Diary holds what the network was shown along each way that the robot took, and what followed.
-type Diary struct {
+// Experience holds what the network was shown along each way that the robot took, and what followed.
+type Experience struct {
 	entries []entry
 	viewer  behavior.Viewer
 }
@@ -49,7 +49,7 @@ type entry struct {
 }
 
 // Note takes a tick, and the trajectory that won it.
-func (d *Diary) Note(s *behavior.Scene, winner int, m Moment) {
+func (d *Experience) Note(s *behavior.Scene, winner int, m Moment) {
 	if n := len(d.entries); n > 0 && m.Time < d.entries[n-1].Time+entryPeriod {
 		d.entries[n-1].Clearance = min(d.entries[n-1].Clearance, m.Clearance)
 		d.Blame(m.Checked, false)
@@ -68,7 +68,7 @@ func (d *Diary) Note(s *behavior.Scene, winner int, m Moment) {
 }
 
 // Blame adds what has happened since the last entry to it.
-func (d *Diary) Blame(checked, bumped bool) {
+func (d *Experience) Blame(checked, bumped bool) {
 	if n := len(d.entries); n > 0 {
 		last := &d.entries[n-1]
 		last.Checked, last.Bumped = last.Checked || checked, last.Bumped || bumped
@@ -76,10 +76,10 @@ func (d *Diary) Blame(checked, bumped bool) {
 }
 
 // Empty reports whether nothing has been noted.
-func (d *Diary) Empty() bool { return len(d.entries) == 0 }
+func (d *Experience) Empty() bool { return len(d.entries) == 0 }
 
 // Clear begins a new drive.
-func (d *Diary) Clear() { d.entries = d.entries[:0] }
+func (d *Experience) Clear() { d.entries = d.entries[:0] }
 
 // A Case is one view that the network was shown, with what came of it.
 type Case struct {
@@ -91,7 +91,7 @@ type Case struct {
 }
 
 // Cases returns one for each view whose stage the robot went on to drive.
-func (d *Diary) Cases() (cases []Case) {
+func (d *Experience) Cases() (cases []Case) {
 	for i := range d.entries {
 		e := &d.entries[i]
 		for stage, view := range &e.Foreseen {
@@ -104,7 +104,7 @@ func (d *Diary) Cases() (cases []Case) {
 }
 
 // between returns the entries from one time to another, and the next.
-func (d *Diary) between(first int, from, until float64) []entry {
+func (d *Experience) between(first int, from, until float64) []entry {
 	for first < len(d.entries) && d.entries[first].Time < from {
 		first++
 	}

@@ -20,8 +20,8 @@ const (
 	heldWithin, heldFor = 0.02, 1.5
 )
 
-// A fitter makes the roadmap's routes ones that the robot's body can drive.
-type fitter struct {
+// A refiner makes the roadmap's routes ones that the robot's body can drive.
+type refiner struct {
 	settings *nodes.Settings
 	world    *world
 	lattice  *lattice.Planner
@@ -43,29 +43,29 @@ type fitter struct {
 	detours routing.Detours
 }
 
-func newFitter(s *nodes.Settings, w *world) *fitter {
-	f := &fitter{settings: s, world: w}
+func newRefiner(s *nodes.Settings, w *world) *refiner {
+	f := &refiner{settings: s, world: w}
 	f.lattice = lattice.New(&s.Robot, f)
 	return f
 }
 
-func (f *fitter) reset() {
+func (f *refiner) reset() {
 	f.route, f.held = f.route[:0], false
 	f.lattice.PutDown()
 	f.unplug()
 }
 
-func (f *fitter) unplug() { f.detours.Reopen(f.world.diagram) }
+func (f *refiner) unplug() { f.detours.Reopen(f.world.diagram) }
 
 // see keeps what the controller sees. The roadmap leaves out points that seem to repeat a mapped wall, but the body must
 // clear them too.
-func (f *fitter) see(s *msgs.Surroundings) {
+func (f *refiner) see(s *msgs.Surroundings) {
 	f.seen.Points, f.seen.Unseen = append(f.seen.Points[:0], s.Points...), append(f.seen.Unseen[:0], s.Unseen...)
 	f.lattice.SetRangeOnly(s.RangeOnly())
-	f.blindBehind, f.wary = s.BlindBehind(), s.Company().Behind
+	f.blindBehind, f.wary = s.BlindBehind(), s.People().Behind
 }
 
-func (f *fitter) locate(odomInMap, pose geom.Pose) {
+func (f *refiner) locate(odomInMap, pose geom.Pose) {
 	f.pose = pose
 	turn := geom.Unit(odomInMap.Yaw)
 	place := func(into, points []geom.Vec) []geom.Vec {
@@ -81,7 +81,7 @@ func (f *fitter) locate(odomInMap, pose geom.Pose) {
 }
 
 // Within appends the obstacles' points within a radius of a place.
-func (f *fitter) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
+func (f *refiner) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
 	had := len(points)
 	points = f.world.diagram.Within(points, centre, radius)
 	// Right beside the body, what the sensors say now outranks the map and the memory.
@@ -102,7 +102,7 @@ func (f *fitter) Within(points []geom.Vec, centre geom.Vec, radius float64) []ge
 
 // plan returns a route, which is valid until the next call. Where the body does not fit it takes another way, if there
 // is one.
-func (f *fitter) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([]robot.Waypoint, error) {
+func (f *refiner) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([]robot.Waypoint, error) {
 	within := refineWithin
 	if len(f.route) == 0 || !f.settings.Robot.Spins() {
 		within = math.Inf(1)
@@ -125,7 +125,7 @@ func (f *fitter) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([]
 }
 
 // approach returns as much as the body can drive of a way that ends short of the goal.
-func (f *fitter) approach(guide *voronoi.Route) []robot.Waypoint {
+func (f *refiner) approach(guide *voronoi.Route) []robot.Waypoint {
 	end := msgs.Goal{Pose: geom.At(guide.Points[len(guide.Points)-1], 0), Tolerance: f.settings.Robot.Footprint.Reach()}
 	route, _ := f.refine(&end, guide, refineWithin)
 	return route
@@ -133,12 +133,12 @@ func (f *fitter) approach(guide *voronoi.Route) []robot.Waypoint {
 
 // worthALook reports whether to drive up to a place where the body seems not to fit. Rangers draw things too wide from
 // afar, and what a blind rear would back into is known only as the front last saw it.
-func (f *fitter) worthALook() bool {
+func (f *refiner) worthALook() bool {
 	nearer := f.route[len(f.route)-1].Position().Dist(f.route[0].Position())
 	return (f.world.rangeOnly || f.blindBehind) && nearer > voronoi.Spacing/2
 }
 
-func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) ([]robot.Waypoint, *lattice.Misfit) {
+func (f *refiner) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) ([]robot.Waypoint, *lattice.Misfit) {
 	const nearPoints = 25 // of the guide, which reach past all that the controller sees
 	f.clearance = append(f.clearance[:0], guide.Clearance...)
 	if f.settings.Method != nodes.Full { // the papers' robots are discs
@@ -156,7 +156,7 @@ func (f *fitter) refine(goal *msgs.Goal, guide *voronoi.Route, within float64) (
 
 // keeps reports whether the robot is part of the way through a manoeuvre that still holds. A new one each time would
 // have it dither.
-func (f *fitter) keeps(now float64) bool {
+func (f *refiner) keeps(now float64) bool {
 	const window, soon = 40, 3 // waypoints
 	body, pose := &f.settings.Robot.Footprint, f.pose
 	apart := func(a, b geom.Pose) float64 {

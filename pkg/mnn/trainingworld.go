@@ -16,11 +16,11 @@ const (
 	teacherNoise  = 0.01
 )
 
-// A playground is the walls of a room with boxes and a U in it, among which the teacher wanders.
-type playground [][2]geom.Vec
+// A trainingWorld is the walls of a room with boxes and a U in it, among which the teacher wanders.
+type trainingWorld [][2]geom.Vec
 
-func newPlayground(halfSide float64, rng *rand.Rand) playground {
-	var p playground
+func newTrainingWorld(halfSide float64, rng *rand.Rand) trainingWorld {
+	var p trainingWorld
 	box := func(at geom.Pose, halfX, halfY float64) {
 		corners := [4]geom.Vec{{X: halfX, Y: halfY}, {X: -halfX, Y: halfY}, {X: -halfX, Y: -halfY}, {X: halfX, Y: -halfY}}
 		for i := range corners {
@@ -49,7 +49,7 @@ func randomPose(rng *rand.Rand) geom.Pose {
 }
 
 // clearance is the gap between the robot's rim and the nearest wall.
-func (p playground) clearance(at geom.Vec) float64 {
+func (p trainingWorld) clearance(at geom.Vec) float64 {
 	least := math.Inf(1)
 	for _, wall := range p {
 		least = min(least, at.Dist(at.NearestOnSegment(wall[0], wall[1])))
@@ -59,8 +59,8 @@ func (p playground) clearance(at geom.Vec) float64 {
 
 // sense reads the nearest wall in each sector's cone. Rounding to millimetres keeps the last bits of the processor's
 // trigonometry out of the patterns.
-func (p playground) sense(pose geom.Pose, rng *rand.Rand) (z Ring) {
-	near := make(playground, 0, 64)
+func (p trainingWorld) sense(pose geom.Pose, rng *rand.Rand) (z Ring) {
+	near := make(trainingWorld, 0, 64)
 	for _, wall := range p {
 		if at := pose.Position(); at.Dist(at.NearestOnSegment(wall[0], wall[1])) < teacherRadius+1.1 {
 			near = append(near, wall)
@@ -102,7 +102,7 @@ func leftOf(line, a, b geom.Vec) (geom.Vec, geom.Vec, bool) {
 func wander(rng *rand.Rand) (rings []Ring) {
 	const walks, steps, nearAhead, graze = 400, 50, 0.6, 0.02
 	for range walks {
-		p, pose := newPlayground(3.5, rng), randomPose(rng)
+		p, pose := newTrainingWorld(3.5, rng), randomPose(rng)
 		for step := 0; step < steps && p.clearance(pose.Position()) > graze; step++ {
 			z := p.sense(pose, rng)
 			if ahead := z.ahead(); slices.Min(ahead[:]) < nearAhead || rng.IntN(10) == 0 {

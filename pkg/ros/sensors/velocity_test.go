@@ -18,7 +18,7 @@ func TestOnlyAMecanumBaseIsTakenToMoveSideways(t *testing.T) {
 		"mecanum that reports no side":   {true, slanting, geom.Velocity{Speed: 0.1, TurnRate: 0.2}},
 		"differential with a noisy side": {false, ahead, geom.Velocity{Speed: 0.3, Side: 0.1}},
 	} {
-		s := speedometer{sidles: c.sidles}
+		s := velocityEstimator{sidles: c.sidles}
 		var got geom.Velocity
 		for i := range 100 {
 			stamp := 0.02 * float64(i)

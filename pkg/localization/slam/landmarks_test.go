@@ -24,7 +24,7 @@ func TestSmallThingsAreSteeredByAmongFurnitureButNotInACrowd(t *testing.T) {
 		for i := range earlier.empty {
 			earlier.empty[i] = emptyTo
 		}
-		var small smallThings
+		var small landmarkFilter
 		var kept []matching.Point
 		for i := range 12 {
 			outline := ring(ring(nil, fresh, 3+0.5*float64(i)), standing, 12)
@@ -42,7 +42,7 @@ func TestPassersByAreNotMatchedInACrowd(t *testing.T) {
 	wall := outline
 	outline = append(outline, matching.Point{At: geom.Vec{X: -2}, Normal: geom.Vec{X: 1}})
 
-	crowd, furniture := smallThings{moved: 9, stayed: 2}, smallThings{moved: 2, stayed: 9}
+	crowd, furniture := landmarkFilter{moved: 9, stayed: 2}, landmarkFilter{moved: 2, stayed: 9}
 	assert.Equal(t, wall, crowd.steerable(nil, outline))
 	assert.Equal(t, outline, furniture.steerable(nil, outline))
 }

@@ -6,22 +6,22 @@ import (
 	"modnav/msgs"
 )
 
-// stages follows the nodes that a tick passes through: fusion and the coordinator by what they send, and those between
+// stallTracker follows the nodes that a tick passes through: fusion and the coordinator by what they send, and those between
 // them by what the coordinator lacks.
-type stages struct {
+type stallTracker struct {
 	surroundingsAt, commandAt float64
 
 	stall                 msgs.Stall
 	stallAt, stalledSince float64
 }
 
-func unheardStages() stages {
+func unheardStages() stallTracker {
 	never := math.Inf(-1)
-	return stages{surroundingsAt: never, commandAt: never, stallAt: never}
+	return stallTracker{surroundingsAt: never, commandAt: never, stallAt: never}
 }
 
 // accept refuses a command that has been long on its way.
-func (s *stages) accept(now float64, m *msgs.Command) bool {
+func (s *stallTracker) accept(now float64, m *msgs.Command) bool {
 	fresh := now-m.Header.Stamp.Seconds() < stageTimeout
 	if fresh {
 		s.commandAt, s.stallAt = now, math.Inf(-1)
@@ -29,7 +29,7 @@ func (s *stages) accept(now float64, m *msgs.Command) bool {
 	return fresh
 }
 
-func (s *stages) stalled(now float64, m *msgs.Stall) {
+func (s *stallTracker) stalled(now float64, m *msgs.Stall) {
 	if now-s.stallAt > stageTimeout {
 		s.stalledSince = now
 	}
@@ -37,7 +37,7 @@ func (s *stages) stalled(now float64, m *msgs.Stall) {
 }
 
 // silence blames the first node that is silent, if any is. The coordinator speaks only while there is a goal.
-func (s *stages) silence(now float64, goal bool) string {
+func (s *stallTracker) silence(now float64, goal bool) string {
 	uncommanded := goal && now-s.commandAt > stageTimeout
 	switch {
 	case now-s.surroundingsAt > stageTimeout:

@@ -18,8 +18,8 @@ const (
 	longestPull, widestPull = 0.05, 0.1
 )
 
-// A sight is the estimate of a dock's pose.
-type sight struct {
+// A dockEstimate is where the detections put a dock.
+type dockEstimate struct {
 	inMap   geom.Pose // by the database, and then as it was seen before the approach
 	looking bool      // the estimate follows the detector, and not the map
 
@@ -30,7 +30,7 @@ type sight struct {
 }
 
 // add takes the median of the first measurements, and then gives each new one a weight.
-func (s *sight) add(now float64, pose geom.Pose, weight float64) {
+func (s *dockEstimate) add(now float64, pose geom.Pose, weight float64) {
 	if s.latest, s.doubt = now, ""; len(s.gaze) == 0 {
 		s.first = now
 	}
@@ -54,26 +54,26 @@ func median(poses []geom.Pose) geom.Pose {
 	return geom.Pose{X: geom.Median(parts[0]), Y: geom.Median(parts[1]), Yaw: geom.Wrap(geom.Median(parts[2]))}
 }
 
-func (s *sight) trouble() string {
+func (s *dockEstimate) trouble() string {
 	return "the dock is not seen: " + cmp.Or(s.doubt, "nothing arrives on "+topics.DetectedDockPose.Name)
 }
 
 func (d *docking) lookByMap() {
-	if !d.sight.looking {
-		d.sight.add(d.elapsed(), d.odomInMap.Inverse().Compose(d.sight.inMap), d.kind.Smoothing)
+	if !d.dockEstimate.looking {
+		d.dockEstimate.add(d.elapsed(), d.odomInMap.Inverse().Compose(d.dockEstimate.inMap), d.kind.Smoothing)
 	}
 }
 
 func (d *docking) onDetection(p *msgs.PoseStamped) {
-	if !d.sight.looking || d.state == msgs.DockStaging {
+	if !d.dockEstimate.looking || d.state == msgs.DockStaging {
 		return
 	}
 	pose, err := d.detected(p)
 	if err != nil {
-		d.sight.doubt = "the pose on " + topics.DetectedDockPose.Name + " " + err.Error()
+		d.dockEstimate.doubt = "the pose on " + topics.DetectedDockPose.Name + " " + err.Error()
 		return
 	}
-	d.sight.add(d.elapsed(), pose, d.kind.Smoothing)
+	d.dockEstimate.add(d.elapsed(), pose, d.kind.Smoothing)
 }
 
 // detected returns the dock's pose in the odometry's frame, from that of its marker.

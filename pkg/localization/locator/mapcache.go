@@ -8,8 +8,8 @@ import (
 	"modnav/pkg/planning/grid"
 )
 
-// An atlas is a map in the forms that matching needs. Each is made when it is first wanted.
-type atlas struct {
+// A mapCache is a map in the forms that matching needs. Each is made when it is first wanted.
+type mapCache struct {
 	cells *grid.Map
 	walls *matching.Surface
 	whole *matching.Index
@@ -19,14 +19,14 @@ type atlas struct {
 	moved []matching.Point
 }
 
-func (a *atlas) surface() *matching.Surface {
+func (a *mapCache) surface() *matching.Surface {
 	if a.walls == nil {
 		a.walls = matching.BordersOf(a.cells)
 	}
 	return a.walls
 }
 
-func (a *atlas) index() *matching.Index {
+func (a *mapCache) index() *matching.Index {
 	if a.whole == nil {
 		a.whole = matching.NewIndex(a.surface().Points())
 		a.whole.Confine(a.cells)
@@ -35,7 +35,7 @@ func (a *atlas) index() *matching.Index {
 }
 
 // refine fits points to the map from a start.
-func (a *atlas) refine(start geom.Pose, points []matching.Point, prior matching.Estimate) matching.Estimate {
+func (a *mapCache) refine(start geom.Pose, points []matching.Point, prior matching.Estimate) matching.Estimate {
 	a.moved = a.moved[:0]
 	for _, p := range points {
 		a.moved = append(a.moved, matching.Point{At: p.At.Add(p.Normal.Scale(a.depth)), Normal: p.Normal})
@@ -48,7 +48,7 @@ func (a *atlas) refine(start geom.Pose, points []matching.Point, prior matching.
 }
 
 // learnDepth goes by what the latest fit left over, which between opposite walls no pose can take up.
-func (a *atlas) learnDepth(pose geom.Pose) {
+func (a *mapCache) learnDepth(pose geom.Pose) {
 	const samples, gain = 24, 0.1
 	deepest := 2 * a.cells.Resolution
 	sum, heading := 0.0, geom.Unit(pose.Yaw)
@@ -74,7 +74,7 @@ const (
 )
 
 // judge gives the verdict on a point of the map's frame that was seen from a place.
-func (a *atlas) judge(p matching.Point, from geom.Vec) verdict {
+func (a *mapCache) judge(p matching.Point, from geom.Vec) verdict {
 	near := 0.1 + a.cells.Resolution + 0.005*p.At.Dist(from)
 	if _, found := a.surface().Nearest(p, near); found {
 		return explained
@@ -86,7 +86,7 @@ func (a *atlas) judge(p matching.Point, from geom.Vec) verdict {
 }
 
 // walled reports whether the beam to a point meets an occupied cell while it is still clear of the point's surface.
-func (a *atlas) walled(from geom.Vec, p matching.Point, clear float64) bool {
+func (a *mapCache) walled(from geom.Vec, p matching.Point, clear float64) bool {
 	m := a.cells
 	height := math.Abs(from.Sub(p.At).Dot(p.Normal))
 	if height <= clear {
@@ -109,7 +109,7 @@ func (a *atlas) walled(from geom.Vec, p matching.Point, clear float64) bool {
 type tally [3]float64
 
 // tally judges about the given number of a scan's points.
-func (a *atlas) tally(s *Scan, pose geom.Pose, count int) (t tally) {
+func (a *mapCache) tally(s *Scan, pose geom.Pose, count int) (t tally) {
 	heading, every := geom.Unit(pose.Yaw), 1+len(s.points)/count
 	for i := 0; i < len(s.points); i += every {
 		t[a.judge(s.points[i].Placed(pose.Position(), heading), pose.Apply(s.from[i]))] += float64(every)

@@ -20,22 +20,22 @@ const (
 	odds, margin, marginShare = 2.0, 16.0, 0.15
 )
 
-// A place is a pose, and what each point says of it.
-type place struct {
+// A hypothesis is a pose, and what each point says of it.
+type hypothesis struct {
 	matching.Estimate
 	tally
 	verdicts []verdict
 }
 
-// A contest compares places by one scan.
-type contest struct {
-	*atlas
+// A comparison weighs hypotheses by one scan.
+type comparison struct {
+	*mapCache
 	scan   *Scan
 	sample []matching.Point
 }
 
-func (c *contest) enter(pose matching.Estimate) *place {
-	p, heading := &place{Estimate: pose, verdicts: make([]verdict, len(c.scan.points))}, geom.Unit(pose.Pose.Yaw)
+func (c *comparison) enter(pose matching.Estimate) *hypothesis {
+	p, heading := &hypothesis{Estimate: pose, verdicts: make([]verdict, len(c.scan.points))}, geom.Unit(pose.Pose.Yaw)
 	for i, point := range c.scan.points {
 		v := c.judge(point.Placed(pose.Pose.Position(), heading), pose.Pose.Apply(c.scan.from[i]))
 		p.verdicts[i] = v
@@ -45,12 +45,12 @@ func (c *contest) enter(pose matching.Estimate) *place {
 }
 
 // at returns the place to which a rough pose is drawn.
-func (c *contest) at(pose geom.Pose) *place {
+func (c *comparison) at(pose geom.Pose) *hypothesis {
 	return c.enter(c.refine(pose, c.sample, matching.Estimate{Pose: pose, Covariance: leastDoubt}))
 }
 
 // beats compares two places point by point, so that clutter which both share counts for little.
-func (p *place) beats(other *place) bool {
+func (p *hypothesis) beats(other *hypothesis) bool {
 	var gained, lost float64
 	for i, v := range p.verdicts {
 		difference := costs[other.verdicts[i]] - costs[v]
@@ -59,12 +59,12 @@ func (p *place) beats(other *place) bool {
 	return gained > odds*lost+margin+marginShare*p.cost()
 }
 
-func (p *place) same(other *place) bool { return matching.SamePlace(p.Pose, other.Pose) }
+func (p *hypothesis) same(other *hypothesis) bool { return matching.SamePlace(p.Pose, other.Pose) }
 
-func byCost(a, b *place) int { return cmp.Compare(a.cost(), b.cost()) }
+func byCost(a, b *hypothesis) int { return cmp.Compare(a.cost(), b.cost()) }
 
 // near returns the place at a pose, unless one near it is better.
-func (c *contest) near(pose matching.Estimate) *place {
+func (c *comparison) near(pose matching.Estimate) *hypothesis {
 	pose.Covariance = pose.Covariance.Add(leastDoubt)
 	own := c.enter(c.refine(pose.Pose, c.sample, pose))
 	if own.excellent() {
@@ -85,7 +85,7 @@ func (c *contest) near(pose matching.Estimate) *place {
 }
 
 // everywhere returns the places of the whole map that fit best.
-func (c *contest) everywhere() (places []*place) {
+func (c *comparison) everywhere() (places []*hypothesis) {
 	// A place that fits nearly all beats any that fits clearly less, and a search that may skip those is much quicker.
 	peaks := c.index().Search(c.scan.points, matching.Everywhere(nearlyAll*closeShare, closeShare, mostPlaces))
 	if len(peaks) == 0 || peaks[0].Score < nearlyAll || margin > (1-closeShare)*float64(len(c.scan.points)) {
@@ -99,11 +99,11 @@ func (c *contest) everywhere() (places []*place) {
 
 // hold decides, from all that the robot has seen while in doubt, where it is or that it is lost.
 func (l *Locator) hold(scan *Scan) {
-	c := &contest{atlas: l.atlas, scan: scan, sample: matching.Sample(nil, scan.points, 2*matchedPoints)}
+	c := &comparison{mapCache: l.mapCache, scan: scan, sample: matching.Sample(nil, scan.points, 2*matchedPoints)}
 	if l.state == Located {
 		l.former = l.belief
 	}
-	var claimant *place
+	var claimant *hypothesis
 	if l.claim != none {
 		claimant = c.near(l.former)
 		if l.stands(claimant) {
@@ -116,7 +116,7 @@ func (l *Locator) hold(scan *Scan) {
 		return
 	}
 	places := c.everywhere()
-	var present *place // the pose that the robot moves by
+	var present *hypothesis // the pose that the robot moves by
 	if l.state == Ambiguous || l.state == Unmatched {
 		present = c.at(l.belief.Pose)
 		places = append(places, present)
@@ -125,14 +125,14 @@ func (l *Locator) hold(scan *Scan) {
 		places = append(places, claimant)
 	}
 	if len(places) == 0 {
-		places = append(places, c.enter(matching.Estimate{Pose: l.atlas.roomiest(), Covariance: leastDoubt}))
+		places = append(places, c.enter(matching.Estimate{Pose: l.mapCache.roomiest(), Covariance: leastDoubt}))
 	}
 	slices.SortStableFunc(places, byCost)
 	l.decide(places, claimant, present)
 }
 
 // stands reports whether a claim is upheld with no look at the rest of the map.
-func (l *Locator) stands(claimant *place) bool {
+func (l *Locator) stands(claimant *hypothesis) bool {
 	switch l.claim {
 	case followed:
 		return !claimant.troubling() || l.proven > probation && claimant.plausible()
@@ -146,10 +146,10 @@ func (l *Locator) stands(claimant *place) bool {
 }
 
 // decide takes places in rising order of cost.
-func (l *Locator) decide(places []*place, claimant, present *place) {
+func (l *Locator) decide(places []*hypothesis, claimant, present *hypothesis) {
 	best := places[0]
-	unbeaten := func(p *place) bool { return p != nil && (p.same(best) || !best.plausible() || !best.beats(p)) }
-	clear := best.plausible() && !slices.ContainsFunc(places, func(p *place) bool { return !p.same(best) && !best.beats(p) })
+	unbeaten := func(p *hypothesis) bool { return p != nil && (p.same(best) || !best.plausible() || !best.beats(p)) }
+	clear := best.plausible() && !slices.ContainsFunc(places, func(p *hypothesis) bool { return !p.same(best) && !best.beats(p) })
 	switch {
 	case l.claim >= given && claimant.plausible() && unbeaten(claimant):
 		l.settle(claimant, followed)
@@ -168,7 +168,7 @@ func (l *Locator) decide(places []*place, claimant, present *place) {
 	}
 }
 
-func (l *Locator) settle(p *place, why claim) {
+func (l *Locator) settle(p *hypothesis, why claim) {
 	if l.claim != followed || !matching.SamePlace(p.Pose, l.belief.Pose) {
 		l.proven = 0
 	}
@@ -179,7 +179,7 @@ func (l *Locator) settle(p *place, why claim) {
 	}
 }
 
-func (l *Locator) guess(p *place, places []*place) {
+func (l *Locator) guess(p *hypothesis, places []*hypothesis) {
 	l.belief = p.Estimate
 	l.state, l.claim, l.rival = Unmatched, min(l.claim, severed), nil
 	if !p.good() { // the older views may be what does not fit
@@ -188,7 +188,7 @@ func (l *Locator) guess(p *place, places []*place) {
 	if len(p.verdicts) < 3*fewestPoints || places[0].plausible() {
 		l.state = Ambiguous
 	}
-	if i := slices.IndexFunc(places, func(other *place) bool { return !other.same(p) && !p.beats(other) }); i >= 0 {
+	if i := slices.IndexFunc(places, func(other *hypothesis) bool { return !other.same(p) && !p.beats(other) }); i >= 0 {
 		l.rival = new(places[i].Pose.Compose(p.Pose.Inverse()))
 	}
 }
