@@ -56,10 +56,14 @@ type Route struct {
 // SetWaypoints makes this another route.
 func (r *Route) SetWaypoints(route []robot.Waypoint) {
 	r.Serial++
-	r.Points, r.Clearance, r.Headings, r.Gears = r.Points[:0], r.Clearance[:0], r.Headings[:0], r.Gears[:0]
+	r.Points = r.Points[:0]
+	r.Clearance = r.Clearance[:0]
+	r.Headings = r.Headings[:0]
+	r.Gears = r.Gears[:0]
 	exact := slices.ContainsFunc(route, func(w robot.Waypoint) bool { return w.Gear != robot.Free })
 	for _, w := range route {
-		r.Points, r.Clearance = append(r.Points, w.Position()), append(r.Clearance, w.Clearance)
+		r.Points = append(r.Points, w.Position())
+		r.Clearance = append(r.Clearance, w.Clearance)
 		if exact {
 			r.Headings, r.Gears = append(r.Headings, w.Yaw), append(r.Gears, w.Gear)
 		}
@@ -221,8 +225,11 @@ func LimitsOf(r *robot.Robot) Limits {
 func (l Limits) Lowered(r robot.Robot) robot.Robot {
 	const longest = 10 // seconds
 	if min(l.MaxSpeed, l.MaxAcceleration, l.MaxTurnAcceleration) > 0 && min(l.CommandDelay, l.MotorLag) >= 0 && l.CommandDelay+l.MotorLag < longest {
-		r.MaxSpeed, r.MaxAcceleration = min(r.MaxSpeed, l.MaxSpeed), min(r.MaxAcceleration, l.MaxAcceleration)
-		r.MaxTurnAcceleration, r.CommandDelay, r.MotorLag = min(r.MaxTurnAcceleration, l.MaxTurnAcceleration), l.CommandDelay, l.MotorLag
+		r.MaxSpeed = min(r.MaxSpeed, l.MaxSpeed)
+		r.MaxAcceleration = min(r.MaxAcceleration, l.MaxAcceleration)
+		r.MaxTurnAcceleration = min(r.MaxTurnAcceleration, l.MaxTurnAcceleration)
+		r.CommandDelay = l.CommandDelay
+		r.MotorLag = l.MotorLag
 	}
 	return r
 }

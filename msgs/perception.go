@@ -19,7 +19,9 @@ func SectorOf(bearing float64) int {
 
 // SectorTowards is SectorOf for a direction, with no arc tangent.
 func SectorTowards(direction geom.Vec) int {
-	ahead, aside, sector := math.Abs(direction.X), math.Abs(direction.Y), 0
+	ahead := math.Abs(direction.X)
+	aside := math.Abs(direction.Y)
+	sector := 0
 	for _, slope := range &sectorBorders {
 		if aside > slope*ahead {
 			sector++

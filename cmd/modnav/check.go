@@ -37,9 +37,12 @@ func checkCommand() *cobra.Command {
 			return err
 		}
 		show, erase := progressBar(cmd, "checking")
-		job.Bag, job.Robot, job.Progress = args[0], &robot, show
+		job.Bag = args[0]
+		job.Robot = &robot
+		job.Progress = show
 		result, err := check.Run(job)
-		if erase(); err != nil {
+		erase()
+		if err != nil {
 			return err
 		}
 		return printVerdict(cmd, result, result.Failed())

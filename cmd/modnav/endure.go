@@ -64,7 +64,8 @@ The same flags give the same run. To look at a leg that failed, add --goal with 
 		if err != nil {
 			return err
 		}
-		options.Robot, options.Map = job.Adapt(*cmp.Or(finder.Robot, &office.Robot)), office.Map
+		options.Robot = job.Adapt(*cmp.Or(finder.Robot, &office.Robot))
+		options.Map = office.Map
 		var mapPath string
 		if len(args) > 0 {
 			mapPath = args[0]
@@ -85,7 +86,8 @@ The same flags give the same run. To look at a leg that failed, add --goal with 
 		if slices.Contains(options.Troubles, "all") {
 			options.Troubles = endure.Troubles
 		}
-		if job.Zones = zones; *verbose {
+		job.Zones = zones
+		if *verbose {
 			job.Log = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
 		}
 		show, erase := progressBar(cmd, "driven")

@@ -41,7 +41,9 @@ func nodeCommand() *cobra.Command {
 			if help, _ := flags.GetBool("help"); help {
 				return cmd.Help()
 			}
-			run, names, forROS := rosnode.RunROS2, flags.Args(), args[len(own):]
+			run := rosnode.RunROS2
+			names := flags.Args()
+			forROS := args[len(own):]
 			if onROS1 {
 				if len(forROS) > 0 {
 					return errors.New("--ros-args is for ROS 2; with --ros1, write _NAME:=VALUE for a parameter and FROM:=TO to remap")

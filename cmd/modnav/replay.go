@@ -72,7 +72,8 @@ func replayCommand() *cobra.Command {
 		show, erase := progressBar(cmd, "replaying")
 		o.Progress = show
 		result, err := replay.Run(args[0], o)
-		if erase(); err != nil {
+		erase()
+		if err != nil {
 			return err
 		}
 		return printVerdict(cmd, result, result.Failed())

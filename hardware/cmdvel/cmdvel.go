@@ -58,7 +58,8 @@ func (b *Base) Drive(v geom.Velocity) {
 }
 
 func (b *Base) send(v geom.Velocity) {
-	b.message.Header.Stamp, b.message.Twist = msgs.TimeAt(b.node.Now()), msgs.TwistOf(v)
+	b.message.Header.Stamp = msgs.TimeAt(b.node.Now())
+	b.message.Twist = msgs.TwistOf(v)
 	switch b.current {
 	case Twist:
 		b.out.Send(&b.message.Twist)
@@ -78,7 +79,8 @@ func (b *Base) Status() msgs.BaseStatus {
 		// What was sent before the base was found is lost, and it may still hold a dead driver's last command.
 		b.send(geom.Velocity{})
 	}
-	if b.heard = heard; heard {
+	b.heard = heard
+	if heard {
 		return msgs.BaseStatus{}
 	}
 	return msgs.BaseStatus{Fault: b.fault}

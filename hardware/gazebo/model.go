@@ -51,8 +51,10 @@ type wheel struct {
 }
 
 func newModel(r *robots.Spec, wheels int) *model {
-	ahead, behind := r.Footprint.Rim(geom.Vec{X: 1}), r.Footprint.Rim(geom.Vec{X: -1})
-	length, width := 2*min(ahead, behind), 2*min(r.Footprint.Rim(geom.Vec{Y: 1}), r.Footprint.Rim(geom.Vec{Y: -1}))
+	ahead := r.Footprint.Rim(geom.Vec{X: 1})
+	behind := r.Footprint.Rim(geom.Vec{X: -1})
+	length := 2 * min(ahead, behind)
+	width := 2 * min(r.Footprint.Rim(geom.Vec{Y: 1}), r.Footprint.Rim(geom.Vec{Y: -1}))
 	mass, track := massPerArea*length*width, trackPerWidth*width
 	m := &model{
 		Spec: r, Chassis: disc(mass, math.Sqrt(length*width)/2), Separation: track,

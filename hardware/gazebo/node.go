@@ -57,7 +57,8 @@ func steer(n bus.Node, movers []mover) {
 		if m == nil {
 			return
 		}
-		v, old := m.velocity(seen.Header.Stamp.Seconds()-began, seen.Pose.Pose.Position), m.sent.Linear
+		v := m.velocity(seen.Header.Stamp.Seconds()-began, seen.Pose.Pose.Position)
+		old := m.sent.Linear
 		if max(math.Abs(v.X-old.X), math.Abs(v.Y-old.Y), math.Abs(v.Z-old.Z)) > moverDeadBand {
 			m.sent.Linear = v
 			m.out.Publish(&m.sent)
@@ -78,7 +79,8 @@ func (m mover) velocity(t float64, is msgs.Point) msgs.Vector3 {
 // Goal returns the scenario's goal as the stack is to be told it. Gazebo's odometry starts at zero, wherever the robot
 // does, so without a map the goal is given as seen from the start.
 func Goal(s *sim.Scenario) (goal sim.Goal, frame string) {
-	if goal = s.Goal; s.Map != nil {
+	goal = s.Goal
+	if s.Map != nil {
 		return goal, "map"
 	}
 	goal.Pose = s.ToldStart().Inverse().Compose(goal.Pose)

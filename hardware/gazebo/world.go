@@ -112,10 +112,14 @@ func (w *world) tile(outlines [][]geom.Vec, isGlass bool) {
 	if len(outlines) == 0 {
 		return
 	}
-	count, low, high := 0, outlines[0][0], outlines[0][0]
+	count := 0
+	low := outlines[0][0]
+	high := outlines[0][0]
 	for _, corners := range outlines {
 		p := corners[0]
-		count, low, high = count+len(corners), geom.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, geom.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+		count += len(corners)
+		low = geom.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+		high = geom.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
 	}
 	if half := len(outlines) / 2; count > tileSides && half > 0 {
 		along := geom.Vec{X: 1}

@@ -45,10 +45,14 @@ func (h *health) lose(now float64, cause error) {
 }
 
 func (h *health) connect(now float64, g *handshakeInfo) {
-	if h.connections++; h.connections == 1 && g.before != nil {
+	h.connections++
+	if h.connections == 1 && g.before != nil {
 		h.raise("the Pioneer was left running by an earlier driver, and has been stopped", now+restartAlarmTime)
 	}
-	h.unreachable, h.config, h.state, h.enabling = "", g.config, protocol.State{}, true
+	h.unreachable = ""
+	h.config = g.config
+	h.state = protocol.State{}
+	h.enabling = true
 }
 
 // note takes a report, and returns any news for the log that is no fault: the driver logs those.
@@ -60,7 +64,8 @@ func (h *health) note(now float64, r *report) (news string) {
 		h.raise(alarm, now+alarmTime)
 	}
 	if r.damaged > 0 {
-		if h.damaged += r.damaged; now >= h.noisyUntil {
+		h.damaged += r.damaged
+		if now >= h.noisyUntil {
 			news = h.noise()
 		}
 		h.noisyUntil = now + noiseMemory

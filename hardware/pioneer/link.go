@@ -64,7 +64,8 @@ func (l *link) run(ctx context.Context) {
 		if err == nil {
 			s := newSession(port)
 			err = l.converse(ctx, s, &g)
-			if s.close(); !s.heard && errors.Is(err, errSilent) {
+			s.close()
+			if !s.heard && errors.Is(err, errSilent) {
 				rate = (rate + 1) % len(baudRates)
 			}
 		}
@@ -173,7 +174,8 @@ func (u *keepAlive) after(s *protocol.State) [][]byte {
 
 // limitCommands make the robot brake as hard as the guard counts on.
 func limitCommands(r *robot.Robot) [][]byte {
-	straight, turning := r.MaxAcceleration/protocol.Millimetre, r.MaxTurnAcceleration/protocol.Degree
+	straight := r.MaxAcceleration / protocol.Millimetre
+	turning := r.MaxTurnAcceleration / protocol.Degree
 	return [][]byte{
 		protocol.SetAcceleration.With(straight), protocol.SetAcceleration.With(-straight),
 		protocol.SetTurnAcceleration.With(turning), protocol.SetTurnAcceleration.With(-turning),

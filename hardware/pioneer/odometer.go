@@ -47,7 +47,10 @@ func (o *odometer) advance(s *protocol.State, arrived time.Time) bool {
 		o.doubted = true
 		return false
 	}
-	o.counters, o.counted, o.anchored, o.doubted = *s, arrived, true, false
+	o.counters = *s
+	o.counted = arrived
+	o.anchored = true
+	o.doubted = false
 	return true
 }
 

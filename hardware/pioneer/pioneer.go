@@ -79,7 +79,8 @@ func Connect(n bus.Node, port Port, r *robot.Robot, sources sensors.Sources, cat
 
 // Drive sends one command. While a bumper is pressed, only motion away from it gets through.
 func (b *Base) Drive(v geom.Velocity) {
-	front, rear := b.health.state.RightAndFront&protocol.Bumpers != 0, b.health.state.LeftAndRear&protocol.Bumpers != 0
+	front := b.health.state.RightAndFront&protocol.Bumpers != 0
+	rear := b.health.state.LeftAndRear&protocol.Bumpers != 0
 	if front && v.Speed >= 0 || rear && v.Speed <= 0 {
 		v = geom.Velocity{}
 	}
@@ -129,7 +130,8 @@ func (b *Base) onReport(r *report) {
 		{Header: header, ChildFrameID: b.sources.BaseFrame, Transform: msgs.TransformOf(pose)},
 	}})
 	odom := msgs.Odometry{Header: header, ChildFrameID: b.sources.BaseFrame}
-	odom.Pose.Pose, odom.Twist.Twist = msgs.PoseOf(pose), msgs.TwistOf(b.model.Velocity(&r.State))
+	odom.Pose.Pose = msgs.PoseOf(pose)
+	odom.Twist.Twist = msgs.TwistOf(b.model.Velocity(&r.State))
 	b.odom.Publish(&odom)
 	for _, echo := range r.Echoes {
 		if frame, fitted := b.frames[echo.Sonar]; fitted {

@@ -136,7 +136,8 @@ func (s *session) greet(g *handshakeInfo) error {
 		}
 	}
 	var known bool
-	if g.model, known = protocol.Models[identity.Subtype]; !known {
+	g.model, known = protocol.Models[identity.Subtype]
+	if !known {
 		return fmt.Errorf("it is a %s %q, and only the 3-DX and the 3-AT are supported", identity.Type, identity.Subtype)
 	}
 	s.send(protocol.Open.With(1))

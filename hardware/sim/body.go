@@ -107,7 +107,9 @@ func (b *Body) AdvanceTo(t float64) {
 		b.roll(next - b.now)
 		b.now = next
 		if len(b.carries) > 0 && b.carries[0].At <= b.now {
-			b.pose, b.velocity, b.carries = b.carries[0].To, geom.Velocity{}, b.carries[1:]
+			b.pose = b.carries[0].To
+			b.velocity = geom.Velocity{}
+			b.carries = b.carries[1:]
 			b.trail = trail{span: b.trail.span}
 		}
 		b.trail.add(b.now, b.pose)

@@ -47,7 +47,8 @@ func OpticalMount(c *robots.Camera) msgs.Transform {
 
 // calibration is that of a pinhole camera whose field of view reaches to the outer edges of its pixels.
 func calibration(c *robots.Camera) msgs.CameraInfo {
-	fx, fy := float64(c.Width)/2/math.Tan(c.FOV/2), float64(c.Height)/2/math.Tan(c.VerticalFOV/2)
+	fx := float64(c.Width) / 2 / math.Tan(c.FOV/2)
+	fy := float64(c.Height) / 2 / math.Tan(c.VerticalFOV/2)
 	cx, cy := float64(c.Width-1)/2, float64(c.Height-1)/2
 	return msgs.CameraInfo{
 		Width: uint32(c.Width), Height: uint32(c.Height), DistortionModel: "plumb_bob", D: make([]float64, 5),
@@ -64,7 +65,8 @@ func (b *Body) Camera(index int) (msgs.CameraInfo, func() *msgs.Image) {
 	var rays [][3]float64
 	for v := range c.Height {
 		for u := range c.Width {
-			right, down := (float64(u)-info.K[2])/info.K[0], (float64(v)-info.K[5])/info.K[4]
+			right := (float64(u) - info.K[2]) / info.K[0]
+			down := (float64(v) - info.K[5]) / info.K[4]
 			rays = append(rays, [3]float64{pitch.X - down*pitch.Y, -right, -pitch.Y - down*pitch.X})
 		}
 	}
@@ -117,7 +119,8 @@ func appendFloat(data []byte, x float64) []byte {
 
 func (s *node) startCamera(index int) {
 	c, topic := &s.body.Robot.Cameras[index], imageTopic(index)
-	images, infos := bus.Advertise(s.Node, topics.DepthImage.Named(topic)), bus.Advertise(s.Node, topics.CameraInfoOf(topic))
+	images := bus.Advertise(s.Node, topics.DepthImage.Named(topic))
+	infos := bus.Advertise(s.Node, topics.CameraInfoOf(topic))
 	info, shoot := s.body.Camera(index)
 	frame := CameraFrame(index)
 	s.mount(frame, OpticalMount(c), c.Z)
@@ -131,7 +134,8 @@ func (s *node) startCamera(index int) {
 }
 
 func (s *node) startLidar3D(index int) {
-	l, out := &s.body.Robot.Lidars[index], bus.Advertise(s.Node, topics.Cloud.Named(cloudTopic(index)))
+	l := &s.body.Robot.Lidars[index]
+	out := bus.Advertise(s.Node, topics.Cloud.Named(cloudTopic(index)))
 	frame, take := lidarFrame(index), s.body.Lidar3D(index)
 	s.mount(frame, msgs.TransformOf(l.Pose), l.Z)
 	s.every(1/l.Rate, func(stamp float64) {

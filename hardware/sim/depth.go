@@ -44,7 +44,8 @@ func newImager(pose geom.Pose, z, maxRange float64, rays [][3]float64) *imager {
 		flat := geom.Vec{X: ray[0], Y: ray[1]}
 		span := max(flat.Len(), 1e-9)
 		m.lines[i] = sightline{along: geom.Unit(flat.Angle()), slope: ray[2] / span, depth: 1 / span}
-		widest, m.reach = max(widest, math.Abs(flat.Angle())), max(m.reach, maxRange*span)
+		widest = max(widest, math.Abs(flat.Angle()))
+		m.reach = max(m.reach, maxRange*span)
 	}
 	m.fan = newFan(2*widest, int(2*widest/bearingStep)+2)
 	for i := range m.lines {
@@ -126,7 +127,8 @@ func (m *imager) toSlab(line *sightline) float64 {
 		slab := &m.slabs[i]
 		if from, to := slab.cut(line.along); from <= to {
 			enters, leaves := m.between(line, slab.Low, slab.High)
-			if from = max(from, enters); from <= min(to, leaves) {
+			from = max(from, enters)
+			if from <= min(to, leaves) {
 				nearest = min(nearest, from)
 			}
 		}

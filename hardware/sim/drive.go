@@ -36,7 +36,9 @@ func chassisOf(r *robots.Spec) chassis {
 }
 
 func (d *chassis) accept(v geom.Velocity) geom.Velocity {
-	v.Speed, v.Side, v.TurnRate = d.ahead.accept(v.Speed), d.side.accept(v.Side), d.turning.accept(v.TurnRate)
+	v.Speed = d.ahead.accept(v.Speed)
+	v.Side = d.side.accept(v.Side)
+	v.TurnRate = d.turning.accept(v.TurnRate)
 	return d.withinLock(v)
 }
 

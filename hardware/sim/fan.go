@@ -27,7 +27,10 @@ func newFan(fov float64, beams int) *fan {
 // spread makes the fan one of no more beams than it was made with, over another angle.
 func (f *fan) spread(fov float64, beams int) {
 	step := max(fov/float64(max(1, beams-1)), 1e-9)
-	f.fov, f.perRad, f.rays, f.ranges = fov, 1/step, f.rays[:beams], f.ranges[:beams]
+	f.fov = fov
+	f.perRad = 1 / step
+	f.rays = f.rays[:beams]
+	f.ranges = f.ranges[:beams]
 	turn := geom.Unit(step)
 	for i := 1; i < beams; i++ {
 		f.rays[i] = f.rays[i-1].Rotate(turn)
@@ -109,7 +112,8 @@ func (f *fan) between(from, width float64) (spans [2]raySpan) {
 		from += 2 * math.Pi
 	}
 	for i := range spans {
-		first, last := max(0, int(math.Ceil(from*f.perRad))), min(len(f.rays)-1, int(math.Floor((from+width)*f.perRad)))
+		first := max(0, int(math.Ceil(from*f.perRad)))
+		last := min(len(f.rays)-1, int(math.Floor((from+width)*f.perRad)))
 		if first <= last {
 			spans[i] = raySpan{from: first, to: last + 1}
 		}

@@ -74,8 +74,10 @@ func (s *node) mount(frame string, transform msgs.Transform, z float64) {
 }
 
 func (s *node) startOdometry() {
-	odomOut, tfOut := bus.Advertise(s.Node, topics.Odom), bus.Advertise(s.Node, topics.TF)
-	odom, tf := msgs.Odometry{ChildFrameID: BaseFrame}, msgs.TFMessage{Transforms: make([]msgs.TransformStamped, 1)}
+	odomOut := bus.Advertise(s.Node, topics.Odom)
+	tfOut := bus.Advertise(s.Node, topics.TF)
+	odom := msgs.Odometry{ChildFrameID: BaseFrame}
+	tf := msgs.TFMessage{Transforms: make([]msgs.TransformStamped, 1)}
 	s.every(odometryPeriod, func(stamp float64) {
 		pose, velocity := s.body.Odometry()
 		odom.Header = msgs.HeaderAt(stamp, OdomFrame)
@@ -130,7 +132,8 @@ func (s *node) startRangers(index, first int) {
 	}
 	turn := 0
 	s.every(1/(group.Rate*float64(len(frames))), func(stamp float64) {
-		reading.Header, reading.Range = msgs.HeaderAt(stamp, frames[turn]), float32(s.body.Range(index, turn))
+		reading.Header = msgs.HeaderAt(stamp, frames[turn])
+		reading.Range = float32(s.body.Range(index, turn))
 		out.Publish(&reading)
 		turn = (turn + 1) % len(frames)
 	})

@@ -5,12 +5,16 @@ import "slices"
 // Stage takes away all that moves, comes or goes, and puts there what a scenario has, with its times counted from now.
 // Its outages and carries are staged likewise. The floor and the plain obstacles stay those of the first scenario.
 func (b *Body) Stage(s *Scenario) {
-	b.World.changing, b.carries, b.outages = nil, slices.Clone(s.Carried), slices.Clone(s.Outages)
+	b.World.changing = nil
+	b.carries = slices.Clone(s.Carried)
+	b.outages = slices.Clone(s.Outages)
 	for _, o := range s.Obstacles {
 		if o.Plain() {
 			continue
 		}
-		o.From, o.Until, o.Times = b.now+o.From, b.endAfter(o.Until), slices.Clone(o.Times)
+		o.From = b.now + o.From
+		o.Until = b.endAfter(o.Until)
+		o.Times = slices.Clone(o.Times)
 		for i := range o.Times {
 			o.Times[i] += b.now
 		}

@@ -80,7 +80,10 @@ func solidCell(m *grid.Map, col, row int) bool {
 
 // mapSurfaces returns the borders between solid and open cells in a window of the map, joined where they run straight.
 func mapSurfaces(m *grid.Map, left, bottom, right, top int) []surface {
-	left, bottom, right, top = max(left, 0), max(bottom, 0), min(right, m.Width), min(top, m.Height)
+	left = max(left, 0)
+	bottom = max(bottom, 0)
+	right = min(right, m.Width)
+	top = min(top, m.Height)
 	if left > right || bottom > top {
 		return nil
 	}
@@ -97,7 +100,8 @@ func mapSurfaces(m *grid.Map, left, bottom, right, top int) []surface {
 			if col < right && here != solidCell(m, col, row-1) {
 				level++
 			} else if level > 0 {
-				surfaces, level = append(surfaces, surface{a: corner(col-level, row), b: corner(col, row)}), 0
+				surfaces = append(surfaces, surface{a: corner(col-level, row), b: corner(col, row)})
+				level = 0
 			}
 			if run := &upright[col-left]; row < top && here != before {
 				*run++

@@ -30,7 +30,8 @@ func (t *trail) add(now float64, pose geom.Pose) {
 	}
 	if len(t.times) > 0 && t.times[0] < now-2*t.span {
 		old := max(0, sort.SearchFloat64s(t.times, now-t.span)-1)
-		t.times, t.poses = slices.Delete(t.times, 0, old), slices.Delete(t.poses, 0, old)
+		t.times = slices.Delete(t.times, 0, old)
+		t.poses = slices.Delete(t.poses, 0, old)
 	}
 	t.times, t.poses = append(t.times, now), append(t.poses, pose)
 }

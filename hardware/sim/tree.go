@@ -68,7 +68,8 @@ func (t *tree) grow(from, to int) {
 }
 
 func bounds(surfaces []surface) (low, high geom.Vec) {
-	low, high = geom.Vec{X: math.Inf(1), Y: math.Inf(1)}, geom.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
+	low = geom.Vec{X: math.Inf(1), Y: math.Inf(1)}
+	high = geom.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
 	for _, s := range surfaces {
 		low = geom.Vec{X: min(low.X, min(s.a.X, s.b.X)-s.radius), Y: min(low.Y, min(s.a.Y, s.b.Y)-s.radius)}
 		high = geom.Vec{X: max(high.X, max(s.a.X, s.b.X)+s.radius), Y: max(high.Y, max(s.a.Y, s.b.Y)+s.radius)}

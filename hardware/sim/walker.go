@@ -45,7 +45,8 @@ func (o *Obstacle) appendShins(to []surface, t float64) []surface {
 	speed, facing := o.gait(t)
 	phase := 1000 * (o.Path[0].X + o.Path[0].Y) // so that a crowd is not in step
 	swing := min(speed/gaitRate, widestSwing) * math.Sin(gaitRate*t+phase)
-	centre, offset := o.Position(t), geom.Vec{X: swing, Y: shinOffset}.Rotate(facing)
+	centre := o.Position(t)
+	offset := geom.Vec{X: swing, Y: shinOffset}.Rotate(facing)
 	left, right := centre.Add(offset), centre.Sub(offset)
 	return append(to, surface{a: left, b: left, radius: shinRadius}, surface{a: right, b: right, radius: shinRadius})
 }

@@ -54,7 +54,8 @@ func Run(suite []scenarios.Entry, o Options) (*Summary, error) {
 			results[i], err = o.runOne(entry)
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; o.Progress != nil {
+			done++
+			if o.Progress != nil {
 				o.Progress(done, len(suite))
 			}
 			return err

@@ -109,7 +109,9 @@ func (t *tally) add(before, after bool) {
 // a few runs that all agree do not prove a tie.
 func (t *tally) change() Change {
 	const z = 1.96
-	runs, fell, rose := float64(t.runs)+2, float64(t.onlyBefore)+0.5, float64(t.onlyAfter)+0.5
+	runs := float64(t.runs) + 2
+	fell := float64(t.onlyBefore) + 0.5
+	rose := float64(t.onlyAfter) + 0.5
 	by, scale := rose-fell, float64(t.runs)/runs
 	spread := z * math.Sqrt(fell+rose-by*by/runs)
 	return Change{
@@ -149,7 +151,8 @@ func (p pairs) change(statistic func([]float64) float64) *Change {
 	}
 	slices.Sort(changes)
 	c := measure(func(i int) int { return i })
-	c.Low, c.High = stat.Quantile(0.025, stat.Empirical, changes, nil), stat.Quantile(0.975, stat.Empirical, changes, nil)
+	c.Low = stat.Quantile(0.025, stat.Empirical, changes, nil)
+	c.High = stat.Quantile(0.975, stat.Empirical, changes, nil)
 	return &c
 }
 

@@ -51,8 +51,12 @@ func summarise(results []*runner.Result, cpu float64) *Summary {
 			wins[name] += count
 		}
 	}
-	s.Reached, s.Collided, s.Timeout, s.GaveUp = outcomes[runner.Reached], outcomes[runner.Collided], outcomes[runner.Timeout], outcomes[runner.GaveUp]
-	s.GuardShare, s.WinShares = runner.Share(guarded, commands), runner.Shares(wins)
+	s.Reached = outcomes[runner.Reached]
+	s.Collided = outcomes[runner.Collided]
+	s.Timeout = outcomes[runner.Timeout]
+	s.GaveUp = outcomes[runner.GaveUp]
+	s.GuardShare = runner.Share(guarded, commands)
+	s.WinShares = runner.Shares(wins)
 	if s.Reached > 0 {
 		s.MeanTime = new(reachedSeconds / float64(s.Reached))
 	}

@@ -79,7 +79,8 @@ func examine(b *bag.Bag, job *Job) (*analysis, error) {
 			return nil, err
 		}
 		for _, lidar := range s.Lidars {
-			if lidar.Conclude(); pass == 0 {
+			lidar.Conclude()
+			if pass == 0 {
 				s.given[lidar.Frame] = lidar.Given
 			}
 			if mended, faults, _ := lidar.Mounting().Mend(lidar.Given); len(faults) > 0 {

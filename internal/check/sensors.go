@@ -58,8 +58,11 @@ func (s *analysis) describedLidars() (paired []robots.Lidar) {
 
 // reportMounting gives tf's own number for any part of the pose that the motion does not show, with no uncertainty.
 func (s *analysis) reportMounting(r *Result, lidar *calibration.Watched) (values, doubts figures) {
-	m, given, frame := lidar.Mounting(), s.given[lidar.Frame], lidar.Frame
-	pose, doubt := [3]float64{rounded(given.X), rounded(given.Y), rounded(given.Yaw)}, [3]any{}
+	m := lidar.Mounting()
+	given := s.given[lidar.Frame]
+	frame := lidar.Frame
+	pose := [3]float64{rounded(given.X), rounded(given.Y), rounded(given.Yaw)}
+	doubt := [3]any{}
 	if m.Yaw.Deviation <= calibration.Vague { // tf's -3.14 would seem far from a measured 3.12
 		pose[2] = m.Yaw.Value + geom.Wrap(given.Yaw-m.Yaw.Value)
 	}
@@ -75,7 +78,8 @@ func (s *analysis) reportMounting(r *Result, lidar *calibration.Watched) (values
 		r.row(frame+" "+part.name, withDoubt(part.Measure, part.unit), fmt.Sprintf("%.3f, by tf", pose[i]+0))
 		pose[i], doubt[i] = rounded(part.Value), rounded(2*part.Deviation)
 	}
-	values, doubts = figures{"frame": frame, "pose": pose}, figures{"frame": frame, "pose": doubt}
+	values = figures{"frame": frame, "pose": pose}
+	doubts = figures{"frame": frame, "pose": doubt}
 	if m.Turned {
 		values["upside_down"] = m.UpsideDown
 	} else {
@@ -111,7 +115,8 @@ func (s *analysis) fileFindings(list []calibration.Finding, lidar *calibration.W
 			Remedy: "measure how it sits, for its entry under lidars",
 		}
 		if mended, _, _ := m.Mend(given); m.Vouches(given, mended) {
-			f.Lines, f.Remedy = []string{fmt.Sprintf("pose: [%.3f, %.3f, %.3f]", mended.X, mended.Y, mended.Yaw)}, "leave it"
+			f.Lines = []string{fmt.Sprintf("pose: [%.3f, %.3f, %.3f]", mended.X, mended.Y, mended.Yaw)}
+			f.Remedy = "leave it"
 			if mended.UpsideDown != described.UpsideDown {
 				f.Lines = append(f.Lines, fmt.Sprint("upside_down: ", mended.UpsideDown))
 			}
@@ -167,7 +172,8 @@ func (s *analysis) reportRangers(r *Result) {
 		var frames []string
 		for _, sensor := range s.suite.Sensors {
 			if stream := s.stream(sensor.Frame); name != "" && sensor.Kind == scan.Kind(kind) && stream != nil {
-				rates, frames = append(rates, timingOf(stream).rate), append(frames, sensor.Frame)
+				rates = append(rates, timingOf(stream).rate)
+				frames = append(frames, sensor.Frame)
 			}
 		}
 		if len(rates) == 0 {

@@ -45,9 +45,11 @@ func (n *node) diagnoseSensors(picture *msgs.Surroundings) *msgs.DiagnosticArray
 	case picture.Unheard != "":
 		s.Level, s.Message = msgs.DiagnosticError, picture.Unheard
 	case len(failing) == len(picture.Sensors):
-		s.Level, s.Message = msgs.DiagnosticError, "no sensor is delivering valid readings"
+		s.Level = msgs.DiagnosticError
+		s.Message = "no sensor is delivering valid readings"
 	case len(failing) > 0:
-		s.Level, s.Message = msgs.DiagnosticWarn, "most readings are missing or invalid from "+strings.Join(failing, ", ")
+		s.Level = msgs.DiagnosticWarn
+		s.Message = "most readings are missing or invalid from " + strings.Join(failing, ", ")
 	}
 	return n.report("sensors", s)
 }

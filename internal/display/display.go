@@ -70,7 +70,8 @@ func (v *view[M, V]) Heard() bool { return v.Outlet.Heard() || v.out.Heard() }
 func (v *view[M, V]) Send(message any) {
 	v.Outlet.Send(message)
 	if now := v.clock.Steady(); due(now, v.last, v.interval) {
-		if v.last = now; v.out.Heard() {
+		v.last = now
+		if v.out.Heard() {
 			v.out.Publish(v.draw(message.(*M)))
 		}
 	}

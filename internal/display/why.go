@@ -16,7 +16,8 @@ import (
 func Explain(n bus.Node, s *nodes.Settings) {
 	x := explain.Watch(n, explain.Subject{Robot: &s.Robot, MapFrame: s.MapFrame, OdomFrame: s.OdomFrame})
 	shown := &node{Node: n, settings: s}
-	diagnostics, markers := bus.Advertise(n, topics.Diagnostics), bus.Advertise(n, topics.WhyView)
+	diagnostics := bus.Advertise(n, topics.Diagnostics)
+	markers := bus.Advertise(n, topics.WhyView)
 	var mood explain.Mood
 	var reportedAt float64
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) {

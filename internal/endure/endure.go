@@ -181,7 +181,8 @@ func (t *test) attend(leg *sim.Scenario, result *runner.Result) {
 	if result.Outcome == runner.Collided && !stuck {
 		return
 	}
-	switch t.misses++; {
+	t.misses++
+	switch {
 	case stuck || t.misses%stranded == 0:
 		t.stop()
 	case wasCarried(leg, result) && !t.Mapping:

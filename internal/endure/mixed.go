@@ -37,9 +37,12 @@ func RunMixed(o Options) (*Mixed, error) {
 		if err != nil {
 			return nil, err
 		}
-		part.Robot, part.Troubles, part.Mapping = spec, Troubles, false
+		part.Robot = spec
+		part.Troubles = Troubles
+		part.Mapping = false
 		parts = append(parts, part)
-		if part.Mapping = true; len(spec.Lidars) > 0 {
+		part.Mapping = true
+		if len(spec.Lidars) > 0 {
 			parts = append(parts, part)
 		}
 	}

@@ -110,7 +110,8 @@ type Failure struct {
 func (r *Report) add(leg *sim.Scenario, troubles []string, result *runner.Result, breach string) (blamed bool) {
 	tally := tallyOf(leg, result)
 	r.Tally.add(tally)
-	if r.Last = result; r.Goals == 1 || result.LeastClearance < r.LeastClearance {
+	r.Last = result
+	if r.Goals == 1 || result.LeastClearance < r.LeastClearance {
 		r.LeastClearance = result.LeastClearance
 	}
 	for _, name := range troubles {

@@ -125,7 +125,9 @@ func (f *Follower) tick() {
 	case !slices.Contains(names, f.Name):
 		f.refuse(fmt.Errorf("the robot knows no place, route or dock %q; %s", f.Name, sitefile.Advice(f.Name, names)))
 	case f.names.Heard():
-		f.serial, f.sentAt, f.heardAt = f.errand.Serial+1, now, now
+		f.serial = f.errand.Serial + 1
+		f.sentAt = now
+		f.heardAt = now
 		f.names.Publish(&msgs.String{Data: f.Name})
 	}
 }

@@ -42,7 +42,8 @@ func (c *Cell) add(r *runner.Result) {
 	if !r.Arrived {
 		return
 	}
-	if c.Arrived++; r.Contacts == 0 {
+	c.Arrived++
+	if r.Contacts == 0 {
 		c.Clean++
 	}
 	for mean, x := range map[*float64]float64{
@@ -96,7 +97,9 @@ func (t *Table) String() string {
 				row += "\t-"
 			} else {
 				row += fmt.Sprintf("\t%d / %d", c.Arrived, c.Clean)
-				all.Runs, all.Arrived, all.Clean = all.Runs+c.Runs, all.Arrived+c.Arrived, all.Clean+c.Clean
+				all.Runs += c.Runs
+				all.Arrived += c.Arrived
+				all.Clean += c.Clean
 			}
 		}
 		outcomes = append(outcomes, fmt.Sprintf("%s\t%d / %d of %d", row, all.Arrived, all.Clean, all.Runs))

@@ -73,7 +73,8 @@ func (o Options) Run(ctx context.Context, s *sim.Scenario, stack runner.Options)
 	wait := startAll(ctx, end, programs, dir, "GZ_PARTITION="+name)
 	err = b.Run(ctx)
 	end(err)
-	if wait(); result == nil {
+	wait()
+	if result == nil {
 		return nil, context.Cause(ctx)
 	}
 	return result, nil

@@ -38,9 +38,12 @@ func (p program) run(ctx context.Context, dir, environment string) error {
 	}
 	defer log.Close()
 	cmd := exec.CommandContext(ctx, p.path, p.arguments...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, log, log
+	cmd.Dir = dir
+	cmd.Stdout = log
+	cmd.Stderr = log
 	cmd.Env = append(cmd.Environ(), environment)
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(p.stop) }, grace
+	cmd.Cancel = func() error { return cmd.Process.Signal(p.stop) }
+	cmd.WaitDelay = grace
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("%s did not start; is it installed? %w", p.name, err)
 	}

@@ -100,7 +100,8 @@ func (t *trial) end(err error) {
 	if t.over {
 		return
 	}
-	if t.over = true; err != nil {
+	t.over = true
+	if err != nil {
 		t.result = nil
 	}
 	t.done(t.result, err)

@@ -37,7 +37,8 @@ func describeMap(path string) (*Map, error) {
 		corner = m.Origin.Apply(corner)
 		xs, ys = append(xs, corner.X), append(ys, corner.Y)
 	}
-	d.XRange, d.YRange = [2]float64{slices.Min(xs), slices.Max(xs)}, [2]float64{slices.Min(ys), slices.Max(ys)}
+	d.XRange = [2]float64{slices.Min(xs), slices.Max(xs)}
+	d.YRange = [2]float64{slices.Min(ys), slices.Max(ys)}
 	for _, cell := range m.Cells {
 		switch cell {
 		case grid.Free:

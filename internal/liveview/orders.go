@@ -65,7 +65,8 @@ func (s *Server) carryOut(ctx context.Context, o *order) (said string, err error
 	}
 	var floor *grid.Map
 	if err := s.onNode(ctx, func() error {
-		if floor = s.live.Map(); !s.view.Watched() {
+		floor = s.live.Map()
+		if !s.view.Watched() {
 			return errors.New("nobody is watching the robot; open its page first")
 		}
 		return nil

@@ -29,7 +29,8 @@ func (s *Server) showFirstSite() error {
 // SiteReplaced implements view.Page.
 func (s *Server) SiteReplaced(m *site.Site) {
 	named, err := sitefile.LoadNamed(s.options.Site)
-	if s.mapLeft.Store(s.options.SiteGoesWithMap); s.options.SiteGoesWithMap || err != nil {
+	s.mapLeft.Store(s.options.SiteGoesWithMap)
+	if s.options.SiteGoesWithMap || err != nil {
 		named = sitefile.Named{}
 		bus.Copy(&named.Site, m)
 	}

@@ -32,7 +32,8 @@ func loadAs(path string, mask bool) (*grid.Map, error) {
 	}
 	f := yamlfile.Read(path).Expect(yamlfile.Map).ForeignFields("image", "resolution", "origin", "negate", "occupied_thresh", "free_thresh", "mode")
 	image := f.Get("image").Path()
-	resolution, origin := f.Get("resolution").Float(0.001, 10), f.Get("origin").Pose()
+	resolution := f.Get("resolution").Float(0.001, 10)
+	origin := f.Get("origin").Pose()
 	rule := readRule(f)
 	rule.mask = mask
 	if f.Err() != nil {

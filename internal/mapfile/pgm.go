@@ -15,11 +15,15 @@ func isPGM(data []byte) bool {
 // decodePGM reads a greymap (P2, P5) or a pixmap (P3, P6) of any depth, in ASCII or binary. A colour's grey is the mean
 // of its channels.
 func decodePGM(data []byte) (image.Image, error) {
-	binary, channels, text := data[1] >= '5', 1, pgmText(data[2:])
+	binary := data[1] >= '5'
+	channels := 1
+	text := pgmText(data[2:])
 	if data[1] == '3' || data[1] == '6' {
 		channels = 3
 	}
-	width, height, white := text.number(), text.number(), text.number()
+	width := text.number()
+	height := text.number()
+	white := text.number()
 	if width < 0 || height < 0 || white < 1 || white > 0xffff || len(text) == 0 {
 		return nil, errors.New("has a broken PGM header: it needs a width, a height and a maximum of 1 to 65535")
 	}
@@ -69,7 +73,8 @@ func (t *pgmText) number() int {
 	for ; digits < len(rest) && rest[digits] >= '0' && rest[digits] <= '9'; digits++ {
 		value = value*10 + int(rest[digits]-'0')
 	}
-	if *t = rest[digits:]; digits == 0 || digits > 12 {
+	*t = rest[digits:]
+	if digits == 0 || digits > 12 {
 		return -1
 	}
 	return value

@@ -118,7 +118,9 @@ func (job *Expedition) showProgress(message *msgs.OccupancyGrid) {
 }
 
 func (job *Expedition) save(m *grid.Map, trace runner.Trace, r *Exploration) error {
-	r.Size, r.Resolution, r.FreeArea = sizeOf(m), m.Resolution, m.FreeArea()
+	r.Size = sizeOf(m)
+	r.Resolution = m.Resolution
+	r.FreeArea = m.FreeArea()
 	r.Map, r.Plot = job.Out, job.Plot
 	if err := mapfile.Save(job.Out, m); err != nil || job.Plot == "" {
 		return err

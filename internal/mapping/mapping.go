@@ -101,7 +101,8 @@ func makeMap(b *bag.Bag, old *grid.Map, o replay.Options) (m *made, err error) {
 	var fixes []slam.Fix
 	m.read, err = replay.Scans(b, o, func(s *scan.Scan, stamp float64) {
 		m.mapper.Add(s)
-		fixes, m.trajectory = append(fixes, m.mapper.Here()), append(m.trajectory, tum.Pose{Stamp: stamp})
+		fixes = append(fixes, m.mapper.Here())
+		m.trajectory = append(m.trajectory, tum.Pose{Stamp: stamp})
 	})
 	if err != nil {
 		return nil, err

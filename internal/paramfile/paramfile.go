@@ -55,13 +55,16 @@ func readRule(all *ros2.Overrides, rule string) error {
 	if !found || target == "" {
 		return fmt.Errorf("-p %s: write NAME:=VALUE", rule)
 	}
-	if o.Name = target; strings.Contains(target, ":") {
+	o.Name = target
+	if strings.Contains(target, ":") {
 		o.Nodes, o.Name, _ = strings.Cut(target, ":")
 	}
 	// Only lists and quoted text need YAML, and it would cut a path short at " #".
-	if o.Value = text; strings.IndexAny(text, `["'`) == 0 {
+	o.Value = text
+	if strings.IndexAny(text, `["'`) == 0 {
 		value := yamlfile.Parse("-p "+rule, []byte(text))
-		if o.Value = plainValue(value, 0); value.Err() != nil {
+		o.Value = plainValue(value, 0)
+		if value.Err() != nil {
 			return value.Err()
 		}
 	}

@@ -52,7 +52,8 @@ func Run(job Job) (*Result, error) {
 	scene := plot.Scene{Map: m, Zones: zones, Start: job.From.Position(), Goal: job.To.Position(), Tolerance: job.Radius}
 	radius := job.Radius
 	if job.Robot != nil {
-		radius, scene.Robot = routing.LeastClearance(&job.Robot.Robot), job.Robot.Footprint
+		radius = routing.LeastClearance(&job.Robot.Robot)
+		scene.Robot = job.Robot.Footprint
 	}
 	began := time.Now()
 	diagram, err := voronoi.OfMap(m, radius)
@@ -125,7 +126,8 @@ func (job *Job) planBody(diagram *voronoi.Diagram, result *Result, scene *plot.S
 	planner, start := newBodyPlanner(job.Robot, scene.Map, diagram), job.From.Pose
 	advice := "another place or heading"
 	if !job.From.HasYaw {
-		start, advice = planner.fittingPose(start), "another place, since no heading fits there"
+		start = planner.fittingPose(start)
+		advice = "another place, since no heading fits there"
 	}
 	if planner.gap(start, lattice.Margin) <= 0 {
 		return fmt.Errorf("%s: at --from=%g,%g the body of %s overlaps an obstacle: choose %s",

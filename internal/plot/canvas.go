@@ -47,9 +47,11 @@ const (
 )
 
 func newCanvas(content box) *canvas {
-	size, centre := content.high.Sub(content.low), content.low.Lerp(content.high, 0.5)
+	size := content.high.Sub(content.low)
+	centre := content.low.Lerp(content.high, 0.5)
 	scale := min(mostWidth/size.X, mostHeight/size.Y)
-	width, height := max(leastWidth, int(size.X*scale)), max(leastHeight, int(size.Y*scale))
+	width := max(leastWidth, int(size.X*scale))
+	height := max(leastHeight, int(size.Y*scale))
 	half := geom.Vec{X: float64(width), Y: float64(height)}.Scale(0.5 / scale)
 	pixels := image.NewRGBA(image.Rect(0, 0, left+width+right, top+height+bottom))
 	draw.Draw(pixels, pixels.Rect, image.NewUniform(paper), image.Point{}, draw.Src)

@@ -153,7 +153,8 @@ func (r *Recorder) flush() {
 	if r.file == nil {
 		return
 	}
-	if r.writer.Flush(); r.writer.Err() != nil {
+	r.writer.Flush()
+	if r.writer.Err() != nil {
 		r.close()
 	}
 }

@@ -60,11 +60,13 @@ func (c *Check) judgeAt(time float64, node, topic string, found *difference) {
 		i, c.Nodes = len(c.Nodes), append(c.Nodes, &NodeCheck{Node: node})
 	}
 	n := c.Nodes[i]
-	if n.Compared++; found == nil {
+	n.Compared++
+	if found == nil {
 		return
 	}
 	finding := &Finding{Time: time, What: bag.Printable(topic + " " + found.what), By: found.by}
-	if n.Differing++; n.First == nil {
+	n.Differing++
+	if n.First == nil {
 		n.First = finding
 	}
 	if n.Largest == nil || finding.By > n.Largest.By {
@@ -80,7 +82,8 @@ func (c *Check) conclude() {
 		if !c.Exact {
 			allowed = max(liveAllowance, liveShare*float64(n.Compared))
 		}
-		if c.Compared += n.Compared; float64(n.Differing) > allowed {
+		c.Compared += n.Compared
+		if float64(n.Differing) > allowed {
 			n.Failed, c.Differences = true, c.Differences+n.Differing
 		}
 	}

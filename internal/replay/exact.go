@@ -38,9 +38,11 @@ func (e *exactCheck) filter(from string, c topics.Channel, message any) bool {
 		if !now || recorded.met || recorded.node == "" || recorded.channel != c {
 			continue
 		}
-		if recorded.met = true; recorded.decode(recorded.data) {
+		recorded.met = true
+		if recorded.decode(recorded.data) {
 			found := compare(recorded.message, message, exactly)
-			if p.verdict.judge(from, c.Name, found); found != nil {
+			p.verdict.judge(from, c.Name, found)
+			if found != nil {
 				bus.CopyAny(message, recorded.message)
 			}
 		}
@@ -55,7 +57,8 @@ func (e *exactCheck) filter(from string, c topics.Channel, message any) bool {
 // expect runs the nodes until they have published a recorded message, and stands in for one that fails to.
 func (e *exactCheck) expect(c *dueMessage) {
 	p := e.player
-	if p.deliver(); !c.met {
+	p.deliver()
+	if !c.met {
 		p.wires.Run(0) // it may be due to a timer that comes after the inputs
 	}
 	if !c.met && c.decode(c.data) {

@@ -37,7 +37,8 @@ func Inspect(b *bag.Bag, o Options, commands string) (*Inspection, error) {
 	o.mayBeBlind = true
 	all := names(filter(b.Topics, holdsCommands))
 	if commands != "" {
-		if commands = bag.AbsoluteName(commands); !slices.Contains(all, commands) {
+		commands = bag.AbsoluteName(commands)
+		if !slices.Contains(all, commands) {
 			return nil, printable{fmt.Errorf("--cmd-vel: there is no Twist or TwistStamped on %s; topics of those types: %s", commands, cmp.Or(list(all), "none"))}
 		}
 		return &Inspection{commands, b, o}, nil

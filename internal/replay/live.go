@@ -75,7 +75,8 @@ func (l *liveCheck) filter(from string, c topics.Channel, message any) bool {
 func (l *liveCheck) recorded(message any) {
 	switch m := message.(type) {
 	case *msgs.Surroundings:
-		if l.pictured = m.Tick; l.active && l.picture.Tick > 0 {
+		l.pictured = m.Tick
+		if l.active && l.picture.Tick > 0 {
 			nearest := func(p *msgs.Surroundings) float64 { return l.nearest(m.Pose, p.Points) }
 			l.verdict.judge("fusion", topics.Surroundings.Name, apart("nearest obstacle", nearest(m), nearest(&l.picture), liveNearest))
 		}
@@ -87,11 +88,13 @@ func (l *liveCheck) recorded(message any) {
 			l.verdict.judge("planner", topics.Route.Name, apart("length", length, geom.PathLength(l.route.Points), liveLength*(1+length/5)))
 		}
 	case *msgs.Directions:
-		if l.directed, l.active = m.Tick, m.Active; m.Tick == l.pictured && (m.Active || l.directions.Active) {
+		l.directed, l.active = m.Tick, m.Active
+		if m.Tick == l.pictured && (m.Active || l.directions.Active) {
 			l.judgeDirections(m)
 		}
 	case *msgs.Avoidance:
-		if l.advised = m.Tick; m.Tick == l.pictured && m.Tick == l.directed && l.active {
+		l.advised = m.Tick
+		if m.Tick == l.pictured && m.Tick == l.directed && l.active {
 			l.verdict.judge("obstacle", topics.Avoidance.Name, ofOneTick(m, &l.avoidance, m.Tick == l.avoidance.Tick))
 		}
 	case *msgs.Decision:

@@ -85,7 +85,8 @@ func newPlayer(wires *inproc.Bus, p *plan, t *tally) *player {
 }
 
 func (p *player) check(verdict *Check) {
-	if p.verdict = verdict; p.Live {
+	p.verdict = verdict
+	if p.Live {
 		p.live = &liveCheck{verdict: verdict, config: p.Config}
 		p.wires.AddFilter(p.live.filter)
 	} else {
@@ -142,7 +143,8 @@ func (p *player) playInstant(logged time.Duration) error {
 		if err := p.startNodes(p.wires); err != nil {
 			return err
 		}
-		if p.await = p.wires.Turn(); p.script != nil {
+		p.await = p.wires.Turn()
+		if p.script != nil {
 			p.script.open(p)
 		}
 	}
@@ -160,7 +162,8 @@ func (p *player) playInstant(logged time.Duration) error {
 
 // allowForLeap keeps the time that the clock is about to leap over from also being played.
 func (p *player) allowForLeap(logged time.Duration) {
-	if p.leap = 0; len(p.instant) == 0 {
+	p.leap = 0
+	if len(p.instant) == 0 {
 		return
 	}
 	if c := &p.instant[0]; c.channel == record.TimeJump.Channel() && c.decode(c.data) {

@@ -19,7 +19,8 @@ import (
 func planAsRecorded(b *bag.Bag, setup *record.Setup) (*plan, error) {
 	p := &plan{Setup: *setup, nodes: stack.Names, feeds: map[*bag.Topic]*feed{}}
 	if p.Live {
-		p.nodes, p.Start = checkedLive, time.Duration(b.Start).Truncate(time.Millisecond)
+		p.nodes = checkedLive
+		p.Start = time.Duration(b.Start).Truncate(time.Millisecond)
 	}
 	streams := append(record.Streams(p.Config.Sources), record.Stream{Channel: record.TimeJump.Channel(), Stored: bag.AbsoluteName(record.TimeJump.Name)})
 	for _, topic := range b.Topics {
@@ -31,7 +32,8 @@ func planAsRecorded(b *bag.Bag, setup *record.Setup) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if f.node = streams[i].Node; f.node == "localizer" {
+		f.node = streams[i].Node
+		if f.node == "localizer" {
 			f.node = p.placer()
 		}
 	}

@@ -162,7 +162,8 @@ func (p *plan) run(b *bag.Bag, name string, o *Options) (*Result, error) {
 		err = cmp.Or(err, p.script.trajectory.close())
 		result.Trajectory, result.Poses = o.Trajectory, p.script.trajectory.poses
 	}
-	if wires.Shutdown(); recorder != nil {
+	wires.Shutdown()
+	if recorder != nil {
 		err = cmp.Or(err, recorder.Err())
 	}
 	if err = cmp.Or(err, t.unusable(), result.Check.vacuous()); err == nil && page != nil {

@@ -166,7 +166,8 @@ func (r *Result) save(page *report.Report, path string) error {
 		Facts: r.facts(), Notes: r.remarks(),
 	}
 	if r.Check != nil {
-		if h.Verdict, h.Passed = r.summary(), !r.Failed(); r.Failed() {
+		h.Verdict, h.Passed = r.summary(), !r.Failed()
+		if r.Failed() {
 			h.FailedAt = r.Nodes[0].First.Time
 		}
 		for _, n := range r.Nodes {

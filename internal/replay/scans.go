@@ -30,7 +30,9 @@ func Scans(b *bag.Bag, o Options, handle func(s *scan.Scan, stamp float64)) (*Re
 	if err != nil {
 		return nil, printable{err}
 	}
-	p.nodes, p.Config.RangeTopics, p.Config.DepthTopics = nil, nil, nil
+	p.nodes = nil
+	p.Config.RangeTopics = nil
+	p.Config.DepthTopics = nil
 	if p.topicOn(topics.Scan.Channel()) != nil && o.Depth == nil {
 		p.Config.CloudTopics = nil
 	} else if len(o.Depth) > 0 && len(o.Scans) == 0 {

@@ -82,9 +82,11 @@ func look(b *bag.Bag, c choice) (*survey, error) {
 		if err != nil {
 			return nil, err
 		}
-		if now = time.Duration(m.Time); wanted(m.Topic) && p.feeds[m.Topic].decode(m.Data) {
+		now = time.Duration(m.Time)
+		if wanted(m.Topic) && p.feeds[m.Topic].decode(m.Data) {
 			known := len(s.sensors)
-			if s.note(m.Topic, p.feeds[m.Topic].message, now); len(s.sensors) > known {
+			s.note(m.Topic, p.feeds[m.Topic].message, now)
+			if len(s.sensors) > known {
 				until = now + surveySpan
 			}
 		}

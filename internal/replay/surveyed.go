@@ -92,7 +92,9 @@ func (p *plan) configure(setup *record.Setup, o *Options) error {
 	case setup != nil:
 		usual := nodes.Defaults(setup.Config.Robot)
 		p.Config.Settings = setup.Config.Settings
-		p.Config.OdomTopic, p.Config.ScanTopics, p.Config.RangeTopics = usual.OdomTopic, usual.ScanTopics, usual.RangeTopics
+		p.Config.OdomTopic = usual.OdomTopic
+		p.Config.ScanTopics = usual.ScanTopics
+		p.Config.RangeTopics = usual.RangeTopics
 		p.Config.Required = nil // every sensor is played on the usual topics
 	case o.Robot != nil:
 		p.Config.Settings = nodes.Defaults(o.Robot.Robot)
@@ -109,7 +111,8 @@ func (p *plan) configure(setup *record.Setup, o *Options) error {
 
 func (p *plan) chooseClock(b *bag.Bag, odometry *link) {
 	p.Start = time.Duration(b.Start)
-	if p.script.byStamps = odometry.lag > maxLag; p.script.byStamps {
+	p.script.byStamps = odometry.lag > maxLag
+	if p.script.byStamps {
 		p.Start = max(0, odometry.stamp)
 		p.notef("the stamps are %.1f s from the recorder's clock, so the time is taken from the odometry", odometry.lag.Seconds())
 	}
@@ -155,9 +158,11 @@ func (p *plan) assumeMounts(s *survey, scans []*bag.Topic, described *robots.Spe
 	if s.connects(c.BaseFrame, frame) || s.links[frame] != nil {
 		return
 	}
-	mount, where := msgs.TransformOf(geom.Pose{}), "at the robot's centre, facing forward; to say otherwise, give --robot a file with its pose"
+	mount := msgs.TransformOf(geom.Pose{})
+	where := "at the robot's centre, facing forward; to say otherwise, give --robot a file with its pose"
 	if len(lidars) == 1 {
-		mount, where = msgs.MountOf(lidars[0].Pose, lidars[0].UpsideDown), "where the robot file has it"
+		mount = msgs.MountOf(lidars[0].Pose, lidars[0].UpsideDown)
+		where = "where the robot file has it"
 	}
 	p.script.mounts = append(p.script.mounts, msgs.TransformStamped{Header: msgs.Header{FrameID: c.BaseFrame}, ChildFrameID: frame, Transform: mount})
 	p.notef("the bag has no transform from %q to %q, so the lidar is taken to be %s", frame, c.BaseFrame, where)
@@ -167,14 +172,18 @@ func (p *plan) assumeMounts(s *survey, scans []*bag.Topic, described *robots.Spe
 func (p *plan) localise(b *bag.Bag, s *survey, odometry *link, c *choice, o *Options) (err error) {
 	config, placed := p.Config, s.links[p.Config.OdomFrame]
 	if config.Mapping { // its map and its transform are made anew
-		config.Mapping, c.maps, placed = false, nil, nil
+		config.Mapping = false
+		c.maps = nil
+		placed = nil
 	}
-	if config.Map = o.Map; config.Map == nil && o.Start != nil && len(c.maps) > 0 {
+	config.Map = o.Map
+	if config.Map == nil && o.Start != nil && len(c.maps) > 0 {
 		if config.Map, err = firstMap(b, c.maps[0]); err != nil {
 			return err
 		}
 	}
-	if config.MapFrame = "map"; config.OdomFrame == config.MapFrame {
+	config.MapFrame = "map"
+	if config.OdomFrame == config.MapFrame {
 		config.MapFrame = "saved_map"
 	}
 	switch {
@@ -190,7 +199,9 @@ func (p *plan) localise(b *bag.Bag, s *survey, odometry *link, c *choice, o *Opt
 		config.MapFrame = tf.Frame(placed.parent)
 		p.notef(placedByBag+" from %s to %s puts it; to localise afresh, give --map or --start", config.MapFrame, config.OdomFrame)
 	default:
-		config.Mapping, p.script.placesOdometry, c.maps = true, true, nil
+		config.Mapping = true
+		p.script.placesOdometry = true
+		c.maps = nil
 	}
 	c.initial = nil
 	return nil

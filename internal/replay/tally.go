@@ -79,7 +79,8 @@ func (t *tally) listen(n bus.Node) {
 	bus.Subscribe(n, topics.Odom.Named(c.OdomTopic), func(*msgs.Odometry) { t.notePose() })
 	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
 		const maxBehaviours = 16
-		if t.decisions, t.asked = t.decisions+1, t.asked+m.Velocity.Speed; m.Winner != "" && len(t.wins) < maxBehaviours {
+		t.decisions, t.asked = t.decisions+1, t.asked+m.Velocity.Speed
+		if m.Winner != "" && len(t.wins) < maxBehaviours {
 			t.wins[bag.Printable(m.Winner)]++
 		}
 	})
@@ -101,7 +102,8 @@ func (t *tally) listen(n bus.Node) {
 		if m.State == t.mission.State && m.GoalID == t.mission.GoalID {
 			return
 		}
-		if t.mission, t.missionAt = *m, n.Steady(); m.State == msgs.MissionReached {
+		t.mission, t.missionAt = *m, n.Steady()
+		if m.State == msgs.MissionReached {
 			t.reachedAt = new(t.missionAt)
 		}
 	})
@@ -113,7 +115,8 @@ func (t *tally) timeFault() {
 	for i := range t.warnings {
 		if w := &t.warnings[i]; t.fault != "" && strings.HasSuffix(withoutNumbers(w.Text), ": "+t.fault) {
 			// A fault at the start is counted from when it was first complained of.
-			w.Total, w.Longest = w.Total+now-max(t.timedTo, w.Time), max(w.Longest, now-max(t.faultSince, w.Time))
+			w.Total = w.Total + now - max(t.timedTo, w.Time)
+			w.Longest = max(w.Longest, now-max(t.faultSince, w.Time))
 		}
 	}
 	t.timedTo = now

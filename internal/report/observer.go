@@ -191,7 +191,8 @@ func (o *observer) moment() moment {
 	m := moment{Pose: poseOf(odom.Compose(pose)), Odom: poseOf(odom)}
 	if g := &o.goal; g.Tolerance > 0 && o.mission != msgs.MissionCancelled && g.Way != msgs.WayTeleop {
 		goal := o.place(g.Header.FrameID).Compose(g.Pose)
-		if m.Goal = (numbers{goal.X, goal.Y, g.Tolerance}); g.HasYaw {
+		m.Goal = (numbers{goal.X, goal.Y, g.Tolerance})
+		if g.HasYaw {
 			m.Goal = append(m.Goal, goal.Yaw)
 		}
 	}
@@ -209,7 +210,8 @@ func (o *observer) moment() moment {
 
 func (o *observer) addWeights(m *moment, turn float64) {
 	count := len(o.behaviours)
-	m.Weights, m.Headings = make(numbers, count), slices.Repeat(numbers{math.NaN()}, count+1)
+	m.Weights = make(numbers, count)
+	m.Headings = slices.Repeat(numbers{math.NaN()}, count+1)
 	for _, b := range o.decision.Behaviours {
 		if i := slices.Index(o.behaviours, b.Name); i >= 0 && b.Present {
 			m.Weights[i], m.Headings[i] = b.Weight, b.Heading+turn
@@ -222,7 +224,9 @@ func (o *observer) addWeights(m *moment, turn float64) {
 }
 
 func (o *observer) addSentence(m *moment, why *explain.Explanation) {
-	m.Mood, m.Why, m.Otherwise = why.Mood, why.Text, why.Otherwise
+	m.Mood = why.Mood
+	m.Why = why.Text
+	m.Otherwise = why.Otherwise
 	if mark := why.Mark; mark != nil {
 		at := o.place(mark.Frame).Apply(mark.Position)
 		m.Mark, m.Label = numbers{at.X, at.Y, mark.Radius}, mark.Name
@@ -233,7 +237,8 @@ func (o *observer) addPrices(m *moment, why *explain.Explanation) {
 	if len(why.Prices) == 0 {
 		return
 	}
-	m.Chosen, m.Route = make(numbers, len(o.behaviours)), make(numbers, len(o.behaviours))
+	m.Chosen = make(numbers, len(o.behaviours))
+	m.Route = make(numbers, len(o.behaviours))
 	for _, p := range why.Prices {
 		if i := slices.Index(o.behaviours, p.Behaviour); i >= 0 {
 			m.Chosen[i], m.Route[i] = hundredths(p.Chosen), hundredths(p.Route) // as Otherwise has them
@@ -253,7 +258,9 @@ func (o *observer) choice() (c choice, cost int) {
 	}
 	for i, candidate := range o.explainer.Candidates() {
 		path := pointsOf(moved(candidate.Points, odom), spacing)
-		c.Paths, c.Prices, cost = append(c.Paths, path), append(c.Prices, candidate.Price), cost+len(path)+2
+		c.Paths = append(c.Paths, path)
+		c.Prices = append(c.Prices, candidate.Price)
+		cost = cost + len(path) + 2
 		if candidate.Chosen {
 			c.Winner = i
 		}

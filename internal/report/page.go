@@ -61,7 +61,8 @@ func (r *Report) Save(path string, h Heading) error {
 	}
 	slices.SortStableFunc(data.Events, func(a, b event) int { return cmp.Compare(a.Time, b.Time) })
 	if !h.Failed {
-		data.OpenAt, data.CloseUp = r.firstOfNote(), r.subject.OpenLoop && len(r.behaviours) > 0
+		data.OpenAt = r.firstOfNote()
+		data.CloseUp = r.subject.OpenLoop && len(r.behaviours) > 0
 	}
 	if truth := r.subject.Truth; truth != nil {
 		for _, o := range truth.Obstacles {

@@ -55,13 +55,16 @@ func (p *painter) paint(m *grid.Map, ink color.NRGBA, inked func(grid.Occupancy)
 	})
 	var known image.Rectangle
 	for row := range m.Height {
-		first, last, shades := m.Width, -1, canvas.Pix[row*m.Width:]
+		first := m.Width
+		last := -1
+		shades := canvas.Pix[row*m.Width:]
 		for col, cell := range m.Cells[row*m.Width:][:m.Width] {
 			if cell < grid.Free {
 				shades[col] = unknown
 				continue
 			}
-			if first, last = min(first, col), col; cell != grid.Free && inked(cell) {
+			first, last = min(first, col), col
+			if cell != grid.Free && inked(cell) {
 				shades[col] = marked
 			}
 		}

@@ -30,7 +30,9 @@ type perceived struct {
 }
 
 func (s *perceived) note(m *msgs.Surroundings) {
-	s.nearest, s.known, s.movers = slices.Min(m.Sectors[:]), true, append(s.movers[:0], m.Movers...)
+	s.nearest = slices.Min(m.Sectors[:])
+	s.known = true
+	s.movers = append(s.movers[:0], m.Movers...)
 }
 
 // surfaces returns what the sensors see now, until the next call. A ranger's is its whole arc.
@@ -54,7 +56,9 @@ func (o *observer) clearance(pose geom.Pose) float64 {
 	if o.perceived.known && geom.Finite(o.perceived.nearest) {
 		return o.perceived.nearest
 	}
-	body, heading, least := &o.settings.Robot.Footprint, geom.Unit(pose.Yaw), math.Inf(1)
+	body := &o.settings.Robot.Footprint
+	heading := geom.Unit(pose.Yaw)
+	least := math.Inf(1)
 	for _, point := range o.surfaces(true) {
 		if offset, within := point.Sub(pose.Position()), least+body.Reach(); offset.Dot(offset) < within*within {
 			least = min(least, max(0, body.Distance(offset.Unrotate(heading))))
@@ -80,7 +84,8 @@ func (o *observer) reading() (seen reading, cost int) {
 		seen.Cones = append(seen.Cones, at.X, at.Y, odom.Yaw+s.Base.Yaw+s.Bearing, s.Cone, echo)
 	}
 	for _, mover := range o.perceived.movers {
-		at, velocity := odom.Apply(mover.Position), mover.Velocity.Rotate(geom.Unit(odom.Yaw))
+		at := odom.Apply(mover.Position)
+		velocity := mover.Velocity.Rotate(geom.Unit(odom.Yaw))
 		seen.Movers = append(seen.Movers, at.X, at.Y, mover.Radius, velocity.X, velocity.Y)
 	}
 	return seen, len(seen.Hits) + 2*len(seen.Cones) + 2*len(seen.Movers)

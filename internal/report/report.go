@@ -94,7 +94,8 @@ func (r *Report) Judge(time float64, failure string, contact *geom.Vec) {
 	r.events.value = slices.DeleteFunc(r.events.value, func(e event) bool {
 		return (e.kind == explain.Reached || e.kind == explain.GaveUp) && math.Abs(e.Time-time) < sameEnding
 	})
-	if r.failure = failure; failure == "" {
+	r.failure = failure
+	if failure == "" {
 		return
 	}
 	why := explain.Explanation{Text: failure, Mood: explain.Fault}

@@ -75,7 +75,8 @@ func (n numbers) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		if x = math.Round(x*1000) / 1000; geom.Finite(x) {
+		x = math.Round(x*1000) / 1000
+		if geom.Finite(x) {
 			text = strconv.AppendFloat(text, x, 'g', -1, 64)
 		} else {
 			text = append(text, "null"...)
@@ -106,7 +107,10 @@ func pointsOf(line []geom.Vec, spacing float64) points {
 	for i, p := range line {
 		if i == 0 || i == len(line)-1 || !(p.Dist(last) < spacing) {
 			nextX, nextY := centimetres(p.X), centimetres(p.Y)
-			steps, last, x, y = append(steps, nextX-x, nextY-y), p, nextX, nextY
+			steps = append(steps, nextX-x, nextY-y)
+			last = p
+			x = nextX
+			y = nextY
 		}
 	}
 	return append(points{}, steps...)

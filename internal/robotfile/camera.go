@@ -14,7 +14,8 @@ const maxCameras = 16
 
 func readCamera(v yamlfile.Value, body geom.Footprint) robots.Camera {
 	f := v.Fields("pose", "z", "pitch", "fov", "pixels", "min_range", "max_range", "rate", "noise")
-	fov, pixels := f.Get("fov").Tuple("[across, up]", 2), f.Get("pixels").Tuple("[across, up]", 2)
+	fov := f.Get("fov").Tuple("[across, up]", 2)
+	pixels := f.Get("pixels").Tuple("[across, up]", 2)
 	c := robots.Camera{
 		Pose:        readMount(f.Get("pose"), body),
 		Z:           readHeight(f),
@@ -36,7 +37,8 @@ func readRings(f yamlfile.Fields, l *robots.Lidar) {
 	if !rings.Present() && !f.Get("vertical_fov").Present() {
 		return
 	}
-	l.Rings, l.VerticalFOV = rings.Int(2, sensors.MaxPoints/maxBeams), f.Get("vertical_fov").Float(0.01, 3)
+	l.Rings = rings.Int(2, sensors.MaxPoints/maxBeams)
+	l.VerticalFOV = f.Get("vertical_fov").Float(0.01, 3)
 	if l.UpsideDown || l.Clockwise || l.LidarHabits != (robots.LidarHabits{}) {
 		rings.Fail("makes a 3D lidar, which is simulated upright and with no habits but noise; take out its other keys")
 	}

@@ -91,7 +91,8 @@ func read(path string, root yamlfile.Value) (robots.Spec, error) {
 	rangers := 0
 	for _, item := range f.Get("rangers").List(maxRangers) {
 		group := readRangers(item, r.Footprint)
-		if rangers += len(group.Poses); rangers > maxRangers {
+		rangers += len(group.Poses)
+		if rangers > maxRangers {
 			item.Fail("takes the robot past %d rangers", maxRangers)
 		}
 		r.Rangers = append(r.Rangers, group)
@@ -180,7 +181,8 @@ func readHeight(f yamlfile.Fields) float64 {
 }
 
 func readSpan(f yamlfile.Fields) (nearest, farthest float64) {
-	nearest, farthest = f.Get("min_range").FloatOr(0, 0, 1000), f.Get("max_range").Float(minSize, 1000)
+	nearest = f.Get("min_range").FloatOr(0, 0, 1000)
+	farthest = f.Get("max_range").Float(minSize, 1000)
 	if nearest >= farthest {
 		f.Get("min_range").Fail("must be less than max_range, which is %g", farthest)
 	}

@@ -20,7 +20,8 @@ const dockingServer = "docking_server"
 
 // actions declares what only the mission's actions need.
 func (b *binder) actions(s *nodes.Settings) {
-	if s.ROS1 = b.node.Distro() == wire.ROS1; s.ROS1 {
+	s.ROS1 = b.node.Distro() == wire.ROS1
+	if s.ROS1 {
 		return
 	}
 	s.StampedTeleop = b.node.Distro() >= wire.Kilted
@@ -35,7 +36,8 @@ func (b *binder) actions(s *nodes.Settings) {
 		},
 	})
 	var database string
-	if b.file("dock_database", "A YAML file of docks, as Nav2 has it.", &database); b.err == nil {
+	b.file("dock_database", "A YAML file of docks, as Nav2 has it.", &database)
+	if b.err == nil {
 		b.err = readDocking(b.inherited.docking, b.node.Distro(), &s.Docking)
 	}
 	others := s.Docking.Docks // which a reload keeps
@@ -99,7 +101,8 @@ func (r *nav2Reader) read(name string, variable any) {
 }
 
 func (r *nav2Reader) within(name string, variable *float64, low, high float64) {
-	if r.read(name, variable); *variable < low || *variable > high {
+	r.read(name, variable)
+	if *variable < low || *variable > high {
 		r.fail(name, fmt.Errorf("%g is not from %g to %g", *variable, low, high))
 	}
 }
@@ -116,7 +119,8 @@ func readDocking(server nav2Node, distro wire.Distro, d *nodes.Docking) error {
 	}
 	for _, name := range server.words("docks") {
 		var pose []float64
-		if r.read(name+".pose", &pose); len(pose) != 3 {
+		r.read(name+".pose", &pose)
+		if len(pose) != 3 {
 			r.fail(name+".pose", errors.New("a dock needs its [x, y, yaw]"))
 			break
 		}
@@ -140,7 +144,8 @@ func dockType(server nav2Node, prefix string, distro wire.Distro) nodes.DockType
 		r.err = r.refuse(prefix+"plugin", fmt.Sprintf("the dock %q", plugin), "use opennav_docking::SimpleChargingDock or SimpleNonChargingDock")
 	}
 	var stalls bool
-	if r.read(prefix+"use_stall_detection", &stalls); stalls && r.err == nil {
+	r.read(prefix+"use_stall_detection", &stalls)
+	if stalls && r.err == nil {
 		r.err = r.refuse(prefix+"use_stall_detection", "the joints' effort", "switch it off: a robot that the dock stops is docked")
 	}
 	k.Charges = k.Charges && !r.isOff(prefix+"use_battery_status")
@@ -182,7 +187,9 @@ func dockType(server nav2Node, prefix string, distro wire.Distro) nodes.DockType
 
 // turnedX is where Nav2's three angles point the x axis. Before Lyrical it turned about z, x and then y.
 func turnedX(roll, pitch, yaw float64, distro wire.Distro) [3]float64 {
-	r, p, y := geom.Unit(roll), geom.Unit(pitch), geom.Unit(yaw)
+	r := geom.Unit(roll)
+	p := geom.Unit(pitch)
+	y := geom.Unit(yaw)
 	if distro >= wire.Lyrical {
 		return [3]float64{y.X * p.X, y.Y * p.X, -p.Y}
 	}

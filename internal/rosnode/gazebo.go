@@ -11,7 +11,8 @@ import (
 const Gazebo = "gazebo"
 
 func (b *binder) startGazebo() error {
-	if b.chooseScenario(); b.err != nil {
+	b.chooseScenario()
+	if b.err != nil {
 		return b.err
 	}
 	if b.scenario == nil {

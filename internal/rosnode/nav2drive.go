@@ -37,8 +37,10 @@ func (in *nav2Settings) takeDrive(file nav2File) error {
 
 // takeModel reads MPPI's motion model, which is a word, or from Lyrical on the name of a plugin.
 func (in *nav2Settings) takeModel(n nav2Node, parameter string, planned ros2.Overrides) error {
-	prefix, word := strings.TrimSuffix(parameter, "motion_model"), n.text(parameter)
-	model, source := strings.ToLower(cmp.Or(n.text(prefix+word+".plugin"), word)), n.name+"."+parameter
+	prefix := strings.TrimSuffix(parameter, "motion_model")
+	word := n.text(parameter)
+	model := strings.ToLower(cmp.Or(n.text(prefix+word+".plugin"), word))
+	source := n.name + "." + parameter
 	switch {
 	case strings.Contains(model, "omni"):
 		in.sidles = true

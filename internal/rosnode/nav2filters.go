@@ -30,7 +30,8 @@ func (s survey) filter(n nav2Node, name, plugin string) error {
 	case !strings.HasSuffix(plugin, "KeepoutFilter"):
 		return n.refuse(name+".plugin", "a filter that is neither for keeping out nor for speed", "set "+name+".enabled to false")
 	}
-	if f.InfoTopic = inNamespace(n.text(name + ".filter_info_topic")); f.InfoTopic == "" && !f.onlyWithFile {
+	f.InfoTopic = inNamespace(n.text(name + ".filter_info_topic"))
+	if f.InfoTopic == "" && !f.onlyWithFile {
 		return n.get(name + ".plugin").Blame(fmt.Errorf("%s.%s has no filter_info_topic; give it one, or set its enabled to false", n.name, name))
 	}
 	if info, found := s.server("mask_topic", "filter_info_topic", "costmap_filter_info", f.InfoTopic); found {

@@ -10,7 +10,8 @@ import (
 // schedule says which goroutine a node runs on, and which messages it only stores until something else happens.
 func schedule(n *live.Node) {
 	whereabouts := []reflect.Type{reflect.TypeFor[msgs.TFMessage](), reflect.TypeFor[msgs.Odometry]()}
-	picture, ranges := reflect.TypeFor[msgs.Surroundings](), reflect.TypeFor[msgs.Range]()
+	picture := reflect.TypeFor[msgs.Surroundings]()
+	ranges := reflect.TypeFor[msgs.Range]()
 	switch n.Name() {
 	case "fusion", "objective", "obstacle", "coordinator", "mission":
 		n.Deferred(whereabouts...)

@@ -66,7 +66,8 @@ func (b *binder) setting(p bus.Parameter) {
 func (b *binder) choice(name, doc string, value *string, choices ...string) {
 	listed := strings.Join(choices, ", ")
 	b.setting(bus.Parameter{Name: name, Doc: doc + " One of " + listed + ".", Value: value, Check: func() error {
-		if *value = strings.ToLower(*value); !slices.Contains(choices, *value) {
+		*value = strings.ToLower(*value)
+		if !slices.Contains(choices, *value) {
 			return fmt.Errorf("%q is not one of %s", *value, listed)
 		}
 		return nil
@@ -97,7 +98,8 @@ func (b *binder) topic(name, doc string, value *string) {
 
 func (b *binder) frame(name, doc string, value *string) {
 	b.setting(bus.Parameter{Name: name, Doc: doc, Value: value, Check: func() error {
-		if *value = strings.TrimPrefix(*value, "/"); *value == "" {
+		*value = strings.TrimPrefix(*value, "/")
+		if *value == "" {
 			return errors.New("a frame needs a name")
 		}
 		return nil
@@ -105,7 +107,8 @@ func (b *binder) frame(name, doc string, value *string) {
 }
 
 func (b *binder) positive(p bus.Parameter, value *float64) {
-	p.Value, p.Check = value, func() error {
+	p.Value = value
+	p.Check = func() error {
 		if *value <= 0 {
 			return fmt.Errorf("%g is not above zero", *value)
 		}
@@ -117,11 +120,14 @@ func (b *binder) positive(p bus.Parameter, value *float64) {
 // settings declares what all nodes share, so that one list of parameters suits every one of them.
 func (b *binder) settings() *stack.Config {
 	c := &stack.Config{Settings: nodes.Defaults(robot.Robot{})}
-	if b.chooseScenario(); b.robot != nil {
+	b.chooseScenario()
+	if b.robot != nil {
 		c.Robot = b.robot.Robot
 	}
 	if s := b.scenario; s != nil { // of which a node learns only what the robot is told
-		c.Map, c.GoalTolerance, c.YawTolerance = s.Map, s.Goal.Tolerance, s.Goal.TurnTolerance()
+		c.Map = s.Map
+		c.GoalTolerance = s.Goal.Tolerance
+		c.YawTolerance = s.Goal.TurnTolerance()
 		if start := s.ToldStart(); !s.StartUnknown {
 			b.initialPose = []float64{start.X, start.Y, start.Yaw}
 		}
@@ -186,7 +192,8 @@ func (b *binder) chooseScenario() {
 func (b *binder) body(r *robot.Robot) {
 	described := r.Name != ""
 	if !described {
-		r.CommandDelay, r.OdometryDrift = robotfile.DefaultCommandDelay, robotfile.DefaultOdometryDrift
+		r.CommandDelay = robotfile.DefaultCommandDelay
+		r.OdometryDrift = robotfile.DefaultOdometryDrift
 	}
 	if b.err == nil {
 		b.err = b.inherited.amend(r)
@@ -275,7 +282,8 @@ func polygon(flat []float64) (geom.Footprint, error) {
 func (b *binder) whereabouts(c *stack.Config) {
 	b.file("map", "A saved map's YAML file, which the localizer serves.", &b.mapFile)
 	mapped := b.mapFile != "" || c.Map != nil
-	if b.localization = mapping; mapped {
+	b.localization = mapping
+	if mapped {
 		b.localization = builtIn
 	}
 	b.choice("localization", "Who says where the robot is on the map.", &b.localization, builtIn, mapping, external, slam, none)

@@ -34,7 +34,10 @@ type simulator struct {
 }
 
 func (b *binder) startSimulator() error {
-	n, seed, trace, commands := b.node, 1, "", cmdvel.Twist
+	n := b.node
+	seed := 1
+	trace := ""
+	commands := cmdvel.Twist
 	b.chooseScenario()
 	b.bind(bus.Parameter{Name: "seed", Doc: "Chooses the noise and the odometry's drift.", Value: &seed})
 	b.output("trace", "A CSV file to write the true poses to.", &trace)

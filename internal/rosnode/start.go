@@ -53,7 +53,8 @@ func (b *binder) startNode(c *stack.Config) error {
 	if name == Recorder {
 		return b.startRecorder(c)
 	}
-	if c.Map = nil; b.err == nil { // the others take it from the topic
+	c.Map = nil
+	if b.err == nil { // the others take it from the topic
 		b.err = stack.Start(name, b.node, c)
 	}
 	if b.err == nil && name == "mission" {

@@ -32,7 +32,8 @@ func (b *binder) zones(c *stack.Config) {
 	if b.err != nil {
 		return
 	}
-	sitePath, serves := cmp.Or(b.sitePath, sitefile.Beside(b.mapFile)), b.node.Name() == "planner"
+	sitePath := cmp.Or(b.sitePath, sitefile.Beside(b.mapFile))
+	serves := b.node.Name() == "planner"
 	var floor *grid.Map
 	if serves && sitePath != "" && b.mapFile != "" {
 		floor, b.err = mapfile.Load(b.mapFile)

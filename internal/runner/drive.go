@@ -91,7 +91,8 @@ func NewJudge(n bus.Node, s *sim.Scenario, drift string) *Judge {
 	bus.Subscribe(n, topics.MissionStatus, func(m *msgs.MissionStatus) { j.mission = *m })
 	bus.Subscribe(n, topics.DriverStatus, func(m *msgs.DriverStatus) { j.driver = *m })
 	bus.Subscribe(n, topics.Decision, func(m *msgs.Decision) {
-		if j.gauge.decision(m); m.Winner != "" && j.result != nil {
+		j.gauge.decision(m)
+		if m.Winner != "" && j.result != nil {
 			j.result.Wins[m.Winner]++
 		}
 	})
@@ -111,8 +112,12 @@ func (j *Judge) Send(goal sim.Goal, frame string) {
 
 // Begin starts a run to a goal in the true world. It returns the result that Step fills in.
 func (j *Judge) Begin(name string, goal sim.Goal, timeLimit float64) *Result {
-	j.goal, j.timeLimit, j.mission, j.before = goal, timeLimit, msgs.MissionStatus{}, j.driver
-	j.result, j.gauge = &Result{Name: name, LeastClearance: farAway, Wins: map[string]int{}}, gauge{}
+	j.goal = goal
+	j.timeLimit = timeLimit
+	j.mission = msgs.MissionStatus{}
+	j.before = j.driver
+	j.result = &Result{Name: name, LeastClearance: farAway, Wins: map[string]int{}}
+	j.gauge = gauge{}
 	return j.result
 }
 
@@ -124,7 +129,8 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, 
 	r.add(Sample{Time: r.Time, Pose: pose, Velocity: velocity})
 	j.gauge.sample(pose, clearance)
 	j.noteWalkers(clearance)
-	if r.Outcome, r.Reason = j.verdict(pose, velocity, touched); r.Outcome == "" {
+	r.Outcome, r.Reason = j.verdict(pose, velocity, touched)
+	if r.Outcome == "" {
 		if r.NextTime() <= j.timeLimit {
 			return false
 		}
@@ -139,7 +145,8 @@ func (j *Judge) Step(pose geom.Pose, velocity geom.Velocity, clearance float64, 
 	r.abandoned = r.Outcome == GaveUp && j.abandoned != ""
 	j.noteDoubt()
 	r.Mismatch = j.driver.Mismatch
-	r.Commands, r.Guarded = int(j.driver.Commands)-int(j.before.Commands), int(j.driver.Guarded)-int(j.before.Guarded)
+	r.Commands = int(j.driver.Commands) - int(j.before.Commands)
+	r.Guarded = int(j.driver.Guarded) - int(j.before.Guarded)
 	r.GuardShare, j.result = Share(r.Guarded, r.Commands), nil
 	return true
 }
@@ -162,7 +169,8 @@ func (r *Result) NextTime() float64 { return float64(len(r.Trace)) / StepsPerSec
 // verdict returns how the run ends at its latest sample, or nothing if it goes on.
 func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity, touched func() string) (Outcome, string) {
 	goal, r := j.goal, j.result
-	distance, turn := pose.Position().Dist(goal.Position()), math.Abs(geom.Wrap(pose.Yaw-goal.Yaw))
+	distance := pose.Position().Dist(goal.Position())
+	turn := math.Abs(geom.Wrap(pose.Yaw - goal.Yaw))
 	switch {
 	case r.LeastClearance <= 0 && !j.lenient:
 		contact := fmt.Sprintf("touched %s while the robot was at (%.2f, %.2f), moving at %.2f m/s and turning at %.2f rad/s",
@@ -191,7 +199,8 @@ func (j *Judge) verdict(pose geom.Pose, velocity geom.Velocity, touched func() s
 // blameOdometry explains a false claim of arrival that was true by the odometry, if the robot had nothing else to go by.
 func (j *Judge) blameOdometry(truth geom.Pose) string {
 	// Each pose is taken from its own goal, since the odometry's frame need not be the world's.
-	believed, actual := j.sent.Inverse().Compose(j.odometry), j.goal.Inverse().Compose(truth)
+	believed := j.sent.Inverse().Compose(j.odometry)
+	actual := j.goal.Inverse().Compose(truth)
 	if j.mapped || math.Hypot(believed.X, believed.Y) > j.goal.Tolerance ||
 		j.goal.HasYaw && math.Abs(geom.Wrap(believed.Yaw)) > j.goal.TurnTolerance() {
 		return ""

@@ -37,7 +37,8 @@ func (s *Session) driveAll() *Result {
 		for _, robot := range fleet {
 			robot.Body.AdvanceTo(float64(step) / StepsPerSecond)
 		}
-		if going = slices.DeleteFunc(going, (*Session).judgeStep); len(going) == 0 {
+		going = slices.DeleteFunc(going, (*Session).judgeStep)
+		if len(going) == 0 {
 			break
 		}
 		for _, robot := range fleet {
@@ -48,7 +49,8 @@ func (s *Session) driveAll() *Result {
 	first.Others = results[1:]
 	failed := cmp.Or(find(results, Collided), find(results, GaveUp), find(results, Timeout), first)
 	if failed != first {
-		first.Outcome, first.Reason = failed.Outcome, fmt.Sprintf("%s %s", failed.Name, failed.Verdict())
+		first.Outcome = failed.Outcome
+		first.Reason = fmt.Sprintf("%s %s", failed.Name, failed.Verdict())
 	}
 	return first
 }

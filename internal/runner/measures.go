@@ -87,7 +87,9 @@ func (g *gauge) decision(d *msgs.Decision) {
 		g.changed += math.Abs(rate - g.rate)
 		g.decidedFor += max(0, now-g.decidedAt)
 	}
-	g.rate, g.decidedAt, g.decided = rate, now, true
+	g.rate = rate
+	g.decidedAt = now
+	g.decided = true
 	if math.Abs(rate) > steadyTurn {
 		if rate*g.turning < 0 {
 			g.reversals++

@@ -18,7 +18,8 @@ type runOutputs struct {
 }
 
 func (e *runOutputs) listen(s *Session) (err error) {
-	if e.session = s; e.job.Report != "" {
+	e.session = s
+	if e.job.Report != "" {
 		n := s.Bus.Node("report")
 		truth := &report.Truth{Pose: func() geom.Pose { return s.Body.Pose().Advance(s.Body.Velocity(), n.Steady()-s.Body.Time()) }}
 		for i := range s.Scenario.Obstacles {

@@ -91,9 +91,11 @@ func (r *Result) add(s Sample) {
 
 // Rate sets the scores of a run that has ended.
 func (r *Result) Rate(reference, maxSpeed float64) {
-	if r.Rated = reference > 0; r.Rated && r.Outcome == Reached {
+	r.Rated = reference > 0
+	if r.Rated && r.Outcome == Reached {
 		best := reference / maxSpeed
-		r.Score, r.SPL = best/geom.Clamp(r.Time, 2*best, 8*best), reference/max(reference, r.Length)
+		r.Score = best / geom.Clamp(r.Time, 2*best, 8*best)
+		r.SPL = reference / max(reference, r.Length)
 	}
 }
 

@@ -144,8 +144,12 @@ func (s *Session) Close() {
 
 func configure(scenario *sim.Scenario, o Options) stack.Config {
 	c := stack.Config{Settings: nodes.Defaults(scenario.Robot.Robot), Map: scenario.Map}
-	c.GoalTolerance, c.YawTolerance, c.Without = scenario.Goal.Tolerance, scenario.Goal.TurnTolerance(), o.Without
-	c.Weights, c.Unguarded, c.People = o.Weights, o.Unguarded, scenario.People
+	c.GoalTolerance = scenario.Goal.Tolerance
+	c.YawTolerance = scenario.Goal.TurnTolerance()
+	c.Without = o.Without
+	c.Weights = o.Weights
+	c.Unguarded = o.Unguarded
+	c.People = scenario.People
 	c.Learn = o.Learn
 	if o.Method != "" {
 		c.Method = o.Method

@@ -28,7 +28,8 @@ func (v Serving) Run(scenario *sim.Scenario, o Options) (*Result, error) {
 	job := Job{Options: o}
 	job.alsoPrepare(func(s *Session) error {
 		named, err := sitefile.LoadNamed(v.Page.Site)
-		if s.Config.Site = named.Site; err == nil {
+		s.Config.Site = named.Site
+		if err == nil {
 			page, err = liveview.Start(s.Bus.Node(viewNode), &s.Config.Settings, v.Page)
 		}
 		return err
@@ -68,7 +69,8 @@ func (v Serving) keepRealTime(s *Session) {
 			s.abandon("the run was interrupted")
 			return
 		}
-		if due = due.Add(bus.Duration(step)); time.Since(due) > hitch {
+		due = due.Add(bus.Duration(step))
+		if time.Since(due) > hitch {
 			due = time.Now()
 		}
 		time.Sleep(time.Until(due))
@@ -103,7 +105,8 @@ func (v Serving) carryOn(s *Session) {
 		now := s.Bus.Now()
 		for _, robot := range s.fleet() {
 			body := robot.Body
-			if body.AdvanceTo(now); body.Clearance(step) > 0 {
+			body.AdvanceTo(now)
+			if body.Clearance(step) > 0 {
 				continue
 			}
 			if now >= quietUntil {

@@ -52,10 +52,16 @@ func readMap(v yamlfile.Value) (*grid.Map, error) {
 
 // paint makes solid the cells whose centres lie in a polygon.
 func paint(m *grid.Map, shape geom.Footprint) {
-	left, bottom, right, top := m.Width, m.Height, -1, -1
+	left := m.Width
+	bottom := m.Height
+	right := -1
+	top := -1
 	for _, corner := range shape.Corners() {
 		col, row := m.Cell(corner)
-		left, bottom, right, top = min(left, col), min(bottom, row), max(right, col), max(top, row)
+		left = min(left, col)
+		bottom = min(bottom, row)
+		right = max(right, col)
+		top = max(top, row)
 	}
 	for row := max(0, bottom); row <= min(top, m.Height-1); row++ {
 		for col := max(0, left); col <= min(right, m.Width-1); col++ {

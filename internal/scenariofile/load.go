@@ -211,7 +211,9 @@ func readMover(v yamlfile.Value) sim.Obstacle {
 	f := v.Fields("radius", "polygon", "speed", "path", "once", "track", "legs", "glass", "from", "until")
 	o := sim.Obstacle{Legs: f.Get("legs").Flag()}
 	if track := f.Get("track"); !track.Present() {
-		o.Speed, o.Path, o.Once = f.Get("speed").Float(0, 100), f.Get("path").Points(maxWaypoints), f.Get("once").Flag()
+		o.Speed = f.Get("speed").Float(0, 100)
+		o.Path = f.Get("path").Points(maxWaypoints)
+		o.Once = f.Get("once").Flag()
 	} else if o.Times, o.Path = readTrack(track); f.Get("speed").Present() || f.Get("path").Present() || f.Get("once").Present() {
 		track.Fail("takes the place of speed, path and once; give it or them")
 	}
@@ -229,7 +231,8 @@ func readMover(v yamlfile.Value) sim.Obstacle {
 func readTrack(v yamlfile.Value) (times []float64, path []geom.Vec) {
 	for i, item := range v.List(maxSamples) {
 		t := item.Tuple("[t, x, y]", 3)
-		times, path = append(times, t[0].Float(-maxTime, maxTime)), append(path, geom.Vec{X: t[1].Coordinate(), Y: t[2].Coordinate()})
+		times = append(times, t[0].Float(-maxTime, maxTime))
+		path = append(path, geom.Vec{X: t[1].Coordinate(), Y: t[2].Coordinate()})
 		if i > 0 && times[i]-times[i-1] < 1e-6 {
 			item.Fail("is no later than the sample before it; a track's times must rise")
 		}

@@ -60,7 +60,9 @@ func barnName(path string) string {
 // readBARN reads a static world of the BARN Challenge and, if it lies beside it as in the challenge's repository, its
 // reference path.
 func readBARN(s *sim.Scenario, path string) (err error) {
-	s.Start, s.Goal, s.TimeLimit = barnStart, barnGoal, 100
+	s.Start = barnStart
+	s.Goal = barnGoal
+	s.TimeLimit = 100
 	if s.Obstacles, err = readCylinders(path); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -123,7 +125,8 @@ func readReference(path string) (length float64, err error) {
 	if header == nil {
 		return 0, errors.New("not a NumPy array of pairs of 64-bit integers")
 	}
-	if data = data[len(header[0]):]; len(data)%pairBytes != 0 || strconv.Itoa(len(data)/pairBytes) != string(header[1]) {
+	data = data[len(header[0]):]
+	if len(data)%pairBytes != 0 || strconv.Itoa(len(data)/pairBytes) != string(header[1]) {
 		return 0, fmt.Errorf("does not hold the %.20s pairs that its header claims", header[1])
 	}
 	number := func(b []byte) float64 { return float64(int64(binary.LittleEndian.Uint64(b))) }

@@ -32,11 +32,14 @@ func (c course) draw(s *sim.Scenario, b *body, d worldRand) *way {
 	if w == nil {
 		return nil
 	}
-	s.Robot, s.Start, s.Goal.Pose = b.Spec, w.start, geom.At(w.end.Position(), 0)
+	s.Robot = b.Spec
+	s.Start = w.start
+	s.Goal.Pose = geom.At(w.end.Position(), 0)
 	if s.Goal.HasYaw {
 		s.Goal.Yaw = w.end.Yaw
 	}
-	s.Goal.Tolerance, s.TimeLimit = tidy(max(0.2, 0.65*b.halfWidth())), math.Ceil(100+3*w.seconds(&b.Robot))
+	s.Goal.Tolerance = tidy(max(0.2, 0.65*b.halfWidth()))
+	s.TimeLimit = math.Ceil(100 + 3*w.seconds(&b.Robot))
 	if d.IntN(2) == 0 {
 		mirror(s, w)
 	}
@@ -159,7 +162,9 @@ func bend(s *sim.Scenario, b *body, d worldRand) *way {
 	w.arc(b.lane(), angle)
 	w.move(out, 0)
 
-	onward, back, beyond := geom.Pose{Yaw: angle}, -in-b.open(), out+b.open()
+	onward := geom.Pose{Yaw: angle}
+	back := -in - b.open()
+	beyond := out + b.open()
 	inner, _ := geom.Polygon([]geom.Vec{{}, at(back, 0), onward.Apply(at(beyond, 0))}) // a triangle
 	outer := width + wallThickness/2
 	s.Obstacles = append(walls(at(back, 0), at(back, -outer), at(outer*math.Tan(angle/2), -outer),
@@ -172,7 +177,9 @@ func slalom(s *sim.Scenario, b *body, d worldRand) *way {
 	const thickness = 0.1
 	radius := b.lane() + thickness/math.Sqrt2
 	gap := b.sweep(radius) + b.room
-	pitch, tip, side := max(gap+thickness/2, 2*radius+0.01), d.between(0, 0.25), 1.0
+	pitch := max(gap+thickness/2, 2*radius+0.01)
+	tip := d.between(0, 0.25)
+	side := 1.0
 	baffles, half := 3+d.IntN(2), tip+gap
 	hall := yard{at(-2*b.open()-gap, -half), at(pitch*float64(baffles)+2*b.open(), half)}
 	s.Obstacles = hall.walls()
@@ -228,7 +235,8 @@ func chairLegs(s *sim.Scenario, b *body, d worldRand) *way {
 		if slices.ContainsFunc(swept, hinders) || slices.ContainsFunc(legs, crowds) {
 			return false
 		}
-		legs, s.Obstacles = append(legs, leg), append(s.Obstacles, sim.Circle(leg, size))
+		legs = append(legs, leg)
+		s.Obstacles = append(s.Obstacles, sim.Circle(leg, size))
 		return true
 	}
 	for _, side := range []float64{-1, 1} { // the first two stand as close to the way as they may
@@ -267,7 +275,8 @@ func besideWall(s *sim.Scenario, b *body, d worldRand) *way {
 		w.face(yaw)
 		w.move(0.05, 0)
 	}
-	behind, ahead := 3*b.open()+d.between(0.5, 2), w.end.X+b.open()+d.between(0.5, 2)
+	behind := 3*b.open() + d.between(0.5, 2)
+	ahead := w.end.X + b.open() + d.between(0.5, 2)
 	hall := yard{at(-behind, 0), at(ahead, 2*b.open()+d.between(1, 3))}
 	s.Obstacles = hall.walls()
 	w.to(d.spot(yard{hall.low, at(-b.open(), hall.high.Y)}, b))

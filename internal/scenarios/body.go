@@ -47,7 +47,9 @@ var shapes = []shape{
 		return oblong(width*d.between(1.8, 2.4), width, 0.5+d.sign()*d.between(0.28, 0.4))
 	}},
 	{"chair", func(d worldRand) geom.Footprint { // a wheelchair, which narrows to its footrests
-		side, nose, tail := d.between(0.29, 0.37), d.between(0.55, 0.9), d.between(0.25, 0.55)
+		side := d.between(0.29, 0.37)
+		nose := d.between(0.55, 0.9)
+		tail := d.between(0.25, 0.55)
 		return mirrored(at(nose, side*d.between(0.5, 0.75)), at(nose*d.between(0.4, 0.7), side), at(-tail, side))
 	}},
 	{"tiny", func(d worldRand) geom.Footprint {
@@ -110,7 +112,8 @@ func (d worldRand) lidar(pose geom.Pose, degrees int) robots.Lidar {
 func frontLidar(degrees int) func(*body, worldRand) {
 	return func(b *body, d worldRand) {
 		mount := at(b.nose()*d.between(0.7, 0.9), b.halfWidth()*oneOf(d, 0, d.within(0.4)))
-		if b.seesBehind = degrees == 360; b.seesBehind {
+		b.seesBehind = degrees == 360
+		if b.seesBehind {
 			mount.X = d.between(-b.tail()/2, b.nose()/2)
 		}
 		b.Name += "-lidar" + strconv.Itoa(degrees)
@@ -131,7 +134,9 @@ func diagonalPair(b *body, d worldRand) {
 // sonarRing faces evenly all round, and is spread along the rim. Its wide cones need more room and less speed.
 func sonarRing(b *body, d worldRand) {
 	b.Name, b.seesBehind = b.Name+"-sonar", true
-	b.room, b.spare, b.MaxSpeed = d.between(0.16, 0.24), 0.1, d.often(0.15, 0.8)
+	b.room = d.between(0.16, 0.24)
+	b.spare = 0.1
+	b.MaxSpeed = d.often(0.15, 0.8)
 	ring := robots.RangerGroup{
 		Kind: robots.Sonar, Cone: d.between(0.35, 0.52), MinRange: 0.03, MaxRange: 4,
 		Rate: oneOf(d, 5.0, 10, 20), Noise: 0.01, Dropout: 0.02,

@@ -35,7 +35,8 @@ func drawBareHall(s *sim.Scenario, d worldRand) bool {
 		}
 	}
 	s.Start = geom.Pose{X: 1.5, Y: tidy(width/2 + d.within(2)), Yaw: d.within(3.14)}
-	s.Goal, s.TimeLimit = sim.Goal{Pose: geom.Pose{X: 20.5, Y: tidy(width/2 + d.within(2))}, Tolerance: 0.4}, 200
+	s.Goal = sim.Goal{Pose: geom.Pose{X: 20.5, Y: tidy(width/2 + d.within(2))}, Tolerance: 0.4}
+	s.TimeLimit = 200
 	s.ReferenceLength = tidy(s.Start.Position().Dist(at(partitionAt, door)) + s.Goal.Position().Dist(at(partitionAt, door)))
 	return true
 }

@@ -22,7 +22,8 @@ func drawOffice(s *sim.Scenario, d worldRand) bool {
 		return false
 	}
 	s.Start = geom.At(from, d.within(3.14))
-	s.Goal, s.TimeLimit = sim.Goal{Pose: geom.At(to, d.within(3.14)), HasYaw: true, Tolerance: 0.4}, 600
+	s.Goal = sim.Goal{Pose: geom.At(to, d.within(3.14)), HasYaw: true, Tolerance: 0.4}
+	s.TimeLimit = 600
 	for i := range 3 {
 		along := from.Lerp(to, (float64(i)+d.between(0.7, 1.3))/4).X
 		s.Obstacles = append(s.Obstacles, d.box(at(along, officeWidth/2+d.within(0.7)), 0.3, 0.7))

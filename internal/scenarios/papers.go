@@ -41,7 +41,9 @@ var silvaKinds = []kind{
 	}),
 	// The way out is longer than a first contour lasts.
 	trap("pocket", func(d worldRand) []sim.Obstacle {
-		x, y, mouth := 3+d.within(0.1), 3.2+d.within(0.1), d.between(0.8, 1)
+		x := 3 + d.within(0.1)
+		y := 3.2 + d.within(0.1)
+		mouth := d.between(0.8, 1)
 		return walls(at(-x, mouth), at(-x, y), at(x, y), at(x, -y), at(-x, -y), at(-x, -mouth))
 	}),
 }
@@ -83,7 +85,8 @@ func huqCase(name string, furnish func(worldRand) []sim.Obstacle) kind {
 			}
 		}
 		s.Start = geom.Pose{X: 3.4 + d.within(0.1), Y: 2.6 + d.within(0.1), Yaw: 1.571 + d.within(0.2)}
-		s.Goal, s.TimeLimit = sim.Goal{Pose: geom.Pose{X: 4.5, Y: 10.5}, Tolerance: 0.3}, 200
+		s.Goal = sim.Goal{Pose: geom.Pose{X: 4.5, Y: 10.5}, Tolerance: 0.3}
+		s.TimeLimit = 200
 		s.Obstacles = furnish(d)
 		turn(s, 0)
 		return measure(s, 0.1)

@@ -45,8 +45,11 @@ func (d worldRand) stroll() (times []float64, way []geom.Vec) {
 		briskness, sharpness = 0.5, 0.35  // the most that the speed and the heading change in one
 	)
 	place := geom.Unit(d.within(math.Pi)).Scale(from)
-	heading, pace := at(d.within(4), d.within(4)).Sub(place).Angle(), d.between(0.6, 1.6)
-	aim, speed, restUntil := heading, pace, math.Inf(-1)
+	heading := at(d.within(4), d.within(4)).Sub(place).Angle()
+	pace := d.between(0.6, 1.6)
+	aim := heading
+	speed := pace
+	restUntil := math.Inf(-1)
 	for t := d.between(-20, 20); len(times) < 2 || place.Len() < from+1 && t < plazaTime; t += walkerStep {
 		times, way = append(times, tidy(t)), append(way, place)
 		if d.Float64() < stopping {

@@ -58,7 +58,9 @@ func measure(s *sim.Scenario, margin float64) bool {
 func shortestWay(s *sim.Scenario, radius float64, moves []site) (length float64, ok bool) {
 	still := *s
 	still.Obstacles = slices.DeleteFunc(slices.Clone(s.Obstacles), func(o sim.Obstacle) bool { return o.Moves() })
-	world, disc, goal := sim.NewWorld(&still), geom.Disc(radius), s.Goal.Position()
+	world := sim.NewWorld(&still)
+	disc := geom.Disc(radius)
+	goal := s.Goal.Position()
 	place := func(p site) geom.Vec {
 		return at(float64(p.i), float64(p.j)).Scale(latticeStep).Add(s.Start.Position())
 	}

@@ -38,7 +38,8 @@ func drawThicket(s *sim.Scenario, d worldRand) bool {
 	}
 	s.Obstacles = append(s.Obstacles, room(14, side)...)
 	s.Start = geom.Pose{X: -4.5, Y: d.within(1), Yaw: d.within(math.Pi / 4)}
-	s.Goal, s.TimeLimit = sim.Goal{Pose: geom.Pose{X: 5.5, Y: d.within(1)}, Tolerance: 1}, 100
+	s.Goal = sim.Goal{Pose: geom.Pose{X: 5.5, Y: d.within(1)}, Tolerance: 1}
+	s.TimeLimit = 100
 	turn(s, 0)
 	return !passable(s, 0.2) && measure(s, 0.04)
 }

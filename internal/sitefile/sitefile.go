@@ -103,7 +103,8 @@ func each(part yamlfile.Value, read func(name string, v yamlfile.Value)) {
 	}
 	count := 0
 	for name, v := range part.Entries() {
-		if count++; count > mostNames {
+		count++
+		if count > mostNames {
 			part.Fail("has over %d names, which is the limit", mostNames)
 		}
 		if strings.TrimSpace(name) == "" {
@@ -188,7 +189,8 @@ func (r *reader) readStop(v yamlfile.Value) (stop site.Stop) {
 		v.Fail("must be the name of a place, not a list; put its numbers under places")
 	}
 	var found bool
-	if stop.Place, found = r.Place(v.Text()); !found {
+	stop.Place, found = r.Place(v.Text())
+	if !found {
 		places := site.Site{Places: r.Places}
 		v.Fail("is %.40q, which is not under places; %s", v.Text(), Advice(v.Text(), places.Names()))
 	}

@@ -73,11 +73,15 @@ func roughen(r *robots.Spec) {
 	}
 	for i := range r.Rangers {
 		ring := &r.Rangers[i]
-		ring.MaxIncidence, ring.Multipath, ring.Speckle = 0.6, 0.2, 0.01
+		ring.MaxIncidence = 0.6
+		ring.Multipath = 0.2
+		ring.Speckle = 0.01
 	}
 	for i := range r.Lidars {
 		lidar := &r.Lidars[i]
-		lidar.Dropout, lidar.MixedPixels, lidar.Speckle = 0.02, 0.2, 0.0005
+		lidar.Dropout = 0.02
+		lidar.MixedPixels = 0.2
+		lidar.Speckle = 0.0005
 	}
 }
 

@@ -51,7 +51,8 @@ func (v Value) child(node *yaml.Node, key string, index int) Value {
 			c.node = node.Alias
 		}
 	}
-	if v.doc.values++; v.doc.values > maxValues {
+	v.doc.values++
+	if v.doc.values > maxValues {
 		v.Fail("takes the file past %d values", maxValues)
 	}
 	return c

@@ -86,7 +86,8 @@ func (s *server) awaitMask(i int) {
 		}
 		mask, err := m.Map()
 		if frame := tf.Frame(m.Header.FrameID); frame != "" && frame != s.settings.MapFrame {
-			mask, err = nil, fmt.Errorf("it is in the frame %s; publish it in %s", frame, s.settings.MapFrame)
+			mask = nil
+			err = fmt.Errorf("it is in the frame %s; publish it in %s", frame, s.settings.MapFrame)
 		}
 		f.Map, s.faults[i] = mask, ""
 		if err != nil {

@@ -108,7 +108,9 @@ func (c *coordinator) answer() {
 
 // describe copies what the automata made of the proposals into a decision.
 func describe(out *msgs.Decision, automata *fdes.Coordinator, proposals []fdes.Proposal, blend fdes.Decision) {
-	out.Heading, out.Observability, out.Controllability = blend.Heading, blend.Observability, blend.Controllability
+	out.Heading = blend.Heading
+	out.Observability = blend.Observability
+	out.Controllability = blend.Controllability
 	for i, behaviour := range automata.Behaviours() {
 		out.Behaviours = append(out.Behaviours, msgs.Behaviour{
 			Name: behaviour.Name, Present: !proposals[i].Absent, Heading: proposals[i].Heading,

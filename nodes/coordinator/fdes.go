@@ -32,7 +32,8 @@ func (h *fdesMethod) decide(in *inputs, out *msgs.Decision) {
 	if h.holds(in, out) {
 		return
 	}
-	out.Velocity, out.LimitCode = h.settings.Robot.Limit(command.Velocity), trajectory.Modulated
+	out.Velocity = h.settings.Robot.Limit(command.Velocity)
+	out.LimitCode = trajectory.Modulated
 	// The paper's robot has no need to stop on a spot, and at its speed would circle one.
 	if approach := min(d.Pace, d.Goal.Distance*h.settings.Papers.FDES.TurnGain/2); approach < out.Velocity.Speed {
 		out.Velocity.Speed, out.LimitCode = approach, trajectory.Bend

@@ -67,7 +67,10 @@ func (f *full) enlist(zoned bool) (err error) {
 func (f *full) reset() {
 	f.modulator.automata.Reset()
 	f.checker.PutDown()
-	f.last, f.lastPrice, f.sent, f.widenedAt = trajectory.Manoeuvre{}, 0, geom.Velocity{}, 0
+	f.last = trajectory.Manoeuvre{}
+	f.lastPrice = 0
+	f.sent = geom.Velocity{}
+	f.widenedAt = 0
 }
 
 // decide is the control step.
@@ -87,14 +90,21 @@ func (f *full) decide(in *inputs, out *msgs.Decision) {
 	winner, command, limit := f.cheapestSafe(set, limits)
 
 	describe(out, f.modulator.automata, f.modulator.proposals, f.modulator.blend)
-	out.Velocity, out.LimitCode, out.Clearance = command, limit, f.checker.Clearance()
-	out.Heading, out.Manoeuvre, out.Period = bearing(set, winner), set.Trajectories[winner].Manoeuvre, f.modulator.period()
+	out.Velocity = command
+	out.LimitCode = limit
+	out.Clearance = f.checker.Clearance()
+	out.Heading = bearing(set, winner)
+	out.Manoeuvre = set.Trajectories[winner].Manoeuvre
+	out.Period = f.modulator.period()
 	f.account(in, winner, out)
 	out.Breadth = f.breadth(winner, out)
 	if out.Breadth != trajectory.Narrow {
 		f.widenedAt = s.Header.Stamp.Seconds()
 	}
-	f.last, f.lastPrice, f.sent, f.sentAt = out.Manoeuvre, f.prices[winner], command, s.Header.Stamp.Seconds()
+	f.last = out.Manoeuvre
+	f.lastPrice = f.prices[winner]
+	f.sent = command
+	f.sentAt = s.Header.Stamp.Seconds()
 }
 
 // consult gathers every behaviour's opinion.

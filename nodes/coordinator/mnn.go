@@ -23,7 +23,9 @@ func (s *mnnMethod) reset() { s.avoided = behavior.Thing{} }
 
 func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	a := &in.avoidance
-	out.Observability, out.Controllability, out.Clearance = 1, 1, slices.Min(in.surroundings.Sectors[:])
+	out.Observability = 1
+	out.Controllability = 1
+	out.Clearance = slices.Min(in.surroundings.Sectors[:])
 	if s.holds(in, out) {
 		return
 	}
@@ -34,7 +36,9 @@ func (s *mnnMethod) decide(in *inputs, out *msgs.Decision) {
 	}{{"go-to-target", !a.Contouring && !a.Active}, {"avoid-obstacle", !a.Contouring && a.Active}, {"contour", a.Contouring}} {
 		b := msgs.Behaviour{Name: mode.name, Present: mode.on, Heading: a.Heading}
 		if mode.on {
-			out.Winner, b.Activity, b.Weight = mode.name, 1, 1
+			out.Winner = mode.name
+			b.Activity = 1
+			b.Weight = 1
 		}
 		out.Behaviours = append(out.Behaviours, b)
 	}
@@ -71,7 +75,8 @@ func (f goalApproach) holds(in *inputs, out *msgs.Decision) bool {
 	if d.Pace > 0 {
 		return false
 	}
-	if out.Heading, out.LimitCode = d.Follow.Heading, trajectory.Waiting; d.Arrived {
+	out.Heading, out.LimitCode = d.Follow.Heading, trajectory.Waiting
+	if d.Arrived {
 		out.LimitCode = trajectory.AtGoal
 		if offset := f.offset(in, out.Heading); math.Abs(offset) > f.settings.YawTolerance/3 {
 			out.Velocity = motion.Pursue(&f.settings.Robot, offset, 0)

@@ -49,7 +49,8 @@ func newModulator(s *nodes.Settings, behaviours []behavior.Behaviour) (*modulato
 	case nodes.Fixed:
 		mode = fdes.Unmodulated
 	case nodes.Adaptive:
-		mode, constants.Adaptation = fdes.Fuzzy, fdes.Adaptation{Rate: motion.TickPeriod(&s.Robot) / memory, Leeway: leeway}
+		mode = fdes.Fuzzy
+		constants.Adaptation = fdes.Adaptation{Rate: motion.TickPeriod(&s.Robot) / memory, Leeway: leeway}
 	}
 	coordinator, err := fdes.New(mode, constants, automata...)
 	if err != nil {

@@ -69,7 +69,8 @@ func (f *full) part(behaviour, i int) float64 {
 func (f *full) cheapestWithout(behaviour int) (winner int) {
 	least := math.Inf(1)
 	for i, price := range f.prices {
-		if price -= f.part(behaviour, i); price < least {
+		price -= f.part(behaviour, i)
+		if price < least {
 			winner, least = i, price
 		}
 	}
@@ -94,7 +95,8 @@ func crossing(set *trajectory.Set, t *trajectory.Trajectory, thing *behavior.Thi
 	if speed < walking {
 		return msgs.CrossesNot
 	}
-	onwards, origin := thing.Velocity.Scale(1/speed), thing.Position.Sub(set.Start.Position())
+	onwards := thing.Velocity.Scale(1 / speed)
+	origin := thing.Position.Sub(set.Start.Position())
 	start := origin.Scale(-1).Unrotate(onwards)
 	if math.Abs(start.Y) < thing.Radius { // the robot is in its way already
 		return msgs.CrossesNot

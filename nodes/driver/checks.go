@@ -60,7 +60,8 @@ func (d *driver) review() {
 	var sentences []string
 	for i := range c.findings {
 		f := &c.findings[i]
-		if sentences = append(sentences, f.String()); f.Unsafe && c.unsafe == "" {
+		sentences = append(sentences, f.String())
+		if f.Unsafe && c.unsafe == "" {
 			c.unsafe = f.String()
 		}
 		if name := [2]string{f.Key, f.Sensor}; !c.logged[name] && !f.Unsafe { // a fault has a line of its own
@@ -68,7 +69,8 @@ func (d *driver) review() {
 			d.node.Log().Warn(f.String())
 		}
 	}
-	if d.status.Limits = msgs.LimitsOf(r); d.status.Limits == c.file {
+	d.status.Limits = msgs.LimitsOf(r)
+	if d.status.Limits == c.file {
 		d.status.Limits = msgs.Limits{}
 	} else {
 		sentences = append(sentences, fmt.Sprintf("it allows for that, and drives at up to %.2g m/s", r.MaxSpeed))

@@ -88,7 +88,8 @@ func (d *driver) onCommand(m *msgs.Command) {
 		return
 	}
 	d.command = d.settings.Robot.Limit(m.Velocity)
-	if d.check(); d.watchdog.active && d.status.Fault == "" {
+	d.check()
+	if d.watchdog.active && d.status.Fault == "" {
 		d.status.Commands++
 		if d.drive() != d.command {
 			d.status.Guarded++
@@ -147,7 +148,8 @@ func (d *driver) survey(unseen []geom.Vec) {
 	r, now := &d.settings.Robot, d.node.Now()
 	pose, _ := d.suite.At(now) // the watchdog has vouched for the odometry
 	start := d.forecast.After(r, now, motion.State{Pose: pose, Velocity: d.suite.Velocity})
-	margin, solid := d.suite.Margin(), append(d.scene.Solid[:0], d.surroundings.Points...)
+	margin := d.suite.Margin()
+	solid := append(d.scene.Solid[:0], d.surroundings.Points...)
 	for _, sensor := range d.suite.Sensors {
 		if !sensor.Alive(now) {
 			continue
@@ -200,7 +202,8 @@ func (d *driver) report(now float64) {
 		return
 	}
 	d.logChanges()
-	s.Header, s.LocatedFor = msgs.HeaderAt(d.node.Now(), d.settings.BaseFrame), max(0, now-d.watchdog.firstLocatedAt)
+	s.Header = msgs.HeaderAt(d.node.Now(), d.settings.BaseFrame)
+	s.LocatedFor = max(0, now-d.watchdog.firstLocatedAt)
 	d.reported, d.reportedAt = *s, now
 	d.out.Publish(s)
 }

@@ -34,7 +34,9 @@ func (c *loggedFaults) isNews(warning string) bool {
 }
 
 func (d *driver) logChanges() {
-	log, now, told := d.node.Log(), d.node.Steady(), &d.told
+	log := d.node.Log()
+	now := d.node.Steady()
+	told := &d.told
 	if now-told.started < startUp {
 		return
 	}

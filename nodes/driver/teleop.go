@@ -27,7 +27,8 @@ func (d *driver) teleoperated() bool { return !d.watchdog.active && d.node.Stead
 
 // teleoperate needs only odometry and ranges: a person may drive a robot that is lost, or whose bumper is pressed.
 func (d *driver) teleoperate() {
-	wanted, safe := d.watchdog.limit(d.settings.Robot.Limit(d.teleop)), geom.Velocity{}
+	wanted := d.watchdog.limit(d.settings.Robot.Limit(d.teleop))
+	safe := geom.Velocity{}
 	if wanted != safe && d.watchdog.blind() == "" {
 		safe = d.guardTeleop(wanted)
 	}

@@ -69,7 +69,8 @@ func newWatchdog(n bus.Node, s *nodes.Settings, suite *sensors.Set) *watchdog {
 }
 
 func (w *watchdog) onGoal(m *msgs.Goal) {
-	if w.orphaned = w.orphaned && m.Active && m.ID == w.goalID; w.orphaned {
+	w.orphaned = w.orphaned && m.Active && m.ID == w.goalID
+	if w.orphaned {
 		return
 	}
 	if m.Active && !w.active { // the coordinator does not speak without a goal

@@ -72,7 +72,9 @@ func (f *fusion) reset() {
 	f.grid.Reset()
 	f.tracker = tracking.Tracker{Crowded: f.settings.People}
 	f.cells.Whole = true
-	f.lastTick, f.lastScanTick, f.lastGrid = math.Inf(-1), math.Inf(-1), math.Inf(-1)
+	f.lastTick = math.Inf(-1)
+	f.lastScanTick = math.Inf(-1)
+	f.lastGrid = math.Inf(-1)
 	for i := range f.lastCleared {
 		f.lastCleared[i] = math.Inf(-1)
 	}
@@ -98,7 +100,8 @@ func (f *fusion) sight(sensor *sensors.Sensor) float64 {
 
 func (f *fusion) onRange(sensor *sensors.Sensor) {
 	if f.ring != nil {
-		if f.ring.add(sensor); f.settings.Unguarded {
+		f.ring.add(sensor)
+		if f.settings.Unguarded {
 			return // only the guard would read the grid
 		}
 	}

@@ -86,7 +86,8 @@ func (f *fusion) drawRing(now float64) bool {
 	}
 	for i, sonar := range nearest[scan.Sonar] {
 		infrared := nearest[scan.Infrared][i]
-		if p.Sectors[i] = min(sonar, infrared); watched[scan.Sonar] && watched[scan.Infrared] && !math.IsInf(sonar, 1) {
+		p.Sectors[i] = min(sonar, infrared)
+		if watched[scan.Sonar] && watched[scan.Infrared] && !math.IsInf(sonar, 1) {
 			p.Sectors[i] = mnn.Fuse(sonar, infrared)
 		}
 		if p.Sectors[i] >= sectorRange {

@@ -26,7 +26,9 @@ func (f *fusion) horizon() float64 {
 func (f *fusion) draw(now float64, pose geom.Pose) {
 	p, r := &f.surroundings, &f.settings.Robot
 	horizon := f.horizon()
-	p.Header, p.Pose, p.Velocity = msgs.HeaderAt(now, f.settings.OdomFrame), pose, f.suite.Velocity
+	p.Header = msgs.HeaderAt(now, f.settings.OdomFrame)
+	p.Pose = pose
+	p.Velocity = f.suite.Velocity
 	p.Tick++
 	p.TimeMargin, p.Movers = f.suite.Margin(), p.Movers[:0]
 	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, m) })

@@ -45,7 +45,8 @@ func (l *localizer) onScan(s *sensors.Sensor) {
 		l.byRangers = false
 		lidar.Suggest(matching.Estimate{Pose: l.best.Compose(s.Base), Covariance: l.covariance}, s.Base)
 	}
-	moved, waited := apart(s.Base, lidar.base, scanDistance, scanTurn), math.Abs(s.Time-lidar.lookedAt)
+	moved := apart(s.Base, lidar.base, scanDistance, scanTurn)
+	waited := math.Abs(s.Time - lidar.lookedAt)
 	if !lidar.Awaits() && (waited < scanTime || !moved && waited < restingTime) {
 		return
 	}
@@ -89,7 +90,9 @@ func (l *localizer) follow(s *sensors.Sensor) {
 			l.node.Log().Info(found)
 		}
 	}
-	l.best, l.covariance, l.placed = l.lidar.Correction(), estimate.Covariance, true
+	l.best = l.lidar.Correction()
+	l.covariance = estimate.Covariance
+	l.placed = true
 	if !located {
 		l.covariance = anywhere
 	}

@@ -10,7 +10,10 @@ import (
 // useMap serves a map, and localises on it from now on. The pose is kept as a first guess, as AMCL keeps it: where the
 // ranges do not bear it out, a lidar searches the new map.
 func (l *localizer) useMap(saved *grid.Map) {
-	l.saved, l.lidar.Locator, l.filter, l.byRangers = saved, locator.New(saved), nil, false
+	l.saved = saved
+	l.lidar.Locator = locator.New(saved)
+	l.filter = nil
+	l.byRangers = false
 	l.maps.Publish(msgs.OccupancyGridOf(msgs.HeaderAt(l.node.Now(), l.settings.MapFrame), saved))
 	if !l.placed {
 		return

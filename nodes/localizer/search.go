@@ -39,7 +39,8 @@ func (l *localizer) reportSearch(position geom.Vec, relocated bool) {
 	} else {
 		l.chooseLookout(&status, l.status.Searching && !relocated && position.Dist(l.status.Lookout) > nearLookout)
 	}
-	if status.Header = l.status.Header; status != l.status {
+	status.Header = l.status.Header
+	if status != l.status {
 		l.report(status)
 	}
 }
@@ -75,7 +76,9 @@ func (l *localizer) steer(odometry geom.Pose) {
 	switch position := odometry.Position(); {
 	case !l.status.Searching:
 	case position.Dist(s.last) > trailStep:
-		s.tried, s.last, s.since = append(s.tried, position), position, now
+		s.tried = append(s.tried, position)
+		s.last = position
+		s.since = now
 	case !s.driving:
 		s.since = now
 	case now-s.since > stalledAfter:

@@ -22,8 +22,11 @@ type seed struct {
 
 func (l *localizer) onInitialPose(m *msgs.PoseWithCovarianceStamped) {
 	const widest = 5.0
-	log, pose, covariance := l.node.Log(), m.Pose.Pose.Planar(), &m.Pose.Covariance
-	spread, turn := math.Sqrt(max(0, covariance[0], covariance[7])), math.Sqrt(max(0, covariance[35]))
+	log := l.node.Log()
+	pose := m.Pose.Pose.Planar()
+	covariance := &m.Pose.Covariance
+	spread := math.Sqrt(max(0, covariance[0], covariance[7]))
+	turn := math.Sqrt(max(0, covariance[35]))
 	// This is what nav2_simple_commander sends, until it hears amcl_pose, for a script that set no pose.
 	blank := m.Header.Stamp == msgs.Time{} && pose == geom.Pose{} && spread == 0 && turn == 0
 	switch frame := tf.Frame(m.Header.FrameID); {
@@ -41,7 +44,8 @@ func (l *localizer) onInitialPose(m *msgs.PoseWithCovarianceStamped) {
 	default:
 		log.Info(fmt.Sprintf("starting from (%.2f, %.2f), heading %.2f", pose.X, pose.Y, pose.Yaw))
 		doubt := matching.Deviations(min(spread, widest), min(spread, widest), min(turn, math.Pi))
-		l.pending, l.presumed = &seed{Estimate: matching.Estimate{Pose: pose, Covariance: doubt}}, false
+		l.pending = &seed{Estimate: matching.Estimate{Pose: pose, Covariance: doubt}}
+		l.presumed = false
 		l.tick()
 	}
 }
@@ -57,7 +61,10 @@ func (l *localizer) begin(odometry geom.Pose) {
 	}
 	l.lidar.Suggest(start, odometry)
 	l.best, l.covariance = start.Pose.Compose(odometry.Inverse()), start.Covariance
-	l.pending, l.placed, l.byRangers, l.corrector.Shown = nil, true, false, l.best
+	l.pending = nil
+	l.placed = true
+	l.byRangers = false
+	l.corrector.Shown = l.best
 	l.reportLost("")
 	l.publishPose(l.node.Now(), odometry)
 }
@@ -65,7 +72,10 @@ func (l *localizer) begin(odometry geom.Pose) {
 // forget drops the pose. A lidar's next scan searches the whole map.
 func (l *localizer) forget() {
 	l.lidar.Forget()
-	l.pending, l.placed, l.byRangers, l.presumed = nil, false, false, false
+	l.pending = nil
+	l.placed = false
+	l.byRangers = false
+	l.presumed = false
 }
 
 // onTimeJump keeps only the correction, since the odometry may have jumped with the clock.
@@ -75,7 +85,8 @@ func (l *localizer) onTimeJump() {
 	case l.status.Lost && !l.byRangers:
 		l.forget()
 	default:
-		l.pending, l.placed = &seed{Estimate: matching.Estimate{Pose: l.best, Covariance: l.covariance}, ofOdom: true}, false
+		l.pending = &seed{Estimate: matching.Estimate{Pose: l.best, Covariance: l.covariance}, ofOdom: true}
+		l.placed = false
 	}
 }
 

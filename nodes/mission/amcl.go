@@ -23,7 +23,8 @@ func (m *mission) watchForAMCL() {
 	if !m.settings.NoLocalizer || m.localised || s.poses.Outlet != nil || !m.locate() {
 		return
 	}
-	if s.located += period; s.located < amclWait {
+	s.located += period
+	if s.located < amclWait {
 		return
 	}
 	if !m.settings.Mapping {
@@ -35,7 +36,8 @@ func (m *mission) watchForAMCL() {
 // answerForAMCL gives the pose to a client that sends one until it is answered.
 func (m *mission) answerForAMCL(*msgs.PoseWithCovarianceStamped) {
 	if s := &m.amclStandIn; s.poses.Outlet != nil && !m.localised && m.locate() {
-		s.said.Header, s.said.Pose = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame), msgs.EstimateOf(m.pose, matching.Matrix{})
+		s.said.Header = msgs.HeaderAt(m.node.Now(), m.settings.MapFrame)
+		s.said.Pose = msgs.EstimateOf(m.pose, matching.Matrix{})
 		s.poses.Publish(&s.said)
 	}
 }

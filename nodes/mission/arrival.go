@@ -53,7 +53,8 @@ func (a *arrival) reached(now float64, o offset, v geom.Velocity) bool {
 		return a.within(o, 1)
 	}
 	wasResting := a.resting
-	if a.resting = a.announced && atRest(v); !a.resting {
+	a.resting = a.announced && atRest(v)
+	if !a.resting {
 		return false
 	}
 	if !wasResting {

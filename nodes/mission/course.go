@@ -53,7 +53,9 @@ func (m *mission) publishCourse(route []robot.Waypoint) {
 
 // watchCourse decides whether a leg that nobody planned is over.
 func (m *mission) watchCourse() {
-	now, l, pace := m.elapsed(), &m.leg, paces[m.goal.Way]
+	now := m.elapsed()
+	l := &m.leg
+	pace := paces[m.goal.Way]
 	m.locate()
 	m.reckon()
 	if m.status.Remaining < l.run.least-pace.headway {

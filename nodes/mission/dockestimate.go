@@ -31,7 +31,8 @@ type dockEstimate struct {
 
 // add takes the median of the first measurements, and then gives each new one a weight.
 func (s *dockEstimate) add(now float64, pose geom.Pose, weight float64) {
-	if s.latest, s.doubt = now, ""; len(s.gaze) == 0 {
+	s.latest, s.doubt = now, ""
+	if len(s.gaze) == 0 {
 		s.first = now
 	}
 	if now-s.first < gazeTime {
@@ -39,7 +40,8 @@ func (s *dockEstimate) add(now float64, pose geom.Pose, weight float64) {
 		s.pose = median(s.gaze)
 		return
 	}
-	shift, turn := pose.Position().Sub(s.pose.Position()), geom.Clamp(geom.Wrap(pose.Yaw-s.pose.Yaw), -widestPull, widestPull)
+	shift := pose.Position().Sub(s.pose.Position())
+	turn := geom.Clamp(geom.Wrap(pose.Yaw-s.pose.Yaw), -widestPull, widestPull)
 	shift = shift.Scale(min(1, longestPull/shift.Len()))
 	s.pose = geom.At(s.pose.Position().Add(shift.Scale(weight)), geom.Wrap(s.pose.Yaw+weight*turn))
 }

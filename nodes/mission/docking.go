@@ -45,7 +45,9 @@ type docking struct {
 
 func (d *docking) start() {
 	d.dockEstimate = dockEstimate{inMap: d.task.places[0], looking: d.kind.Detected}
-	d.linedUp, d.mustFace, d.facing = false, false, false
+	d.linedUp = false
+	d.mustFace = false
+	d.facing = false
 	at := d.dockEstimate.inMap.Inverse().Compose(headOn(&d.kind, d.pose))
 	const widestLane = 0.1
 	inLane := at.X > -d.kind.Staging && at.X < atDock && math.Abs(at.Y) < widestLane && math.Abs(at.Yaw) < widestStartTurn
@@ -62,7 +64,8 @@ func (d *docking) start() {
 
 // enter begins a state, which may last for a time. With none above zero it may last for ever.
 func (d *docking) enter(state uint16, longest float64) {
-	if d.state, d.until = state, math.Inf(1); longest > 0 {
+	d.state, d.until = state, math.Inf(1)
+	if longest > 0 {
 		d.until = d.elapsed() + longest
 	}
 }

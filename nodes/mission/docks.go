@@ -89,14 +89,17 @@ func (m *mission) dockTask(g *msgs.DockRobotGoal) *task {
 	d.dock.Type = g.DockType
 	if known := m.settings.Docks(); g.UseDockID {
 		var listed bool
-		if d.dock, listed = known[g.DockID]; !listed {
+		d.dock, listed = known[g.DockID]
+		if !listed {
 			names := strings.Join(slices.Sorted(maps.Keys(known)), ", ")
-			d.invalid, t.refusal = dockNotInDatabase, fmt.Errorf("there is no dock %.100q; the database has %.500s", g.DockID, cmp.Or(names, "none"))
+			d.invalid = dockNotInDatabase
+			t.refusal = fmt.Errorf("there is no dock %.100q; the database has %.500s", g.DockID, cmp.Or(names, "none"))
 			return t
 		}
 		t.poses[0] = msgs.PoseStamped{Header: msgs.Header{FrameID: d.dock.Frame}, Pose: msgs.PoseOf(d.dock.Pose)}
 	}
-	if d.kind, t.refusal = m.kindOf(d.dock); d.kind.Backwards && m.settings.Robot.MaxReverseSpeed == 0 {
+	d.kind, t.refusal = m.kindOf(d.dock)
+	if d.kind.Backwards && m.settings.Robot.MaxReverseSpeed == 0 {
 		t.refusal = errNoReverse
 	}
 	return t

@@ -44,7 +44,8 @@ func (m *mission) onGoalName(message *msgs.String) {
 	name := strings.TrimSpace(message.Data)
 	e := &errand{mission: m, serial: m.errands.latest.Serial + 1}
 	t := e.taskFor(name)
-	if t.client = e; m.paused {
+	t.client = e
+	if m.paused {
 		t.refusal = errors.New(pausedReason)
 	}
 	if m.task == nil || t.check(m.settings.Method) == nil { // a refusal leaves the present task, and its errand
@@ -72,7 +73,9 @@ func (e *errand) taskFor(name string) *task {
 		if !stop.HasYaw {
 			pose.Pose.Orientation = msgs.Quaternion{}
 		}
-		t.poses, t.waits, t.names = append(t.poses, pose), append(t.waits, stop.Wait), append(t.names, stop.Name)
+		t.poses = append(t.poses, pose)
+		t.waits = append(t.waits, stop.Wait)
+		t.names = append(t.names, stop.Name)
 	}
 	return t
 }
@@ -85,7 +88,9 @@ func (e *errand) report(t *task) {
 
 func (e *errand) finish(t *task, o outcome) {
 	if latest := &e.errands.latest; e.note(t) {
-		latest.State, latest.Reason, latest.Wait = o.state(), o.reason, 0
+		latest.State = o.state()
+		latest.Reason = o.reason
+		latest.Wait = 0
 		e.publishErrand()
 	}
 }

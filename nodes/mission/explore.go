@@ -103,7 +103,8 @@ func (m *mission) setOutExploring() {
 		m.end(outcome{cause: invalid, reason: err.Error()})
 		return
 	}
-	x.home, x.explorer = m.pose, explore.New(m.settings.Robot.Footprint, m.pose.Position(), m.settings.ExploreRadius)
+	x.home = m.pose
+	x.explorer = explore.New(m.settings.Robot.Footprint, m.pose.Position(), m.settings.ExploreRadius)
 	m.node.Log().Info(fmt.Sprintf("exploring within %g m of %s", m.settings.ExploreRadius, msgs.PlaceName(m.pose.Position())))
 	m.chooseTrip()
 }
@@ -121,7 +122,8 @@ func (m *mission) chooseTrip() {
 	case x.back:
 		m.end(outcome{})
 	case !stood:
-		x.standing, x.until = true, m.elapsed()+mapWait+mapWaitPerCell*float64(len(x.chart.Cells))
+		x.standing = true
+		x.until = m.elapsed() + mapWait + mapWaitPerCell*float64(len(x.chart.Cells))
 		m.stand()
 	default:
 		x.notes = x.unmapped(limits, m.settings.ExploreRadius)
@@ -151,7 +153,8 @@ func (m *mission) startExploringLeg() {
 	goal := msgs.Goal{ID: m.goal.ID + 1, Pose: x.home, HasYaw: true, Tolerance: m.settings.GoalTolerance}
 	patience := m.settings.Patience
 	if x.trip != nil {
-		goal.Pose, patience = geom.At(x.trip.Path[len(x.trip.Path)-1], x.trip.Heading), min(patience, frontierPatience)
+		goal.Pose = geom.At(x.trip.Path[len(x.trip.Path)-1], x.trip.Heading)
+		patience = min(patience, frontierPatience)
 	}
 	if len(x.leads) > 0 {
 		goal = msgs.Goal{ID: goal.ID, Pose: geom.At(x.leads[0], 0), Passing: true, Tolerance: leadTolerance}

@@ -49,7 +49,8 @@ func (f pathFollower) start() {
 		f.end(outcome{cause: invalid, reason: fmt.Sprintf("the path is %.1f m from the robot; the limit is %g m", away, farthestJoin)})
 		return
 	}
-	if route = route[first:]; len(route) == 1 { // the end is still to be driven to
+	route = route[first:]
+	if len(route) == 1 { // the end is still to be driven to
 		route = course.Along(&f.settings.Robot, []geom.Pose{geom.At(f.pose.Position(), 0), t.places[last]})
 	}
 	f.node.Log().Info(fmt.Sprintf("following a path of %.1f m to %s", length, msgs.PlaceName(t.places[last].Position())))

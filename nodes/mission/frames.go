@@ -29,7 +29,8 @@ func (m *mission) unlocated() string {
 // lookup places a frame in a fixed one, as a transform from a parent pose. A base may publish odometry and no tf, so a
 // frame on the robot is otherwise placed by the robot's pose, which is given in the fixed frame.
 func (m *mission) lookup(fixed, frame string, time float64, robot geom.Pose) (parent geom.Pose, t tf.Transform, ok bool) {
-	if t, _, ok = m.base.Frames.Lookup(fixed, frame, time); ok {
+	t, _, ok = m.base.Frames.Lookup(fixed, frame, time)
+	if ok {
 		return geom.Pose{}, t, true
 	}
 	t, _, ok = m.base.Frames.Lookup(m.settings.BaseFrame, frame, time)

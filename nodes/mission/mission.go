@@ -172,7 +172,8 @@ func (m *mission) watchTask(t *task) {
 	case t.places == nil:
 		m.setOut()
 	default:
-		if m.locate(); t.routine == nil && m.elapsed() >= t.restUntil {
+		m.locate()
+		if t.routine == nil && m.elapsed() >= t.restUntil {
 			m.nextLeg()
 		}
 	}
@@ -207,7 +208,8 @@ func (m *mission) watch() {
 	silent := m.settings.Plans() && now-l.search.answered > nodes.PlannerPatience
 	waiting, here := l.search.waiting() && !silent, m.pose.Position()
 	m.warn(silent, waiting)
-	lost, stuck := l.search.judge(now, m.offset().distance), l.progressChecker.judge(now, m.pose, waiting)
+	lost := l.search.judge(now, m.offset().distance)
+	stuck := l.progressChecker.judge(now, m.pose, waiting)
 	switch {
 	case lost.giveUp != "":
 		m.endLeg(outcome{cause: noRoute, reason: lost.giveUp, code: l.search.cause, place: l.search.place})
@@ -238,12 +240,16 @@ func (m *mission) warn(silent, waiting bool) {
 	if sidetracked && s.Cause != l.search.cause {
 		m.node.Log().Info(l.search.reason)
 	}
-	s.Warning, s.Cause, s.Place = "", msgs.CauseNone, geom.Vec{}
+	s.Warning = ""
+	s.Cause = msgs.CauseNone
+	s.Place = geom.Vec{}
 	switch {
 	case silent:
 		s.Warning = silence
 	case s.Waiting, sidetracked:
-		s.Warning, s.Cause, s.Place = l.search.reason, l.search.cause, l.search.place
+		s.Warning = l.search.reason
+		s.Cause = l.search.cause
+		s.Place = l.search.place
 	}
 }
 

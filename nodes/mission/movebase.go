@@ -56,7 +56,8 @@ func (b *moveBase) onGoal(request *msgs.MoveBaseActionGoal) {
 	if slices.ContainsFunc(b.known, func(g *moveBaseGoal) bool { return g.GoalID.ID == id.ID }) {
 		return
 	}
-	if b.count++; id.ID == "" { // as from rostopic
+	b.count++
+	if id.ID == "" { // as from rostopic
 		id.ID = fmt.Sprintf("%s-%d-%.3f", b.node.Name(), b.count, b.node.Now())
 	}
 	if stamp == 0 {
@@ -78,7 +79,8 @@ func (b *moveBase) onGoal(request *msgs.MoveBaseActionGoal) {
 // onCancel ends the goal with an ID, those up to a stamp, or with neither any goal, however it came.
 func (b *moveBase) onCancel(want *msgs.ROS1GoalID) {
 	stamp := want.Stamp.Seconds()
-	if b.cancelledTo = max(b.cancelledTo, stamp); want.ID != "" {
+	b.cancelledTo = max(b.cancelledTo, stamp)
+	if want.ID != "" {
 		b.early = append(b.early[max(0, len(b.early)+1-keptGoals):], want.ID)
 	}
 	meant := func(g *moveBaseGoal) bool {

@@ -108,7 +108,9 @@ func (m *mission) spin(g *msgs.SpinGoal) *task {
 }
 
 func (m *mission) driveOnHeading(g *msgs.DriveOnHeadingGoal) *task {
-	r, distance, speed := &m.settings.Robot, g.Target.X, math.Abs(float64(g.Speed))
+	r := &m.settings.Robot
+	distance := g.Target.X
+	speed := math.Abs(float64(g.Speed))
 	t := m.moveTask(&move{
 		what:  fmt.Sprintf("driving straight for %.2f m", distance),
 		route: func(from geom.Pose) []robot.Waypoint { return course.Straight(r, from, distance) },

@@ -47,15 +47,21 @@ func (s *search) note(now float64, r *msgs.Route, position geom.Vec) {
 	if s.cause == msgs.CauseYielding { // which the planner does only a few times
 		s.waited = 0
 	} else if s.waiting() {
-		s.waited, s.waitedAt = s.waited+min(now-s.answered, nodes.PlannerPatience), position
+		s.waited += min(now-s.answered, nodes.PlannerPatience)
+		s.waitedAt = position
 	} else if !s.failing && position.Dist(s.waitedAt) > nodes.MovedOn {
 		s.waited = 0
 	}
 	if !r.Whole() && !s.failing {
 		s.since, s.looked = now, false
 	}
-	s.cause, s.place, s.reason = r.Cause, r.Place, r.Reason
-	s.failing, s.stopped, s.everOpen, s.answered = !r.Whole(), !r.Found, s.everOpen || r.Whole(), now
+	s.cause = r.Cause
+	s.place = r.Place
+	s.reason = r.Reason
+	s.failing = !r.Whole()
+	s.stopped = !r.Found
+	s.everOpen = s.everOpen || r.Whole()
+	s.answered = now
 }
 
 // waiting reports whether the robot stands for something that may go away.
@@ -66,7 +72,9 @@ func (s *search) shutFor() float64 { return min(s.waited, s.answered-s.since) }
 
 func (s *search) judge(now, distance float64) verdict {
 	if distance < s.nearest-headway {
-		s.nearest, s.looks, s.lateLooks = distance, 0, 0
+		s.nearest = distance
+		s.looks = 0
+		s.lateLooks = 0
 	}
 	lost := s.answered - s.since
 	switch {

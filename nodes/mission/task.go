@@ -148,7 +148,9 @@ func (m *mission) begin(t *task) {
 		replaced := outcome{cause: interrupted, reason: "a new goal replaced this one"}
 		old.client.finish(old, m.closeExpedition(old.exploration, replaced))
 	}
-	m.task, t.missed, m.leg = t, map[int]outcome{}, leg{}
+	m.task = t
+	t.missed = map[int]outcome{}
+	m.leg = leg{}
 	m.goal, m.relocalization = msgs.Goal{ID: m.goal.ID + 1}, nil
 	m.status = msgs.MissionStatus{State: msgs.MissionActive}
 	m.setOut()
@@ -283,7 +285,8 @@ func (t *task) noteMiss(o outcome) {
 
 func (m *mission) nextLeg() {
 	t := m.task
-	if t.index++; t.index == len(t.poses) {
+	t.index++
+	if t.index == len(t.poses) {
 		if t.laps == 0 {
 			m.end(outcome{})
 			return
@@ -297,7 +300,9 @@ func (m *mission) nextLeg() {
 // end stops the robot and closes the present task, if there is one.
 func (m *mission) end(o outcome) {
 	if t := m.task; t != nil {
-		m.task, m.relocalization, m.goal.Active = nil, nil, false
+		m.task = nil
+		m.relocalization = nil
+		m.goal.Active = false
 		m.publishGoal()
 		m.conclude(t, m.closeExpedition(t.exploration, o))
 	}
@@ -307,12 +312,18 @@ func (m *mission) conclude(t *task, o outcome) {
 	if mismatch := m.driver.Mismatch; mismatch != "" && o.cause >= noTransform && o.cause != fault {
 		o.reason += "; that may be because " + mismatch
 	}
-	m.status.State, m.status.Reason, m.status.Warning = o.state(), o.reason, ""
+	m.status.State = o.state()
+	m.status.Reason = o.reason
+	m.status.Warning = ""
 	m.status.Doing = ""
-	m.status.Waiting, m.status.Cause, m.status.Place = false, o.code, o.place
+	m.status.Waiting = false
+	m.status.Cause = o.code
+	m.status.Place = o.place
 	switch {
 	case o.cause == reached && t.exploration != nil:
-		m.status.Remaining, m.status.Warning, m.status.Doing = 0, t.exploration.notes, "explored the floor, and came back"
+		m.status.Remaining = 0
+		m.status.Warning = t.exploration.notes
+		m.status.Doing = "explored the floor, and came back"
 		m.node.Log().Info(strings.TrimSuffix(m.status.Doing+"; "+m.status.Warning, "; "))
 	case o.cause == reached && t.success != "":
 		m.status.Remaining, m.status.Doing = 0, t.success

@@ -58,7 +58,8 @@ func (t *teleop) start() {
 }
 
 func (t *teleop) step() {
-	if t.goal.Pose = t.pose; t.elapsed() > t.until && t.goal.Teleop != (geom.Velocity{}) {
+	t.goal.Pose = t.pose
+	if t.elapsed() > t.until && t.goal.Teleop != (geom.Velocity{}) {
 		t.goal.Teleop = geom.Velocity{}
 		t.publishGoal()
 	}

@@ -14,7 +14,9 @@ func (f *full) setCourse() bool {
 		return false
 	}
 	if f.course.Serial != f.serial || len(f.waypoints) == 0 {
-		f.waypoints, f.serial, t.Progress = f.course.Waypoints(f.waypoints[:0]), f.course.Serial, trajectory.Progress{}
+		f.waypoints = f.course.Waypoints(f.waypoints[:0])
+		f.serial = f.course.Serial
+		t.Progress = trajectory.Progress{}
 		// Nobody has checked a path, so the robot may swerve from it. From an exact course it can only brake.
 		t.Planned = f.goal.Way == msgs.WayExact
 		f.takeWaypoints()
@@ -39,7 +41,9 @@ func (f *full) endsCourse(here *motion.State) bool {
 // sampleOnly offers the one trajectory that does as the goal says.
 func (f *full) sampleOnly(set *trajectory.Set) {
 	t := &f.situation
-	t.Last, t.Breadth, t.Stay = trajectory.Manoeuvre{}, trajectory.Narrow, f.robot.Limit(f.goal.Teleop)
+	t.Last = trajectory.Manoeuvre{}
+	t.Breadth = trajectory.Narrow
+	t.Stay = f.robot.Limit(f.goal.Teleop)
 	f.sampler.Sample(t, set)
 	set.Trajectories = set.Trajectories[:1]
 	if only := &set.Trajectories[0]; f.goal.Way == msgs.WayTeleop && only.Limit == trajectory.Waiting {

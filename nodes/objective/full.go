@@ -63,10 +63,14 @@ func (f *full) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) 
 	t.People = s.People()
 	t.Start = f.delay.After(f.robot, now, motion.State{Pose: s.Pose, Velocity: s.Velocity})
 	here := motion.State{Pose: odom.Compose(t.Start.Pose), Velocity: t.Start.Velocity}
-	t.Path, t.Stay, d.Remaining = nil, geom.Velocity{}, d.Goal.Distance
+	t.Path = nil
+	t.Stay = geom.Velocity{}
+	d.Remaining = d.Goal.Distance
 	if f.setPath(here.Pose) {
 		t.Path, t.Progress = f.path, f.path.Advance(t.Progress, &here)
-		d.Routed, d.Remaining, d.Pace = t.Planned, max(f.path.Remaining(t.Progress), 0), f.robot.MaxSpeed
+		d.Routed = t.Planned
+		d.Remaining = max(f.path.Remaining(t.Progress), 0)
+		d.Pace = f.robot.MaxSpeed
 	}
 	t.Arrived = f.hasArrived(&here)
 	if t.Arrived {
@@ -109,7 +113,8 @@ func (f *full) setPath(here geom.Pose) bool {
 	default:
 		f.waypoints = append(f.waypoints[:0], robot.Waypoint{Pose: here, Clearance: math.Inf(1)}, robot.Waypoint{Pose: f.goal.Pose, Clearance: math.Inf(1)})
 	}
-	t.Planned, t.Progress = f.routed() && len(f.waypoints) > 0, trajectory.Progress{}
+	t.Planned = f.routed() && len(f.waypoints) > 0
+	t.Progress = trajectory.Progress{}
 	f.takeWaypoints()
 	return len(f.waypoints) > 0
 }

@@ -76,7 +76,8 @@ func (o *objective) onSurroundings(s *msgs.Surroundings) {
 	*d = msgs.Directions{Header: s.Header, Tick: s.Tick, GoalID: o.goal.ID, Set: d.Set, Opinion: d.Opinion, Zones: zone.Constraints{Fence: d.Zones.Fence[:0]}}
 	odom, placed := o.frames.Pose(o.goal.Header.FrameID, o.settings.OdomFrame, tf.Latest)
 	onMap, located := o.frames.Pose(o.settings.MapFrame, o.settings.OdomFrame, tf.Latest) // for the zones
-	d.Active, d.Berth = o.goal.Active && placed && located && !o.awaitsCourse(), o.goal.Berth
+	d.Active = o.goal.Active && placed && located && !o.awaitsCourse()
+	d.Berth = o.goal.Berth
 	if d.Active {
 		d.Goal = aimAt(odom.Local(o.goal.Pose.Position()), s.Pose)
 		d.Odometry = onMap

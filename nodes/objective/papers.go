@@ -16,15 +16,21 @@ type bearings struct {
 func (b *bearings) reset() { b.arrived, b.passing = false, subgoals{} }
 
 func (b *bearings) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directions) {
-	r, pose, end := &b.settings.Robot, odom.Compose(s.Pose), b.goal.Pose.Position()
+	r := &b.settings.Robot
+	pose := odom.Compose(s.Pose)
+	end := b.goal.Pose.Position()
 	d.Follow = aimAt(end, pose)
-	d.Target, d.Remaining, d.Pace = d.Follow, d.Goal.Distance, r.MaxSpeed
+	d.Target = d.Follow
+	d.Remaining = d.Goal.Distance
+	d.Pace = r.MaxSpeed
 	switch {
 	case b.routed() && len(b.route.Subgoals) > 0:
 		d.Follow, d.Target, d.Remaining = b.passing.aim(b.route.Subgoals, pose, b.settings.Papers.FDES.SubgoalReach)
 		d.Routed, end = true, b.route.Subgoals[len(b.route.Subgoals)-1]
 	case b.planning(): // the planner is thinking, or knows that there is no way
-		d.Pace, d.Follow.Heading, d.Target.Heading = 0, pose.Yaw, pose.Yaw
+		d.Pace = 0
+		d.Follow.Heading = pose.Yaw
+		d.Target.Heading = pose.Yaw
 	}
 	if limit := lowest(b.goal.SpeedLimit, d.Zones.SpeedLimit); limit > 0 {
 		d.Pace = min(d.Pace, limit)
@@ -34,7 +40,10 @@ func (b *bearings) direct(s *msgs.Surroundings, odom geom.Pose, d *msgs.Directio
 	}
 	b.arrived = b.arrives(b.arrived, pose.Position().Dist(end), d.Goal.Distance)
 	if b.arrived {
-		d.Arrived, d.Pace, d.Remaining, d.Follow = true, 0, 0, msgs.Aim{Heading: pose.Yaw}
+		d.Arrived = true
+		d.Pace = 0
+		d.Remaining = 0
+		d.Follow = msgs.Aim{Heading: pose.Yaw}
 		if b.goal.HasYaw {
 			d.Follow.Heading = b.goal.Pose.Yaw
 		}

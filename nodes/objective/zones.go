@@ -38,7 +38,9 @@ func (o *objective) listenForRestrictions() {
 	r.unknown = o.settings.Zoned
 	bus.Subscribe(o.node, topics.Zones, func(m *msgs.Zones) {
 		zones, lacking := m.Zones()
-		r.zones, r.unknown, r.margin = zones, lacking != "", 0
+		r.zones = zones
+		r.unknown = lacking != ""
+		r.margin = 0
 	})
 }
 

@@ -55,7 +55,9 @@ func (m *manoeuvres) advise(r *robot.Robot, p *msgs.Surroundings, d *msgs.Direct
 	case now-m.gainedAt > stallTime:
 		m.begin(p.Pose, z, p, d, true)
 	}
-	a.Active, a.Contouring, a.Heading = m.current.Avoiding, m.current.Contouring, m.line.Yaw
+	a.Active = m.current.Avoiding
+	a.Contouring = m.current.Contouring
+	a.Heading = m.line.Yaw
 	if m.current.Turn == 0 {
 		a.Pace = stoppingPace(r, max(z.Leeway(), m.stride/2))
 	}

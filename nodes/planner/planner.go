@@ -126,7 +126,8 @@ func (p *node) onMap(message *msgs.OccupancyGrid) {
 	}
 	m, err := message.Map()
 	if err == nil {
-		if p.givenMap = m; p.settings.SLAM {
+		p.givenMap = m
+		if p.settings.SLAM {
 			m = m.Opened(beyondTheMap)
 		}
 		err = p.world.setMap(m)
@@ -183,7 +184,9 @@ func (p *node) onGoal(goal *msgs.Goal) {
 }
 
 func (p *node) dropRoute() {
-	p.route.Found, p.plannedAt, p.backoff = false, math.Inf(-1), backoff{}
+	p.route.Found = false
+	p.plannedAt = math.Inf(-1)
+	p.backoff = backoff{}
 	p.refiner.reset()
 	p.standoff, p.world.fence.hasExit = standoff{}, false
 	p.waitState = waitState{way: p.waitState.way[:0]}
@@ -295,7 +298,9 @@ func (p *node) plan(pose geom.Pose, ahead []geom.Vec) {
 		return
 	}
 	p.waitState.follow(p.refiner.guide)
-	p.route.Cause, p.route.Place, p.route.Reason = msgs.CauseNone, geom.Vec{}, ""
+	p.route.Cause = msgs.CauseNone
+	p.route.Place = geom.Vec{}
+	p.route.Reason = ""
 	p.answer(route)
 }
 

@@ -152,7 +152,8 @@ func (p *node) newQuery(useStart bool, start msgs.PoseStamped, goals []msgs.Pose
 		start = msgs.PoseStamped{Header: msgs.Header{FrameID: p.settings.BaseFrame}}
 	}
 	var places []geom.Pose
-	if places, q.failure = p.place(slices.Concat([]msgs.PoseStamped{start}, goals)); q.reason != "" {
+	places, q.failure = p.place(slices.Concat([]msgs.PoseStamped{start}, goals))
+	if q.reason != "" {
 		return q
 	}
 	q.poses = []geom.Pose{places[0]}
@@ -169,7 +170,8 @@ func (p *node) place(poses []msgs.PoseStamped) ([]geom.Pose, failure) {
 	}
 	s, places := p.settings, make([]geom.Pose, len(poses))
 	for i, pose := range poses {
-		name, local := cmp.Or(tf.Frame(pose.Header.FrameID), s.MapFrame), pose.Pose.Planar()
+		name := cmp.Or(tf.Frame(pose.Header.FrameID), s.MapFrame)
+		local := pose.Pose.Planar()
 		if name == s.BaseFrame && p.hasPose { // a base may publish odometry and no tf
 			name, local = s.OdomFrame, p.odomPose.Compose(local)
 		}
@@ -177,7 +179,8 @@ func (p *node) place(poses []msgs.PoseStamped) ([]geom.Pose, failure) {
 		if !placed {
 			return nil, failure{tfError, "a pose cannot be placed: " + p.frames.Missing(s.MapFrame, name)}
 		}
-		if places[i] = frame.Compose(local); !geom.Finite(places[i].X, places[i].Y, places[i].Yaw) {
+		places[i] = frame.Compose(local)
+		if !geom.Finite(places[i].X, places[i].Y, places[i].Yaw) {
 			return nil, failure{unknownError, "a pose holds NaN or infinity"}
 		}
 	}
@@ -222,7 +225,8 @@ func (w *world) planAside(request lattice.Request) ([]robot.Waypoint, error) {
 }
 
 func (w *world) codeFor(err error, from, to geom.Vec) uint16 {
-	startBlocked, goalBlocked := errors.Is(err, voronoi.ErrStartBlocked), errors.Is(err, voronoi.ErrGoalBlocked)
+	startBlocked := errors.Is(err, voronoi.ErrStartBlocked)
+	goalBlocked := errors.Is(err, voronoi.ErrGoalBlocked)
 	switch {
 	case startBlocked && w.offMap(from):
 		return startOffMap

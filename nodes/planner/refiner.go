@@ -60,7 +60,8 @@ func (f *refiner) unplug() { f.detours.Reopen(f.world.diagram) }
 // see keeps what the controller sees. The roadmap leaves out points that seem to repeat a mapped wall, but the body must
 // clear them too.
 func (f *refiner) see(s *msgs.Surroundings) {
-	f.seen.Points, f.seen.Unseen = append(f.seen.Points[:0], s.Points...), append(f.seen.Unseen[:0], s.Unseen...)
+	f.seen.Points = append(f.seen.Points[:0], s.Points...)
+	f.seen.Unseen = append(f.seen.Unseen[:0], s.Unseen...)
 	f.lattice.SetRangeOnly(s.RangeOnly())
 	f.blindBehind, f.wary = s.BlindBehind(), s.People().Behind
 }
@@ -107,11 +108,16 @@ func (f *refiner) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([
 	if len(f.route) == 0 || !f.settings.Robot.Spins() {
 		within = math.Inf(1)
 	}
-	f.route, f.at, f.heldAt, f.movedAt = f.route[:0], 0, f.pose, now
+	f.route = f.route[:0]
+	f.at = 0
+	f.heldAt = f.pose
+	f.movedAt = now
 	way := func() (*voronoi.Route, error) { return f.world.plan(request) }
 	fit := func(guide *voronoi.Route) *lattice.Misfit {
 		route, misfit := f.refine(goal, guide, within)
-		f.guide, f.route, f.whole = guide.Points, append(f.route[:0], route...), misfit == nil
+		f.guide = guide.Points
+		f.route = append(f.route[:0], route...)
+		f.whole = misfit == nil
 		if f.whole || f.worthALook() {
 			return nil
 		}

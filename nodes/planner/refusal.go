@@ -47,7 +47,9 @@ func (p *node) refuse(cause uint8, place geom.Vec) {
 
 func (p *node) refuseWith(cause uint8, reason string) {
 	r := &p.route
-	r.Found, r.Cause, r.Reason = false, cause, reason
+	r.Found = false
+	r.Cause = cause
+	r.Reason = reason
 	r.SetWaypoints(nil)
 	r.Subgoals = r.Subgoals[:0]
 }
@@ -120,7 +122,9 @@ func (b *staticPlanner) plan(w *world, fence []geom.Vec, request voronoi.Request
 		for _, site := range fence {
 			diagram.Add(site)
 		}
-		b.walls, b.fence, b.planner = w.walls, w.fence.version, voronoi.NewPlanner(diagram, routing.CostModel(w.robot, w.rangeOnly))
+		b.walls = w.walls
+		b.fence = w.fence.version
+		b.planner = voronoi.NewPlanner(diagram, routing.CostModel(w.robot, w.rangeOnly))
 	}
 	return b.planner.Plan(request)
 }

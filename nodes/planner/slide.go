@@ -39,7 +39,8 @@ func (w *world) onPose(m *msgs.PoseWithCovarianceStamped) {
 
 // repeatsWall reports whether a cell may be a mapped wall, seen with the error of the sensor and of the pose.
 func (w *world) repeatsWall(c *cell) bool {
-	tolerance, steps := wallTolerance(w.rangeOnly, c.Vague), math.Round(w.slide.Len()/slideStep)
+	tolerance := wallTolerance(w.rangeOnly, c.Vague)
+	steps := math.Round(w.slide.Len() / slideStep)
 	for i := -steps; i <= steps; i++ {
 		if w.walls.Clearance(c.at.Add(w.slide.Scale(i/max(1, steps))), tolerance) < tolerance {
 			return true

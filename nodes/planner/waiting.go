@@ -80,7 +80,8 @@ func (p *node) expectsPerson() bool {
 func (p *node) seesOff() bool {
 	gone := p.route.Cause == msgs.CausePerson && !p.personAt(p.route.Place)
 	first := gone && !p.waitState.seenOff
-	if p.waitState.seenOff = gone; first {
+	p.waitState.seenOff = gone
+	if first {
 		p.rechecks.Publish(&msgs.Recheck{Doubt: true})
 	}
 	return first

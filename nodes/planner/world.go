@@ -73,12 +73,15 @@ func newWorld(r *robot.Robot) *world {
 
 // use moves the sensed cells to a new diagram.
 func (w *world) use(d *voronoi.Diagram) {
-	w.diagram, w.planner, w.changed = d, voronoi.NewPlanner(d, routing.CostModel(w.robot, w.rangeOnly)), true
+	w.diagram = d
+	w.planner = voronoi.NewPlanner(d, routing.CostModel(w.robot, w.rangeOnly))
+	w.changed = true
 	w.bodies = w.bodies[:0]
 	w.raiseFence()
 	for i := range w.cells {
 		c := &w.cells[i]
-		if c.isSite = false; c.placed {
+		c.isSite = false
+		if c.placed {
 			w.addSite(c)
 		}
 	}
@@ -88,7 +91,8 @@ func (w *world) use(d *voronoi.Diagram) {
 func (w *world) setRangeOnly(rangeOnly bool) {
 	if rangeOnly != w.rangeOnly {
 		w.rangeOnly = rangeOnly
-		w.planner, w.changed = voronoi.NewPlanner(w.diagram, routing.CostModel(w.robot, rangeOnly)), true
+		w.planner = voronoi.NewPlanner(w.diagram, routing.CostModel(w.robot, rangeOnly))
+		w.changed = true
 		w.rebuildFence()
 	}
 }
@@ -174,7 +178,9 @@ func (w *world) unplace(c *cell) {
 // update brings the diagram up to date, given the odometry frame's pose in the map and the robot's position in odom.
 func (w *world) update(odomInMap geom.Pose, position geom.Vec, now float64) {
 	if !w.started {
-		w.started, w.position, w.placedWith = true, position, odomInMap
+		w.started = true
+		w.position = position
+		w.placedWith = odomInMap
 		if w.walls == nil { // odometry may count from very far away, as in UTM
 			at := odomInMap.Apply(position)
 			w.use(voronoi.New(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}, routing.LeastClearance(w.robot)))

@@ -65,7 +65,9 @@ func (p *node) yields(pose geom.Pose) bool {
 		return m.Position.Dist(s.place) < personReach && drawsAway(&m, s.from)
 	})
 	if forestalled || now > min(s.until, s.deadline) {
-		s.yielding, s.since, s.remaining = false, now, math.Inf(1)
+		s.yielding = false
+		s.since = now
+		s.remaining = math.Inf(1)
 		if unmoved { // it has made no way, so that try does not count
 			s.yields--
 		}
@@ -85,7 +87,9 @@ func (p *node) yields(pose geom.Pose) bool {
 }
 
 func (p *node) beginsToYield(position geom.Vec) bool {
-	s, now, r := &p.standoff, p.Now(), &p.settings.Robot
+	s := &p.standoff
+	now := p.Now()
+	r := &p.settings.Robot
 	other, met := p.meeting(position)
 	if !met {
 		s.since, s.remaining = now, math.Inf(1)
@@ -112,9 +116,13 @@ func (p *node) beginsToYield(position geom.Vec) bool {
 	if !found || now-s.since < wait {
 		return false
 	}
-	s.yielding, s.yields, s.layby, s.place = true, s.yields+1, layby, other.Position
+	s.yielding = true
+	s.yields++
+	s.layby = layby
+	s.place = other.Position
 	s.from = position
-	s.until, s.deadline = math.Inf(1), now+2*(distance+meetingRange)/r.MaxSpeed+p.settings.Patience/3
+	s.until = math.Inf(1)
+	s.deadline = now + 2*(distance+meetingRange)/r.MaxSpeed + p.settings.Patience/3
 	return true
 }
 

@@ -43,7 +43,9 @@ func (w *world) zoneMargin() float64 { return zone.Margin(w.rangeOnly) }
 func (w *world) rebuildFence() {
 	f := &w.fence
 	w.liftFence()
-	f.sites, f.version, f.hasExit = f.zones.Fence(w.zoneMargin()), f.version+1, false
+	f.sites = f.zones.Fence(w.zoneMargin())
+	f.version++
+	f.hasExit = false
 	w.raiseFence()
 }
 
@@ -72,7 +74,8 @@ func (p *node) heedsZones(pose geom.Pose) bool {
 		p.refuse(msgs.CauseGoalInZone, goal)
 		return true
 	}
-	if w.fence.leaving = w.trespasses(pose); w.fence.leaving {
+	w.fence.leaving = w.trespasses(pose)
+	if w.fence.leaving {
 		p.leaveZone(pose)
 	} else {
 		w.fence.hasExit = false

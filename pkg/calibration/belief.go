@@ -45,11 +45,15 @@ func (r *Response) Review() (changed bool) {
 	before, doubted := r.believed, l.doubted
 	l.doubted = r.conclude(doubted)
 	l.wait, l.owed = geom.Clamp(1.5*l.wait, shortestWait, longestWait), l.owed-1
-	if changed = r.believed != before; changed {
-		l.predictor, l.wait, l.owed = newPredictor(&r.file, &r.believed), shortestWait, secondLooks
+	changed = r.believed != before
+	if changed {
+		l.predictor = newPredictor(&r.file, &r.believed)
+		l.wait = shortestWait
+		l.owed = secondLooks
 		l.miss(r.commands, &sample{time: r.heardAt, Velocity: r.latest, first: true})
 	}
-	if l.dueAt = r.heardAt + l.wait; l.doubted != 0 {
+	l.dueAt = r.heardAt + l.wait
+	if l.doubted != 0 {
 		l.dueAt, l.owed = r.heardAt+shortestWait, max(l.owed, 1)
 	}
 	return changed
@@ -88,7 +92,8 @@ func (r *Response) conclude(doubted traitSet) (newly traitSet) {
 			newly |= 1 << t
 			continue
 		}
-		switch next[t] = r.best[t]; t {
+		next[t] = r.best[t]
+		switch t {
 		case ResponseTime:
 			next[MotorLag] = min(r.best[MotorLag], r.best[t])
 		case Braking:
@@ -152,7 +157,8 @@ func (r *Response) Limits() robot.Robot {
 		limited.MaxTurnAcceleration = caution * r.believed.get(TurnAcceleration)
 	}
 	if r.compare(ResponseTime) > 0 {
-		limited.CommandDelay, limited.MotorLag = r.believed[ResponseTime]-r.believed[MotorLag], r.believed[MotorLag]
+		limited.CommandDelay = r.believed[ResponseTime] - r.believed[MotorLag]
+		limited.MotorLag = r.believed[MotorLag]
 	}
 	for horizon := motion.Horizon(&r.file); motion.Horizon(&limited) > horizon; {
 		limited.MaxSpeed *= slower

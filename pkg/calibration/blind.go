@@ -63,7 +63,9 @@ func (r *Response) polish() {
 // describedAs returns a Response that shares the data, and has concluded nothing from them.
 func (r *Response) describedAs(file *robot.Robot) *Response {
 	other := NewResponse(file, r.capacity)
-	other.commands, other.samples, other.period = r.commands, r.samples, r.period
+	other.commands = r.commands
+	other.samples = r.samples
+	other.period = r.period
 	return other
 }
 

@@ -123,7 +123,8 @@ func (f *fit) try(x []float64, damping float64) float64 {
 func (f *fit) deviations(list []float64) {
 	solvable := f.factorise(0) && f.factors.InverseTo(f.damped) == nil
 	for i, u := range f.unknowns {
-		if list[i] = math.Inf(1); solvable {
+		list[i] = math.Inf(1)
+		if solvable {
 			list[i] = u.step * math.Sqrt(f.damped.At(i, i))
 		}
 	}

@@ -106,7 +106,8 @@ func (h *handEye) add(p pair, m *matching.Match) {
 	h.pairs = keepLast(append(h.pairs, p), h.capacity)
 	h.countTurns()
 	// A fit takes as long as there are pairs, and one more of many changes little.
-	if h.unfitted++; h.unfitted > len(h.pairs)/8 {
+	h.unfitted++
+	if h.unfitted > len(h.pairs)/8 {
 		h.refit()
 	}
 }
@@ -119,7 +120,8 @@ func upperRoot(m matching.Matrix) (u matching.Matrix) {
 			for k := range i {
 				rest -= u[k][i] * u[k][j]
 			}
-			if u[i][j] = math.Sqrt(max(rest, 1e-9)); j > i {
+			u[i][j] = math.Sqrt(max(rest, 1e-9))
+			if j > i {
 				u[i][j] = rest / u[i][i]
 			}
 		}

@@ -16,7 +16,8 @@ import (
 func (r *Response) residuals(list, x []float64) []float64 {
 	const gainDoubt, lagDoubt = 0.05, 0.07
 	soft := func(misfit float64) float64 { return misfit * softening(misfit) }
-	p, sidles := newPredictor(&r.file, (*model)(x)), r.file.Drive() == robot.Mecanum
+	p := newPredictor(&r.file, (*model)(x))
+	sidles := r.file.Drive() == robot.Mecanum
 	for i := range r.samples {
 		miss := p.miss(r.commands, &r.samples[i])
 		list = append(list, soft(miss.Speed/r.speedNoise), soft(miss.TurnRate/r.turnNoise))
@@ -36,7 +37,9 @@ func (r *Response) Fit() bool {
 		return false
 	}
 	r.samples[0].first = true
-	r.speedNoise, r.turnNoise, r.least = 3*leastSpeedNoise, 3*leastTurnNoise, math.Inf(1)
+	r.speedNoise = 3 * leastSpeedNoise
+	r.turnNoise = 3 * leastTurnNoise
+	r.least = math.Inf(1)
 	guess := r.guess()
 	wheeled := guess
 	wheeled[halfTrack] = min(0.7*r.file.Footprint.HalfWidth(), r.fit.unknowns[halfTrack].high)
@@ -80,7 +83,8 @@ func (r *Response) guess() model {
 	most[CommandTimeout] = usualTimeout
 	m := modelOf(&r.file)
 	for t, u := range r.fit.unknowns {
-		if m.set(Trait(t), cmp.Or(most[t], m.get(Trait(t)))); Trait(t).logarithmic() {
+		m.set(Trait(t), cmp.Or(most[t], m.get(Trait(t))))
+		if Trait(t).logarithmic() {
 			m[t] = geom.Clamp(m[t], u.low, u.high)
 		}
 	}

@@ -79,7 +79,9 @@ func (in *Inspector) Scan(s Sighting) {
 	if in.live && !in.worthMatching(w, s.Scan.Time) {
 		w.Rest()
 	} else if w.Add(s.Scan, s.Odometry, s.Clock) {
-		w.credit, w.unvouched, in.news = w.credit-1, w.unvouched+1, true
+		w.credit--
+		w.unvouched++
+		in.news = true
 	}
 }
 
@@ -104,7 +106,8 @@ func (in *Inspector) lidar(frame string, mount Mount) *Watched {
 // worthMatching leaves a robot's only lidar alone while a localiser, which has matched its scans already, bears the wheels
 // out. What that makes of several lidars does not tell them apart.
 func (in *Inspector) worthMatching(w *Watched, now float64) bool {
-	w.credit, w.creditAt = min(burst, w.credit+max(0, now-w.creditAt)/secondsPerPair), now
+	w.credit = min(burst, w.credit+max(0, now-w.creditAt)/secondsPerPair)
+	w.creditAt = now
 	return w.credit >= 1 && (len(in.Lidars) > 1 || now > in.poseSource.vouchedUntil)
 }
 
@@ -128,7 +131,8 @@ type poseSource struct {
 func (in *Inspector) Located(time float64, pose, odometry geom.Pose) {
 	const slack, asideShare, aheadShare, turnShare = 0.01, 0.05, 0.12, 0.15
 	w := &in.poseSource
-	wheels, seen := w.odometry.Inverse().Compose(odometry), w.pose.Inverse().Compose(pose)
+	wheels := w.odometry.Inverse().Compose(odometry)
+	seen := w.pose.Inverse().Compose(pose)
 	if w.heard && stride(wheels) < witnessStride {
 		return
 	}
@@ -140,7 +144,9 @@ func (in *Inspector) Located(time float64, pose, odometry geom.Pose) {
 			lidar.unvouched = 0
 		}
 	}
-	w.heard, w.pose, w.odometry = true, pose, odometry
+	w.heard = true
+	w.pose = pose
+	w.odometry = odometry
 }
 
 // Review is for a driving robot to call often. It reports whether the findings may have changed.

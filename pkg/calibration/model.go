@@ -54,7 +54,8 @@ func (m *model) get(t Trait) float64 {
 }
 
 func (m *model) set(t Trait, value float64) {
-	if m[t] = value; t.logarithmic() {
+	m[t] = value
+	if t.logarithmic() {
 		m[t] = math.Log(value)
 	}
 }
@@ -124,7 +125,9 @@ func newPredictor(file *robot.Robot, m *model) predictor {
 	}
 	b := &p.base
 	b.MotorLag = min(m[MotorLag], m[ResponseTime])
-	b.CommandDelay, b.MaxTurnAcceleration, b.MinTurnRadius = m[ResponseTime]-b.MotorLag, m.get(TurnAcceleration), m.get(TurnRadius)
+	b.CommandDelay = m[ResponseTime] - b.MotorLag
+	b.MaxTurnAcceleration = m.get(TurnAcceleration)
+	b.MinTurnRadius = m.get(TurnRadius)
 	b.MaxSpeed, b.MaxReverseSpeed = m.get(TopSpeed), m.get(TopReverseSpeed)
 	b.MaxSideSpeed, b.MaxTurnRate = m.get(TopSideSpeed), m.get(TopTurnRate)
 	return p
@@ -143,7 +146,8 @@ func (p *predictor) miss(commands []command, s *sample) geom.Velocity {
 	v.Speed += undo(g.Speed) * miss.Speed
 	v.Side += undo(g.Side) * miss.Side
 	v.TurnRate += undo(g.TurnRate) * miss.TurnRate
-	if p.time = s.time; s.first {
+	p.time = s.time
+	if s.first {
 		return geom.Velocity{}
 	}
 	if s.fromPoses {

@@ -37,7 +37,9 @@ type Mounting struct {
 func (m Mounting) Mend(described Mount) (mended Mount, faults []string, unsafe bool) {
 	mended = described
 	if m.Turned && m.UpsideDown != described.UpsideDown {
-		mended.UpsideDown, faults, unsafe = m.UpsideDown, append(faults, "the other way up"), true
+		mended.UpsideDown = m.UpsideDown
+		faults = append(faults, "the other way up")
+		unsafe = true
 	}
 	sideOf := func(value float64, positive, negative string) string {
 		if value > 0 {

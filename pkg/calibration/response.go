@@ -50,14 +50,18 @@ type Response struct {
 func NewResponse(file *robot.Robot, capacity int) *Response {
 	r := &Response{file: *file, capacity: capacity, believed: modelOf(file)}
 	r.fit = newFit(unknownsOf(file), r.residuals)
-	r.commands, r.samples = make([]command, 0, liveSamples), make([]sample, 0, liveSamples+1)
+	r.commands = make([]command, 0, liveSamples)
+	r.samples = make([]sample, 0, liveSamples+1)
 	r.Restart()
 	return r
 }
 
 // Restart forgets the data, as when time jumps, and keeps what was concluded from them.
 func (r *Response) Restart() {
-	r.commands, r.samples, r.still, r.heardAt = r.commands[:0], r.samples[:0], r.still[:0], math.Inf(-1)
+	r.commands = r.commands[:0]
+	r.samples = r.samples[:0]
+	r.still = r.still[:0]
+	r.heardAt = math.Inf(-1)
 	r.residualMonitor = residualMonitor{predictor: newPredictor(&r.file, &r.believed)}
 }
 
@@ -108,7 +112,8 @@ func (r *Response) Odometry(time float64, v geom.Velocity, fromPoses bool) {
 		return
 	}
 	s := sample{time: time, Velocity: v, first: gap > longestGap, fromPoses: fromPoses}
-	if r.heardAt = time; !s.first {
+	r.heardAt = time
+	if !s.first {
 		r.period += 0.1 * (gap - r.period)
 	}
 	changingGear := r.file.Drive() == robot.Car && r.latest.Speed != 0 && v.Speed*r.latest.Speed <= 0 // which takes a time that the model lacks

@@ -58,7 +58,8 @@ func (s *Silhouette) Add(r *scan.Reading, base geom.Pose) (news bool) {
 		return false
 	}
 	shown := s.Shown()
-	if s.from = base; s.looks > 0 && stride(step) < longestStride {
+	s.from = base
+	if s.looks > 0 && stride(step) < longestStride {
 		s.driven += step.Position().Len()
 	}
 	if taken := &s.looksAt[partOfCircle(base.Yaw, headings)]; *taken < looksPerHeading {
@@ -131,7 +132,9 @@ func (s *Silhouette) Parts(list []Part) []Part {
 		}
 		last, outside := first, s.Body.Distance(first)
 		for next, is := s.own(i + 1); is && i+1 < start+sectors && next.Dist(last) < steadyRange; next, is = s.own(i + 1) {
-			i, last, outside = i+1, next, max(outside, s.Body.Distance(next))
+			i++
+			last = next
+			outside = max(outside, s.Body.Distance(next))
 		}
 		face := first.Lerp(last, 0.5)
 		radius := max(first.Dist(last), face.Dist(s.mount)*2*math.Pi/sectors) / 2

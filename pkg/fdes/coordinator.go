@@ -299,7 +299,9 @@ func (c *Coordinator) modulate(i, winner int, proposals []Proposal) {
 	c.strengths[favoured] = 1
 
 	a.own.advance(c.next, c.strengths, a.p)
-	v.Weight, v.Observability, v.Controllability = c.next.Weight(), c.next.observability(), a.own.controllability(c.next)
+	v.Weight = c.next.Weight()
+	v.Observability = c.next.observability()
+	v.Controllability = a.own.controllability(c.next)
 	if c.mode == Arbitration && i != winner {
 		v.Weight = 0
 	}

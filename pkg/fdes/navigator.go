@@ -103,14 +103,16 @@ func (n *Navigator) Step(heading float64, ranges []float64, first, second Subgoa
 	if second.Distance > 0 {
 		ratio = first.Distance / second.Distance
 	}
-	targetConflict, routeConflict := t.conflict(wall, second.Heading), t.conflict(wall, first.Heading)
+	targetConflict := t.conflict(wall, second.Heading)
+	routeConflict := t.conflict(wall, first.Heading)
 	n.offer(goToTarget, second.Heading, wall.nearest, ratio, targetConflict)
 	n.offer(routeFollow, first.Heading, wall.nearest, ratio, routeConflict)
 	n.offer(avoidObstacle, wall.tangent, wall.nearest, targetConflict, routeConflict)
 	n.proposals[avoidObstacle].Absent = wall.side == 0
 
 	d := n.Coordinator.Step(heading, n.proposals)
-	off, share := geom.Wrap(d.Heading-heading), max(t.LeastModulation, d.Confidence())
+	off := geom.Wrap(d.Heading - heading)
+	share := max(t.LeastModulation, d.Confidence())
 	return Command{
 		Decision: d, Proposals: n.proposals, Period: t.Period * share,
 		Velocity: geom.Velocity{Speed: t.Speed * (1 - math.Abs(off)/math.Pi) * share, TurnRate: t.TurnGain * off * share},

@@ -47,7 +47,8 @@ func Polygon(corners []Vec) (Footprint, error) {
 			return Footprint{}, errors.New("is not convex: list the corners in order, with no dents")
 		}
 		f.edges = append(f.edges, edge{corner, along, normal, along.Dot(along)})
-		f.reach, f.halfWidth = max(f.reach, corner.Len()), max(f.halfWidth, math.Abs(corner.Y))
+		f.reach = max(f.reach, corner.Len())
+		f.halfWidth = max(f.halfWidth, math.Abs(corner.Y))
 	}
 	return f, nil
 }
@@ -89,7 +90,8 @@ func (f Footprint) HalfWidth() float64 { return f.halfWidth }
 // better than the turning circle does.
 func (f Footprint) Capsule() (back, front, radius float64) {
 	inset := 0.6 * f.halfWidth // less would overstate the ends, and more the sides
-	if radius = math.Hypot(f.halfWidth, inset); f.reach <= radius {
+	radius = math.Hypot(f.halfWidth, inset)
+	if f.reach <= radius {
 		return 0, 0, f.reach
 	}
 	return min(0, inset-f.Extent(Vec{X: -1})), max(0, f.Extent(Vec{X: 1})-inset), radius

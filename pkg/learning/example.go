@@ -76,7 +76,8 @@ func sees(v *mnn.View, q mnn.Quadrant) bool {
 // which the example has too little is left as it was.
 func (e *Example) Teach(w *mnn.Weights, seed uint64) (taught *mnn.Weights, modules []string, err error) {
 	driven := exampleStride * float64(e.places)
-	left, right := exampleStride*float64(e.beside[mnn.Port]), exampleStride*float64(e.beside[mnn.Starboard])
+	left := exampleStride * float64(e.beside[mnn.Port])
+	right := exampleStride * float64(e.beside[mnn.Starboard])
 	if driven < leastDriven {
 		return nil, nil, fmt.Errorf("too little to learn from: the robot drives forwards for %.0f m, and %.0f m are needed", math.Floor(driven), leastDriven)
 	}

@@ -72,7 +72,8 @@ func (l *Learner) Review(cases []Case) *Lesson {
 	}
 	lesson := &Lesson{Quadrant: mnn.Quadrant(slices.Index(l.blame[:], worst)), Mistakes: l.mistakes}
 	l.blame, l.mistakes = [mnn.Quadrants]float64{}, 0
-	if lesson.Weights, lesson.Refused = l.retrain(lesson.Quadrant); lesson.Refused == nil {
+	lesson.Weights, lesson.Refused = l.retrain(lesson.Quadrant)
+	if lesson.Refused == nil {
 		l.weights = lesson.Weights
 	}
 	return lesson

@@ -26,7 +26,9 @@ func Fit(patterns []Pattern, rising, maxHidden int, rng *rand.Rand) *Trained {
 	for passes := 0; ; l.addUnit() {
 		passes += l.anneal(training, fitUpdates)
 		if testError := l.network.MeanSquaredError(test); best.Hidden == nil || testError < (1-leastGain)*best.TestError {
-			best.Network, best.TestError, best.Iterations = *l.network.Clone(), testError, passes
+			best.Network = *l.network.Clone()
+			best.TestError = testError
+			best.Iterations = passes
 		}
 		if len(l.hidden) == maxHidden {
 			break

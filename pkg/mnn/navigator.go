@@ -51,7 +51,8 @@ func (n *Navigator) Reset() {
 // outside the navigator prevented that one, and this one is a turn.
 func (n *Navigator) Decide(z Ring, pose geom.Pose, goal geom.Vec, blocked bool) Manoeuvre {
 	s, offset := n.supervisor, pose.Local(goal)
-	if s.Track(offset.Len(), true); s.wall != 0 && n.seeking >= lostTurns {
+	s.Track(offset.Len(), true)
+	if s.wall != 0 && n.seeking >= lostTurns {
 		s.Leave(offset.Len())
 	}
 

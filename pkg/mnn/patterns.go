@@ -105,7 +105,8 @@ func (s selection) extend(training, pool []Pattern, rng *rand.Rand) (_, test []P
 	for len(pupil.hidden) < s.maxHidden/2 {
 		pupil.addUnit()
 	}
-	output, errs := make([]float64, len(pool[0].Target)), make([]float64, len(pool))
+	output := make([]float64, len(pool[0].Target))
+	errs := make([]float64, len(pool))
 	for len(training) < s.size {
 		pupil.grow(training, northTarget, s.maxHidden, iterations)
 		for i, p := range pool {
@@ -132,7 +133,8 @@ func drawInProportion(weights []float64, rng *rand.Rand) int {
 	}
 	left := between(rng, 0, total)
 	for i, w := range weights {
-		if left -= w; left < 0 {
+		left -= w
+		if left < 0 {
 			return i
 		}
 	}

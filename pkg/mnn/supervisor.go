@@ -51,7 +51,8 @@ func (s *Supervisor) Track(distance float64, open bool) {
 	if s.wall == 0 {
 		return
 	}
-	if s.budget--; s.stale == 0 || s.budget < 0 {
+	s.budget--
+	if s.stale == 0 || s.budget < 0 {
 		s.Leave(distance)
 	}
 }

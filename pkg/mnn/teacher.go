@@ -46,7 +46,9 @@ func teachSide(z [3]float64) (blocked bool) { return min(z[0], z[1], z[2]) <= cl
 
 // teachIntegrating takes blocked in the order of sideQuadrants.
 func teachIntegrating(north Direction, blocked [3]bool) Direction {
-	east, south, west := blocked[0], blocked[1], blocked[2]
+	east := blocked[0]
+	south := blocked[1]
+	west := blocked[2]
 	switch {
 	case north != elsewhere:
 		return north

@@ -69,11 +69,13 @@ func (p trainingWorld) sense(pose geom.Pose, rng *rand.Rand) (z Ring) {
 	for sector := range z {
 		bearing := pose.Yaw + float64(sector)*sectorWidth
 		sensor := pose.Position().Add(geom.Unit(bearing).Scale(teacherRadius))
-		left, right := geom.Unit(bearing+teacherCone/2), geom.Unit(bearing-teacherCone/2)
+		left := geom.Unit(bearing + teacherCone/2)
+		right := geom.Unit(bearing - teacherCone/2)
 		nearest := math.Inf(1)
 		for _, wall := range near {
 			if a, b, ok := leftOf(right, wall[0].Sub(sensor), wall[1].Sub(sensor)); ok {
-				if a, b, ok = leftOf(left.Scale(-1), a, b); ok {
+				a, b, ok = leftOf(left.Scale(-1), a, b)
+				if ok {
 					nearest = min(nearest, geom.Vec{}.NearestOnSegment(a, b).Len())
 				}
 			}

@@ -34,8 +34,11 @@ func Drive(reflex Reflex, supervisory *Network, seed uint64) (t Trial) {
 	navigator := newNavigator(reflex, supervisory, DefaultConstants())
 	for stream := uint64(0); t.Courses < trialCourses && t.Contacts < hopeless; stream++ {
 		rng := rand.New(rand.NewPCG(seed, stream))
-		room, pose, goal := newTrainingWorld(halfSide, rng), randomPose(rng), geom.Vec{X: end, Y: between(rng, -2, 2)}
-		if pose.X = -end; min(room.clearance(pose.Position()), room.clearance(goal)) < roomy {
+		room := newTrainingWorld(halfSide, rng)
+		pose := randomPose(rng)
+		goal := geom.Vec{X: end, Y: between(rng, -2, 2)}
+		pose.X = -end
+		if min(room.clearance(pose.Position()), room.clearance(goal)) < roomy {
 			continue
 		}
 		t.Courses++
@@ -45,7 +48,8 @@ func Drive(reflex Reflex, supervisory *Network, seed uint64) (t Trial) {
 				pose.Yaw += turn
 				continue
 			}
-			if pose = pose.Compose(geom.Pose{X: teacherStride}); room.clearance(pose.Position()) <= 0 {
+			pose = pose.Compose(geom.Pose{X: teacherStride})
+			if room.clearance(pose.Position()) <= 0 {
 				t.Contacts++
 				break
 			}

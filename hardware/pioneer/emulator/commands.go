@@ -36,8 +36,11 @@ func (a *axis) ramp(now, target float64) float64 {
 // impose puts the firmware's limits in place of the robot file's.
 func (l *limits) impose(body *sim.Body, target geom.Velocity) {
 	r, now := &body.Robot, body.Velocity()
-	r.MaxSpeed, r.MaxReverseSpeed, r.MaxTurnRate = l.straight.top, l.straight.top, l.turning.top
-	r.MaxAcceleration, r.MaxTurnAcceleration = l.straight.ramp(now.Speed, target.Speed), l.turning.ramp(now.TurnRate, target.TurnRate)
+	r.MaxSpeed = l.straight.top
+	r.MaxReverseSpeed = l.straight.top
+	r.MaxTurnRate = l.turning.top
+	r.MaxAcceleration = l.straight.ramp(now.Speed, target.Speed)
+	r.MaxTurnAcceleration = l.turning.ramp(now.TurnRate, target.TurnRate)
 }
 
 func (e *Emulator) receive(c protocol.Command, argument float64) {
@@ -66,7 +69,12 @@ func (e *Emulator) obey(c protocol.Command, argument float64) {
 		r.Open = true
 		e.origin, _ = r.Body.Odometry()
 	case protocol.Close:
-		r.Open, r.Motors, r.Wanted, e.synced, e.sonarOn, e.limits = false, false, geom.Velocity{}, 0, false, defaultLimits
+		r.Open = false
+		r.Motors = false
+		r.Wanted = geom.Velocity{}
+		e.synced = 0
+		e.sonarOn = false
+		e.limits = defaultLimits
 	case protocol.Enable:
 		r.Motors = argument != 0 && !r.StopButton && !r.MotorsBroken
 	case protocol.Sonar:

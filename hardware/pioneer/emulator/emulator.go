@@ -170,7 +170,8 @@ func (e *Emulator) status() *protocol.Status {
 		}
 	}
 	if r.Touched {
-		s.LeftAndRear, s.RightAndFront = s.LeftAndRear|protocol.Stalled, s.RightAndFront|protocol.Stalled
+		s.LeftAndRear = s.LeftAndRear | protocol.Stalled
+		s.RightAndFront = s.RightAndFront | protocol.Stalled
 	}
 	return s
 }

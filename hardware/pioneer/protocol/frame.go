@@ -91,7 +91,8 @@ func (r *Reader) take() (Packet, bool) {
 }
 
 func (r *Reader) drop(n int) {
-	r.pending, r.arrived = slices.Delete(r.pending, 0, n), slices.Delete(r.arrived, 0, n)
+	r.pending = slices.Delete(r.pending, 0, n)
+	r.arrived = slices.Delete(r.arrived, 0, n)
 }
 
 // frameAt returns the payload of the frame that data starts with, or else whether more bytes could make one.
@@ -103,7 +104,8 @@ func frameAt(data []byte) (payload []byte, possible bool) {
 		return nil, true
 	}
 	end := headerSize + int(data[2]) - checksumSize
-	if payload = data[headerSize:end]; checksum(payload) != binary.BigEndian.Uint16(data[end:]) {
+	payload = data[headerSize:end]
+	if checksum(payload) != binary.BigEndian.Uint16(data[end:]) {
 		return nil, false
 	}
 	return payload, false

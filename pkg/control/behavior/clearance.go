@@ -54,7 +54,8 @@ func (c Clearance) Blame(s *Scene, shunned, chosen *trajectory.Trajectory) Thing
 	c = cmp.Or(c, usualClearance)
 	worst, most := -1, 0.0
 	for k := range trajectory.Steps {
-		without, with := c.closeness(shunned.Samples[k]), c.closeness(chosen.Samples[k])
+		without := c.closeness(shunned.Samples[k])
+		with := c.closeness(chosen.Samples[k])
 		if gain := s.Set.Fade(k) * (without*without - with*with); gain > most {
 			worst, most = k, gain
 		}

@@ -132,7 +132,9 @@ func (g *GiveWay) foresee(s *Scene) (found bool) {
 			f := forecast{Mover: &m, lead: elapsed + r.CommandDelay, step: step, touch: m.Radius + girth}
 			add := func(t threat, weight float64) {
 				if extent := t.extent() + stride; t.from.Len()-extent < r.MaxSpeed*elapsed {
-					t.mover, t.price, t.bound = i, weight*t.price, extent*extent
+					t.mover = i
+					t.price = weight * t.price
+					t.bound = extent * extent
 					g.threats[k], found = append(g.threats[k], t), true
 				}
 			}

@@ -85,7 +85,9 @@ func (c *Checker) PutDown() { c.clearanceHistory = ClearanceHistory{} }
 // Load replaces the scene.
 func (c *Checker) Load(s *Scene) {
 	r := c.robot
-	c.start, c.timeMargin, c.radius = s.Start.Velocity, s.TimeMargin, motion.Horizon(r)+r.MaxSpeed*s.TimeMargin
+	c.start = s.Start.Velocity
+	c.timeMargin = s.TimeMargin
+	c.radius = motion.Horizon(r) + r.MaxSpeed*s.TimeMargin
 	if over := motion.Travel(c.start); over > r.MaxSpeed {
 		c.radius += r.StoppingDistance(over)
 	}
@@ -140,7 +142,9 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 			seconds = min(seconds, left)
 		}
 		state = state.Step(r, command, seconds)
-		left, swept, elapsed = left-seconds, swept+sweep*seconds, elapsed+seconds
+		left -= seconds
+		swept += sweep * seconds
+		elapsed += seconds
 		if met := c.people.runsInto(&r.Footprint, &state, elapsed); met != nil {
 			c.obstruction = Obstruction{Position: met.Position, Mover: true}
 			return false
@@ -153,7 +157,8 @@ func (c *Checker) Allows(command geom.Velocity, hold float64, margin Margin) boo
 			continue
 		}
 		wanted := c.marginShare*margin.Still + margin.PerSpeed*max(motion.Travel(state.Velocity), motion.Travel(c.start))
-		solid, unseen := c.spare(c.solid, state.Pose, wanted), c.spare(c.unseen, state.Pose, -overlap)
+		solid := c.spare(c.solid, state.Pose, wanted)
+		unseen := c.spare(c.unseen, state.Pose, -overlap)
 		spare := min(solid, unseen)
 		if spare < 0 {
 			c.obstruction.Unseen = unseen < 0
@@ -180,7 +185,9 @@ func (c *Checker) overlap(command geom.Velocity) float64 {
 // spare is the least by which the body, at a pose in the frame of the start, exceeds the gap that it owes
 // each point. It stops at the first shortfall.
 func (c *Checker) spare(points []nearPoint, pose geom.Pose, wanted float64) float64 {
-	body, at, heading := &c.robot.Footprint, pose.Position(), geom.Unit(pose.Yaw)
+	body := &c.robot.Footprint
+	at := pose.Position()
+	heading := geom.Unit(pose.Yaw)
 	least := c.radius
 	for _, p := range points {
 		offset := p.Sub(at)

@@ -44,7 +44,9 @@ func (c *People) Set(r *robot.Robot, from People, place geom.Vec, distance, seco
 	stoppingTime := r.ResponseTime() + motion.TickPeriod(r) + r.MaxSpeed/r.MaxAcceleration
 	reach := r.Footprint.Reach() + PersonalSpace + spaceMargin + r.StoppingDistance(r.MaxSpeed)
 	c.Movers, c.reaches = c.Movers[:0], c.reaches[:0]
-	c.Crowd, c.Behind, c.Anywhere = from.Crowd, from.Behind, from.Anywhere
+	c.Crowd = from.Crowd
+	c.Behind = from.Behind
+	c.Anywhere = from.Anywhere
 	for _, m := range from.Movers {
 		m.Position = m.Position.Add(m.Velocity.Scale(seconds))
 		if own := reach + m.Radius + max(strolling, m.Velocity.Len())*stoppingTime; m.Position.Dist(place) < distance+own {
@@ -87,7 +89,9 @@ func (c *People) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geo
 	if speed <= nudging || len(c.Movers)+len(c.Corners)+len(c.Newcomers) == 0 && !c.Anywhere {
 		return command
 	}
-	heading, way, limit := geom.Unit(pose.Yaw), command.Linear().Scale(1/speed), speed
+	heading := geom.Unit(pose.Yaw)
+	way := command.Linear().Scale(1 / speed)
+	limit := speed
 	if c.Anywhere {
 		limit = min(limit, PoliteSpeed-speedMargin)
 	}
@@ -115,7 +119,8 @@ func (c *People) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geo
 			limit = min(limit, cornerLimit(r, way, offset))
 		}
 	}
-	command.Speed, command.Side = command.Speed*limit/speed, command.Side*limit/speed
+	command.Speed = command.Speed * limit / speed
+	command.Side = command.Side * limit / speed
 	return command
 }
 
@@ -164,7 +169,8 @@ func (c *People) runsInto(body *geom.Footprint, s *motion.State, seconds float64
 		if !m.OffGrid() {
 			continue
 		}
-		within, onwards := m.Radius+touchMargin+min(m.Deviation, touchMargin), m.Position.Add(m.Velocity.Scale(seconds))
+		within := m.Radius + touchMargin + min(m.Deviation, touchMargin)
+		onwards := m.Position.Add(m.Velocity.Scale(seconds))
 		allowed := min(nudging, 0.01+m.Velocity.Len()/4) // or it could creep up to someone who stands, and touch them
 		if closing(body, s, onwards, m.Velocity, within) > allowed || closing(body, s, m.Position, geom.Vec{}, within) > allowed {
 			return m

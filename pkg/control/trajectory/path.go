@@ -56,7 +56,8 @@ func (p *Path) Set(route []robot.Waypoint) {
 		if i > 0 {
 			before := &p.points[i-1]
 			step := w.Position().Sub(before.Position())
-			point.Yaw, before.onwards = before.Yaw+geom.Wrap(w.Yaw-before.Yaw), step.Scale(1/max(step.Len(), 1e-9))
+			point.Yaw = before.Yaw + geom.Wrap(w.Yaw-before.Yaw)
+			before.onwards = step.Scale(1 / max(step.Len(), 1e-9))
 			point.along = before.along + p.robot.Stride(before.Pose, w)
 		}
 		p.points = append(p.points, point)
@@ -132,7 +133,8 @@ func (p *Path) setSpeeds() {
 func (p *Path) bendLimit(i int) float64 {
 	r, here := p.robot, &p.points[i]
 	before, after := p.span(i, freeWindow)
-	in, out := here.Position().Sub(before.Position()), after.Position().Sub(here.Position())
+	in := here.Position().Sub(before.Position())
+	out := after.Position().Sub(here.Position())
 	if in.Len() <= freeWindow/2 || out.Len() <= freeWindow/2 {
 		return r.MaxSpeed
 	}
@@ -148,7 +150,9 @@ func radiusLimit(r *robot.Robot, radius float64) float64 {
 
 // steeringLimit is the speed at which the turn rate can keep up with an exact route's bends.
 func (p *Path) steeringLimit(i int) float64 {
-	r, here, next := p.robot, &p.points[i], &p.points[i+1]
+	r := p.robot
+	here := &p.points[i]
+	next := &p.points[i+1]
 	if next.Gear == robot.Spin || next.Gear == robot.Sideways {
 		return math.Inf(1)
 	}

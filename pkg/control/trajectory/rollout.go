@@ -18,7 +18,9 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 	m.set.Trajectories = append(m.set.Trajectories, Trajectory{Manoeuvre: manoeuvre})
 	t := &m.set.Trajectories[len(m.set.Trajectories)-1]
 	r, step := m.robot, m.set.Step
-	state, at, room := m.Start, m.Progress, m.room
+	state := m.Start
+	at := m.Progress
+	room := m.room
 	held := manoeuvre.Until > m.Time
 	t.Command, t.Limit = m.steer(&manoeuvre, held, &state, at, r.MotorLag, 0)
 	t.Exact = !held && m.Path != nil && m.Path.Exact(at)
@@ -40,7 +42,11 @@ func (m *Sampler) add(manoeuvre Manoeuvre) {
 			room = m.roomAt(next.Position())
 		}
 		if (t.Strays || !m.Planned) && m.noseRoom(&next, room) < least {
-			next.X, next.Y, next.Speed, room, t.Blocked = state.X, state.Y, 0, least, true
+			next.X = state.X
+			next.Y = state.Y
+			next.Speed = 0
+			room = least
+			t.Blocked = true
 		}
 		turn := geom.Wrap(next.Yaw - state.Yaw)
 		turned, t.Turned = turned+turn, t.Turned+math.Abs(turn)

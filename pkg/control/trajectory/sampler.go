@@ -84,7 +84,9 @@ func NewSampler(r *robot.Robot) *Sampler {
 
 // Sample fills in a set.
 func (m *Sampler) Sample(s *Situation, set *Set) {
-	m.Situation, m.set, m.turn = s, set, geom.Unit(s.Odometry.Yaw)
+	m.Situation = s
+	m.set = set
+	m.turn = geom.Unit(s.Odometry.Yaw)
 	duration := Duration(m.robot)
 	m.amongMovers = tracking.AnyOffGrid(s.People.Movers)
 	if m.amongMovers {

@@ -35,7 +35,8 @@ type comparison struct {
 }
 
 func (c *comparison) enter(pose matching.Estimate) *hypothesis {
-	p, heading := &hypothesis{Estimate: pose, verdicts: make([]verdict, len(c.scan.points))}, geom.Unit(pose.Pose.Yaw)
+	p := &hypothesis{Estimate: pose, verdicts: make([]verdict, len(c.scan.points))}
+	heading := geom.Unit(pose.Pose.Yaw)
 	for i, point := range c.scan.points {
 		v := c.judge(point.Placed(pose.Pose.Position(), heading), pose.Pose.Apply(c.scan.from[i]))
 		p.verdicts[i] = v
@@ -173,7 +174,10 @@ func (l *Locator) settle(p *hypothesis, why claim) {
 		l.proven = 0
 	}
 	l.belief = p.Estimate
-	l.state, l.claim, l.rival, l.astray = Located, why, nil, 0
+	l.state = Located
+	l.claim = why
+	l.rival = nil
+	l.astray = 0
 	if why == followed {
 		l.views = nil
 	}
@@ -181,7 +185,9 @@ func (l *Locator) settle(p *hypothesis, why claim) {
 
 func (l *Locator) guess(p *hypothesis, places []*hypothesis) {
 	l.belief = p.Estimate
-	l.state, l.claim, l.rival = Unmatched, min(l.claim, severed), nil
+	l.state = Unmatched
+	l.claim = min(l.claim, severed)
+	l.rival = nil
 	if !p.good() { // the older views may be what does not fit
 		l.views = l.views[max(0, len(l.views)-mostViews/2):]
 	}

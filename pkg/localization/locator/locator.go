@@ -103,14 +103,22 @@ func New(m *grid.Map) *Locator { return &Locator{mapCache: &mapCache{cells: m}} 
 func (l *Locator) Suggest(pose matching.Estimate, odometry geom.Pose) {
 	l.Forget()
 	pose.Covariance = pose.Covariance.Add(leastDoubt)
-	l.state, l.belief, l.claim = Located, pose, given
+	l.state = Located
+	l.belief = pose
+	l.claim = given
 	l.odometry.restart(odometry)
 }
 
 // Forget drops the pose, so that the next scan searches the whole map.
 func (l *Locator) Forget() {
-	l.state, l.claim, l.rival, l.views = Unplaced, none, nil, nil
-	l.troubled, l.wait, l.astray, l.odometry.started = 0, 0, 0, false
+	l.state = Unplaced
+	l.claim = none
+	l.rival = nil
+	l.views = nil
+	l.troubled = 0
+	l.wait = 0
+	l.astray = 0
+	l.odometry.started = false
 }
 
 // State is what the pose is worth.
@@ -188,7 +196,10 @@ func (l *Locator) sever() {
 	if l.state == Located {
 		l.former, l.claim = l.belief, severed
 	}
-	l.state, l.views, l.wait, l.astray = Unplaced, nil, 0, 0
+	l.state = Unplaced
+	l.views = nil
+	l.wait = 0
+	l.astray = 0
 }
 
 func (l *Locator) match() {

@@ -51,7 +51,11 @@ type odometry struct {
 func (o *odometry) restart(wheelsAt geom.Pose) {
 	o.older.Reset()
 	o.newer.Reset()
-	o.wheelsAt, o.keys, o.matched, o.fit, o.started = wheelsAt, 0, 0, 0, true
+	o.wheelsAt = wheelsAt
+	o.keys = 0
+	o.matched = 0
+	o.fit = 0
+	o.started = true
 }
 
 func (o *odometry) changed(sample []matching.Point, count int) bool {

@@ -26,7 +26,9 @@ func (l *Locator) slide(s *Scan) {
 	if own.cost() <= slideMargin || own.share(explained) < 0.7 { // or a row of pallets would be taken for the wall
 		return
 	}
-	from, axis, least := l.belief.Pose, l.belief.Covariance.Axis(), own.cost()-slideMargin
+	from := l.belief.Pose
+	axis := l.belief.Covariance.Axis()
+	least := own.cost() - slideMargin
 	for i := -steps; i <= steps; i++ {
 		shift := i * slideStep
 		pose := geom.At(from.Position().Add(axis.Scale(shift)), from.Yaw)

@@ -42,7 +42,8 @@ func (v views) merged(at geom.Pose) *Scan {
 		for i, local := range old.points {
 			p := local.Placed(pose.Position(), heading)
 			if _, known := seen.Nearest(p, matching.Spacing); !known && p.At.Len() < farthest {
-				all.points, all.from = append(all.points, p), append(all.from, pose.Apply(old.from[i]))
+				all.points = append(all.points, p)
+				all.from = append(all.from, pose.Apply(old.from[i]))
 			}
 		}
 		seen.Add(all.points[first:], geom.Pose{})

@@ -47,7 +47,8 @@ func NewIndex(points []Point) *Index {
 		high = geom.Vec{X: max(high.X, p.At.X), Y: max(high.Y, p.At.Y)}
 	}
 	x := &Index{corner: low.Sub(geom.Vec{X: indexMargin, Y: indexMargin})}
-	x.width, x.height = int((high.X-low.X+2*indexMargin)/cellSize)+1, int((high.Y-low.Y+2*indexMargin)/cellSize)+1
+	x.width = int((high.X-low.X+2*indexMargin)/cellSize) + 1
+	x.height = int((high.Y-low.Y+2*indexMargin)/cellSize) + 1
 	for level := range x.layers {
 		l := &x.layers[level]
 		l.shift = max(0, level-1)
@@ -64,8 +65,10 @@ func (x *Index) stamp(p Point) {
 	bit := facing(p.Normal)
 	mask := bit | bits.RotateLeft16(bit, 1) | bits.RotateLeft16(bit, -1)
 	at := p.At.Sub(x.corner)
-	firstCol, lastCol := int((at.X-tolerance)/cellSize), int((at.X+tolerance)/cellSize)
-	firstRow, lastRow := int((at.Y-tolerance)/cellSize), int((at.Y+tolerance)/cellSize)
+	firstCol := int((at.X - tolerance) / cellSize)
+	lastCol := int((at.X + tolerance) / cellSize)
+	firstRow := int((at.Y - tolerance) / cellSize)
+	lastRow := int((at.Y + tolerance) / cellSize)
 	for level := range x.layers {
 		l, slack := &x.layers[level], 1<<level-1
 		for row := (firstRow - slack) >> l.shift; row <= lastRow>>l.shift; row++ {

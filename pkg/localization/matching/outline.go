@@ -86,7 +86,9 @@ func sparseLine(echoes []geom.Vec, i int) []geom.Vec {
 		if first < 0 || first+3 > len(echoes) {
 			continue
 		}
-		a, b, c := echoes[first], echoes[first+1], echoes[first+2]
+		a := echoes[first]
+		b := echoes[first+1]
+		c := echoes[first+2]
 		before, after := a.Dist(b), b.Dist(c)
 		even := max(before, after) < min(widestGap, 3*min(before, after))
 		if even && before+after > Spacing && within(b, b.NearestOnSegment(a, c), inLine) {
@@ -103,10 +105,14 @@ func leastAxis(points []geom.Vec) geom.Vec {
 	for _, point := range points {
 		p := point.Sub(points[0])
 		sum = sum.Add(p)
-		xx, xy, yy = xx+p.X*p.X, xy+p.X*p.Y, yy+p.Y*p.Y
+		xx += p.X * p.X
+		xy += p.X * p.Y
+		yy += p.Y * p.Y
 	}
 	mean := sum.Scale(1 / float64(len(points)))
-	xx, xy, yy = xx-sum.X*mean.X, xy-sum.X*mean.Y, yy-sum.Y*mean.Y
+	xx -= sum.X * mean.X
+	xy -= sum.X * mean.Y
+	yy -= sum.Y * mean.Y
 	return geom.Unit(math.Atan2(2*xy, xx-yy)/2 + math.Pi/2)
 }
 

@@ -136,7 +136,10 @@ func (s *search) bound(b block, level int) block {
 		return b
 	}
 	misses, allowed := int32(0), s.allowed
-	cells, width, height, shift := l.cells, uint32(l.width), uint32(l.height), l.shift&31
+	cells := l.cells
+	width := uint32(l.width)
+	height := uint32(l.height)
+	shift := l.shift & 31
 	for _, p := range s.probes[b.heading] {
 		x, y := uint32((col+p.col)>>shift), uint32((row+p.row)>>shift)
 		var found uint16

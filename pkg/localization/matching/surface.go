@@ -33,7 +33,9 @@ func (s *Surface) Points() []Point { return s.points }
 
 // Reset empties the surface, and keeps its memory.
 func (s *Surface) Reset() {
-	s.points, s.counts, s.next = s.points[:0], s.counts[:0], s.next[:0]
+	s.points = s.points[:0]
+	s.counts = s.counts[:0]
+	s.next = s.next[:0]
 	clear(s.buckets)
 }
 
@@ -67,7 +69,9 @@ func (s *Surface) Merge(other *Surface, pose geom.Pose) {
 
 // Age moves the surface into the parent of a pose, and halves its counts, so that what is not seen again fades away.
 func (s *Surface) Age(pose geom.Pose) {
-	points, counts, heading := s.points, s.counts, geom.Unit(pose.Yaw)
+	points := s.points
+	counts := s.counts
+	heading := geom.Unit(pose.Yaw)
 	s.Reset()
 	for i, p := range points {
 		if counts[i] >= 1 {
@@ -95,7 +99,9 @@ func (s *Surface) blend(p Point, count float32) {
 func unit(v geom.Vec) geom.Vec { return v.Scale(1 / v.Len()) }
 
 func (s *Surface) insert(p Point, count float32) {
-	s.points, s.counts, s.next = append(s.points, p), append(s.counts, count), append(s.next, 0)
+	s.points = append(s.points, p)
+	s.counts = append(s.counts, count)
+	s.next = append(s.next, 0)
 	if 2*len(s.points) <= len(s.buckets) {
 		s.link(len(s.points) - 1)
 		return
@@ -132,7 +138,9 @@ func (s *Surface) around(at geom.Vec, radius float64, visit func(i int, distance
 	if len(s.points) == 0 {
 		return
 	}
-	firstCol, lastCol, lastRow := bucketOf(at.X-radius), bucketOf(at.X+radius), bucketOf(at.Y+radius)
+	firstCol := bucketOf(at.X - radius)
+	lastCol := bucketOf(at.X + radius)
+	lastRow := bucketOf(at.Y + radius)
 	for row := bucketOf(at.Y - radius); row <= lastRow; row++ {
 		for col := firstCol; col <= lastCol; col++ {
 			for link := *s.bucket(col, row); link != 0; link = s.next[link-1] {

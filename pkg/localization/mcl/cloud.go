@@ -177,7 +177,9 @@ func (c *cloud) try(likelihoods []float64) (total, effective float64) {
 func (c *cloud) resample() {
 	area := max(0, c.covariance[posX][posX]*c.covariance[posY][posY]-c.covariance[posX][posY]*c.covariance[posX][posY])
 	drawn := c.spare[:particlesFor(math.Sqrt(area*c.covariance[heading][heading]))]
-	source, passed, offset := 0, c.particles[0].weight, c.random.Float64()
+	source := 0
+	passed := c.particles[0].weight
+	offset := c.random.Float64()
 	for i := range drawn {
 		for passed < (float64(i)+offset)/float64(len(drawn)) && source < len(c.particles)-1 {
 			source++
@@ -203,14 +205,24 @@ func (c *cloud) summarise() {
 	var x, y, yaw, scale, turn, bias, xx, xy, yy, xYaw, yYaw, yawYaw float64
 	for i := range c.particles {
 		s, w := &c.particles[i].state, c.particles[i].weight
-		dx, dy, dYaw := s[posX]-about.X, s[posY]-about.Y, s[heading]-about.Yaw
+		dx := s[posX] - about.X
+		dy := s[posY] - about.Y
+		dYaw := s[heading] - about.Yaw
 		x, y, yaw = x+w*dx, y+w*dy, yaw+w*dYaw
-		scale, turn, bias = scale+w*s[distanceScale], turn+w*s[turnScale], bias+w*s[veer]
-		xx, xy, yy = xx+w*dx*dx, xy+w*dx*dy, yy+w*dy*dy
-		xYaw, yYaw, yawYaw = xYaw+w*dx*dYaw, yYaw+w*dy*dYaw, yawYaw+w*dYaw*dYaw
+		scale += w * s[distanceScale]
+		turn += w * s[turnScale]
+		bias += w * s[veer]
+		xx += w * dx * dx
+		xy += w * dx * dy
+		yy += w * dy * dy
+		xYaw += w * dx * dYaw
+		yYaw += w * dy * dYaw
+		yawYaw += w * dYaw * dYaw
 	}
 	c.mean = state{about.X + x, about.Y + y, about.Yaw + yaw, scale, turn, bias}
-	xy, xYaw, yYaw = xy-x*y, xYaw-x*yaw, yYaw-y*yaw
+	xy -= x * y
+	xYaw -= x * yaw
+	yYaw -= y * yaw
 	c.covariance = matching.Matrix{{max(0, xx-x*x), xy, xYaw}, {xy, max(0, yy-y*y), yYaw}, {xYaw, yYaw, max(0, yawYaw-yaw*yaw)}}
 }
 

@@ -30,7 +30,9 @@ type echoModel struct {
 }
 
 func (m *echoModel) load(base geom.Pose, echo Echo) {
-	m.mount, m.echo, m.slope = base.Compose(echo.Mount), echo, math.Tan(echo.Cone/2)
+	m.mount = base.Compose(echo.Mount)
+	m.echo = echo
+	m.slope = math.Tan(echo.Cone / 2)
 }
 
 func (m *echoModel) gather(c *cloud) {
@@ -72,7 +74,9 @@ func (m *echoModel) weigh(c *cloud, likelihoods []float64) {
 // one whose range is most like it. Both are infinite if the cone is empty.
 func (m *echoModel) errors(apex, axis geom.Vec) (nearest, likest float64) {
 	range2 := m.echo.Range * m.echo.Range
-	nearest2, likest2, mismatch := math.Inf(1), math.Inf(1), math.Inf(1)
+	nearest2 := math.Inf(1)
+	likest2 := math.Inf(1)
+	mismatch := math.Inf(1)
 	for _, point := range m.candidates {
 		v := point.Sub(apex).Unrotate(axis)
 		if math.Abs(v.Y) > v.X*m.slope+m.gap || v.X < 0 {

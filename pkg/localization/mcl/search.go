@@ -54,14 +54,19 @@ func (s *search) reset(belief *cloud) {
 
 func (s *search) begin(belief *cloud) {
 	s.scatter(belief.mean.pose(), Spread{min(searchSpread.Position+widening*s.astray, widestSearch), searchSpread.Heading})
-	s.active, s.odds, s.lead, s.patience, s.fit = true, 0, 0, longestSearch, belief.fit
+	s.active = true
+	s.odds = 0
+	s.lead = 0
+	s.patience = longestSearch
+	s.fit = belief.fit
 }
 
 func (s *search) follow(step geom.Pose) {
 	if s.astray == 0 {
 		s.unproven = max(0, s.unproven-step.Position().Len())
 	}
-	if s.astray += step.Position().Len(); s.active {
+	s.astray += step.Position().Len()
+	if s.active {
 		s.move(step)
 	}
 }
@@ -70,7 +75,8 @@ func (s *search) follow(step geom.Pose) {
 func (s *search) challenge(belief *cloud, reading *echoModel, evidence float64) *cloud {
 	s.watch(belief.fit)
 	inDoubt := belief.fit.contrary > doubtful
-	if s.patience -= worth; !s.active {
+	s.patience -= worth
+	if !s.active {
 		if !inDoubt || s.patience > 0 {
 			return belief
 		}
@@ -93,7 +99,8 @@ func (s *search) challenge(belief *cloud, reading *echoModel, evidence float64) 
 
 // agrees reports whether the search has closed in on the belief.
 func (s *search) agrees(belief *cloud) bool {
-	offset, spread := belief.mean.pose().Inverse().Compose(s.mean.pose()), s.spread()
+	offset := belief.mean.pose().Inverse().Compose(s.mean.pose())
+	spread := s.spread()
 	return offset.Position().Len()+spread.Position < 0.1 && math.Abs(offset.Yaw)+spread.Heading < 0.05
 }
 

@@ -67,7 +67,8 @@ type sector struct {
 // appendWithin adds the boundary's points that lie in a sector, and perhaps a few just outside it.
 func (s *surface) appendWithin(points []geom.Vec, region sector) []geom.Vec {
 	apex, axis := region.apex.Position(), geom.Unit(region.apex.Yaw)
-	edge, reach := geom.Unit(min(region.halfAngle, math.Pi)), region.radius+region.margin
+	edge := geom.Unit(min(region.halfAngle, math.Pi))
+	reach := region.radius + region.margin
 	span := func(centre float64, corners int) (first, end int) {
 		return int(geom.Clamp((centre-reach)/s.spacing, 0, float64(corners))), int(geom.Clamp((centre+reach)/s.spacing+1, 0, float64(corners)))
 	}

@@ -124,7 +124,9 @@ func (g *Graph) Absorb(n, heir *Node, heirFromNode matching.Estimate) {
 		}
 		kept := heir.edges[i]
 		if moved.looseness() < kept.looseness() {
-			kept.From, kept.To, kept.Estimate = moved.From, moved.To, moved.Estimate
+			kept.From = moved.From
+			kept.To = moved.To
+			kept.Estimate = moved.Estimate
 		}
 		kept.Doubtful = kept.Doubtful && moved.Doubtful
 	}

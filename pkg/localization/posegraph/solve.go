@@ -94,7 +94,8 @@ func (s *system) assemble(edges []*Edge) {
 			a, b, byA, byB = b, a, byB, byA
 		}
 		first, second := &s.columns[a], &s.columns[b]
-		weightedA, weightedB := byA.Transpose().Mul(information), byB.Transpose().Mul(information)
+		weightedA := byA.Transpose().Mul(information)
+		weightedB := byB.Transpose().Mul(information)
 		first.diagonal, first.rhs = first.diagonal.Add(weightedA.Mul(byA)), first.rhs.Sub(weightedA.Apply(residual))
 		second.diagonal, second.rhs = second.diagonal.Add(weightedB.Mul(byB)), second.rhs.Sub(weightedB.Apply(residual))
 		if k := slices.Index(first.rows, b); k >= 0 {

@@ -95,7 +95,8 @@ func (c *canvas) update(s *submap) int {
 func (c *canvas) paint(v *view, submap geom.Pose, count int16) {
 	c.nextView()
 	pose := c.frame.Inverse().Compose(submap).Compose(v.pose)
-	origin, turn := pose.Position().Scale(1/c.resolution), geom.Unit(pose.Yaw).Scale(1/c.resolution)
+	origin := pose.Position().Scale(1 / c.resolution)
+	turn := geom.Unit(pose.Yaw).Scale(1 / c.resolution)
 	for _, e := range v.echoes {
 		if e.vec().Len() > farthestDrawn {
 			continue
@@ -115,7 +116,8 @@ func (c *canvas) paint(v *view, submap geom.Pose, count int16) {
 }
 
 func (c *canvas) nextView() {
-	if c.view++; c.view > 0 {
+	c.view++
+	if c.view > 0 {
 		return
 	}
 	for _, t := range c.tiles {
@@ -134,7 +136,9 @@ func (c *canvas) trace(origin, ray geom.Vec, passes, silences int16) {
 	dx, dy := int(ray.X/steps*one), int(ray.Y/steps*one)
 	for range int(steps) {
 		if t := c.at(x>>16, y>>16); t.view != c.view {
-			t.view, t.passes, t.silences = c.view, t.passes+passes, t.silences+silences
+			t.view = c.view
+			t.passes += passes
+			t.silences += silences
 		}
 		x, y = x+dx, y+dy
 	}

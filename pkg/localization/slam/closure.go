@@ -115,7 +115,10 @@ func (m *Mapper) search(place []*submap, c candidate, latest *submap) (closure, 
 			rival = max(rival, min(merit, worth))
 		}
 		if worth > merit {
-			best, merit, shared, against = match, worth, common, seen
+			best = match
+			merit = worth
+			shared = common
+			against = seen
 		}
 	}
 	estimate := measurement(best)
@@ -225,7 +228,9 @@ func (m *Mapper) judge(latest *submap, agreed, conflicts int) {
 	case conflicts > agreed:
 		t.conflicts++
 	case agreed > 0:
-		t.agreed, t.conflicts, t.until = t.agreed+1, 0, latest.serial
+		t.agreed++
+		t.conflicts = 0
+		t.until = latest.serial
 	}
 	if t.conflicts == refuted {
 		m.graph.Disconnect(func(e *posegraph.Edge) bool { return e.Doubtful && m.sinceTrial(e) })

@@ -71,7 +71,8 @@ func (m *Mapper) link(r *recent, candidates []candidate, most int) (agreed, conf
 		if tied || !c.sure() || c.distance > linkRange || c.serial >= r.serial-recentSubmaps {
 			continue
 		}
-		if tried++; agreed == most || tried > 2*most {
+		tried++
+		if agreed == most || tried > 2*most {
 			break
 		}
 		sample = matching.Sample(sample[:0], c.points, 2*mostPoints)

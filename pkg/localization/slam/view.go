@@ -55,7 +55,8 @@ func newView(s *scan.Scan, robot geom.Pose) *view {
 		}
 		before = at
 		ends = append(ends, end{float32(at.X), float32(at.Y)})
-		sector, decimetres := sectorOf(at), uint8(geom.Clamp(10*ray.Range, 1, math.MaxUint8))
+		sector := sectorOf(at)
+		decimetres := uint8(geom.Clamp(10*ray.Range, 1, math.MaxUint8))
 		if nearest[sector] == 0 || decimetres < nearest[sector] {
 			nearest[sector] = decimetres
 		}

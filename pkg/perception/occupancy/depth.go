@@ -45,7 +45,8 @@ func (g *Grid) AddRelief(v *scan.Relief, within float64) {
 	if g.passable != floored { // the robot starts afresh, on the floor under it
 		g.passable, g.placed = floored, false
 	}
-	if g.noteFloor(v); g.placed {
+	g.noteFloor(v)
+	if g.placed {
 		g.presumeFloor(v)
 		g.shunUnseenFloor(v)
 	}

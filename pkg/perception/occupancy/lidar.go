@@ -37,7 +37,10 @@ func (g *Grid) MarkScan(s *scan.Scan, skip []bool, within float64) {
 		if m.lidar == 0 {
 			m.point, m.firstEchoed = point, s.Time
 		}
-		m.point, m.lidar, m.layers, m.echoed = m.point.Lerp(point, 0.25), lidarEvidence, m.layers|layer, s.Time
+		m.point = m.point.Lerp(point, 0.25)
+		m.lidar = lidarEvidence
+		m.layers = m.layers | layer
+		m.echoed = s.Time
 		if offset := point.Sub(s.Fan.Origin); offset.Dot(offset) < m.nearest*m.nearest {
 			m.nearest = offset.Len()
 		}
@@ -91,7 +94,8 @@ func (g *Grid) ClearScan(s *scan.Scan) {
 			case m.shownGone(s, ray, distance):
 				m.weaken(layer)
 			case g.superseded(m, &s.Rays[int(ray+0.5)], distance):
-				if m.weaken(layer); !m.held() && m.known {
+				m.weaken(layer)
+				if !m.held() && m.known {
 					g.forgotten = append(g.forgotten, m.id())
 				}
 			}

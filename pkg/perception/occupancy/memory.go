@@ -40,7 +40,9 @@ func (g *Grid) Stand(pose geom.Pose) {
 	} else {
 		g.start, g.startedAt = at, g.driven
 	}
-	g.position, g.yaw, g.placed = at, pose.Yaw, true
+	g.position = at
+	g.yaw = pose.Yaw
+	g.placed = true
 	tread := blindTread
 	if sighted {
 		tread = 0
@@ -175,7 +177,9 @@ type Changes struct {
 func (g *Grid) Changes(out *Changes) {
 	out.Occupied, out.Cleared = out.Occupied[:0], out.Cleared[:0]
 	add := func(m *mark) {
-		m.listed, m.known, m.published = false, true, m.point
+		m.listed = false
+		m.known = true
+		m.published = m.point
 		out.Occupied = append(out.Occupied, Cell{ID: m.id(), Point: m.point, Vague: m.vague()})
 	}
 	if out.Whole {
@@ -193,7 +197,9 @@ func (g *Grid) Changes(out *Changes) {
 		}
 	}
 	out.Forgotten = append(out.Forgotten[:0], g.forgotten...)
-	g.changed, g.cleared, g.forgotten = g.changed[:0], g.cleared[:0], g.forgotten[:0]
+	g.changed = g.changed[:0]
+	g.cleared = g.cleared[:0]
+	g.forgotten = g.forgotten[:0]
 }
 
 func (g *Grid) trustedArc() float64 { return 1.8 * g.body.HalfWidth() }

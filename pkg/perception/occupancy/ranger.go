@@ -96,7 +96,8 @@ func (g *Grid) carve(s *scan.Scan, r float64, echoed bool) {
 	if !echoed && s.Kind == scan.Sonar {
 		sure = min(empty, silenceReach)
 	}
-	middle, radius := view.apex.Add(view.axis.Scale(length/2)), length*min(0.5+s.Cone/2, 1.2)
+	middle := view.apex.Add(view.axis.Scale(length / 2))
+	radius := length * min(0.5+s.Cone/2, 1.2)
 	low, high := box(middle, radius+coneGap)
 	for row := low.row; row <= high.row; row++ {
 		y := cell{row: row}.centre().Y - view.apex.Y
@@ -137,7 +138,9 @@ func (m *mark) contradict(s *scan.Scan, view *cone, distance float64, marked boo
 	case s.Kind == scan.Infrared, beyond < justBehind, sameSide && (echoed || distance < silenceReach), unmoved:
 		m.ranger -= echoEvidence
 	case echoed:
-		m.ranger, m.doubtful, m.disputed = m.ranger-sideEvidence, true, true
+		m.ranger -= sideEvidence
+		m.doubtful = true
+		m.disputed = true
 	case distance < silenceReach/2:
 		m.ranger, m.doubtful = m.ranger-1, true
 	case sameSide:
@@ -158,7 +161,9 @@ func (g *Grid) markArc(s *scan.Scan) {
 		}
 		if here != nil || there != nil || !g.is(silent, behind) {
 			arc[possible], arc[i] = point, arc[possible]
-			possible, first, last = possible+1, min(first, i), i
+			possible++
+			first = min(first, i)
+			last = i
 		}
 	}
 	if possible == 0 {
@@ -204,7 +209,9 @@ func (g *Grid) markEcho(view *cone, time float64, point geom.Vec, spread float64
 	if m.ranger <= 0 {
 		m.firstHeard = time
 	}
-	m.heard, m.doubtful, m.disputed = time, false, false
+	m.heard = time
+	m.doubtful = false
+	m.disputed = false
 	m.ranger = min(max(m.ranger, 0)+echoEvidence, rangerEvidence)
 	g.touch(m)
 }

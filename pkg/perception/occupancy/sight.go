@@ -68,7 +68,9 @@ func (g *Grid) frontier(kind sight, cells []cell, centre geom.Vec, radius float6
 					cells = append(cells, c)
 				}
 			}
-			below, looked, free = free, lookedAbove, above
+			below = free
+			looked = lookedAbove
+			free = above
 		}
 	}
 	return cells

@@ -33,10 +33,13 @@ func (c *Conditioner) AddCloud(cloud *Cloud, odometry Odometry) {
 	}
 	v, base := c.Relief, odometry.PoseAt(cloud.Time)
 	v.remount(cloud)
-	v.Time, v.Origin, v.heading = cloud.Time, base.Apply(cloud.Mount), geom.Unit(base.Yaw)
+	v.Time = cloud.Time
+	v.Origin = base.Apply(cloud.Mount)
+	v.heading = geom.Unit(base.Yaw)
 	v.reduce(cloud)
 	known := v.Floor.Found
-	if v.Floor.find(v, cloud); v.Floor.Found && !known { // the first look only measures the noise
+	v.Floor.find(v, cloud)
+	if v.Floor.Found && !known { // the first look only measures the noise
 		v.classify(cloud, &c.body)
 		v.reduce(cloud)
 	}
@@ -45,7 +48,10 @@ func (c *Conditioner) AddCloud(cloud *Cloud, odometry Odometry) {
 		c.addLevel(cloud, odometry)
 		return
 	}
-	c.Geometry, c.Time, c.Base, c.Blind = v.mount, cloud.Time, base, false
+	c.Geometry = v.mount
+	c.Time = cloud.Time
+	c.Base = base
+	c.Blind = false
 	c.Bearing, c.Cone = v.view()
 	c.Rays = append(c.Rays[:0], Ray{Origin: v.Origin, Direction: geom.Unit(base.Yaw + c.Bearing)})
 	c.noteValid(1)
@@ -58,7 +64,8 @@ func (v *Relief) remount(cloud *Cloud) {
 	if v.mount.Kind == Depth && turn < turned && cloud.Mount.Dist(v.mount.Mount)+math.Abs(cloud.Height-v.mount.Height) < moved {
 		return
 	}
-	v.mount, v.aim = Geometry{Kind: Depth, Mount: cloud.Mount, Height: cloud.Height}, cloud.Aim
+	v.mount = Geometry{Kind: Depth, Mount: cloud.Mount, Height: cloud.Height}
+	v.aim = cloud.Aim
 	v.Floor = Floor{Height: cloud.Ground, roughness: firstRoughness}
 	for i := range v.columns {
 		v.columns[i].low, v.columns[i].high = rows, -1

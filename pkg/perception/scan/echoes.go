@@ -23,9 +23,13 @@ const (
 // measureNoise follows the second differences of neighbouring ranges, which on a smooth surface are only noise.
 func (c *Conditioner) measureNoise() {
 	const perDeviation = 1.95 // the mean size of a second difference: √6 √(2/π)
-	sum, count, edge := 0.0, 0.0, 4*perDeviation*c.Noise+relief
+	sum := 0.0
+	count := 0.0
+	edge := 4*perDeviation*c.Noise + relief
 	for i := 1; i < len(c.Rays)-1; i += 1 + len(c.Rays)/noiseSamples {
-		before, ray, after := &c.Rays[i-1], &c.Rays[i], &c.Rays[i+1]
+		before := &c.Rays[i-1]
+		ray := &c.Rays[i]
+		after := &c.Rays[i+1]
 		bend := math.Abs(before.Range - 2*ray.Range + after.Range)
 		if before.Evidence == Echo && ray.Evidence == Echo && after.Evidence == Echo && bend < edge {
 			sum, count = sum+bend, count+1
@@ -105,7 +109,9 @@ func (c *Conditioner) measured(i int) float64 {
 // continues reports whether an echo lies on the surface that the rays to one side of it met. That may be a wall at a
 // grazing angle, along which it is the inverse of the range that changes evenly.
 func (c *Conditioner) continues(i, side int, tolerance float64) bool {
-	r, next, beyond := c.Rays[i].Range, c.measured(i+side), c.measured(i+2*side)
+	r := c.Rays[i].Range
+	next := c.measured(i + side)
+	beyond := c.measured(i + 2*side)
 	inLine := 1 / (2/next - 1/beyond)
 	return math.Abs(r-next) < tolerance || math.Abs(r-inLine) < tolerance
 }

@@ -72,7 +72,8 @@ func (f *Floor) gather(c *column, cloud *Cloud) {
 		if r-began < stretch+began/3 && abs32(p.Z-from.Z) < level*(r-began) && began > 0 && z < cloud.Ground+groundError+tilts*tiltStep*float64(r) {
 			f.points = append(f.points,
 				floorPoint{from.flat().Add(cloud.Mount), cloud.Height + float64(from.Z)}, floorPoint{p.flat().Add(cloud.Mount), z})
-			if taken++; taken == most {
+			taken++
+			if taken == most {
 				return
 			}
 		}
@@ -98,12 +99,16 @@ func (f *Floor) search(cloud *Cloud) {
 		for i := 0; i+window <= heights; i++ {
 			score := (votes[i] + votes[i+1] + votes[i+2]) * (1 - 4*slope.Len())
 			if score > best && counts[i]+counts[i+1]+counts[i+2] >= enoughFloor {
-				best, winner.Slope, winner.Height = score, slope, bottom+(float64(i)+window/2.0)*step
+				best = score
+				winner.Slope = slope
+				winner.Height = bottom + (float64(i)+window/2.0)*step
 			}
 		}
 	}
 	if best > 0 && winner.Height >= cloud.lowestGround() {
-		f.Found, f.Slope, f.Height = true, winner.Slope, winner.Height
+		f.Found = true
+		f.Slope = winner.Slope
+		f.Height = winner.Height
 	}
 }
 
@@ -121,8 +126,13 @@ func (f *Floor) refine(cloud *Cloud) {
 	var centre, moment geom.Vec
 	for _, p := range f.points {
 		if off := p.z - f.at(p.Vec); math.Abs(off) < onPlane {
-			count, misfit, centre, moment = count+1, misfit+off, centre.Add(p.Vec), moment.Add(p.Scale(off))
-			xx, xy, yy = xx+p.X*p.X, xy+p.X*p.Y, yy+p.Y*p.Y
+			count++
+			misfit += off
+			centre = centre.Add(p.Vec)
+			moment = moment.Add(p.Scale(off))
+			xx += p.X * p.X
+			xy += p.X * p.Y
+			yy += p.Y * p.Y
 		}
 	}
 	if count < enoughFloor {
@@ -130,7 +140,9 @@ func (f *Floor) refine(cloud *Cloud) {
 	}
 	misfit, centre = misfit/count, centre.Scale(1/count)
 	moment = moment.Scale(1 / count).Sub(centre.Scale(misfit))
-	xx, xy, yy = xx/count-centre.X*centre.X+stiffness, xy/count-centre.X*centre.Y, yy/count-centre.Y*centre.Y+stiffness
+	xx = xx/count - centre.X*centre.X + stiffness
+	xy = xy/count - centre.X*centre.Y
+	yy = yy/count - centre.Y*centre.Y + stiffness
 	tilt := geom.Vec{X: yy*moment.X - xy*moment.Y, Y: xx*moment.Y - xy*moment.X}.Scale(1 / (xx*yy - xy*xy))
 	f.fits++
 	share := max(1/f.fits, slowestLearning)

@@ -91,7 +91,10 @@ func (w *walk) gather(c *column, body *geom.Footprint) {
 			hidden = row
 		}
 	}
-	c.floor, c.open, c.blind, c.sound = 0, 0, math.Inf(1), false
+	c.floor = 0
+	c.open = 0
+	c.blind = math.Inf(1)
+	c.sound = false
 	if c.low > c.high {
 		return
 	}
@@ -115,7 +118,11 @@ func (w *walk) noise(r float64) float64 { return 3 * w.Floor.roughness * r }
 func (w *walk) tolerance(r float64) float64 { return highestStep + w.noise(r) }
 
 func (w *walk) follow(c *column) {
-	w.ground, w.slope, w.passed, w.unbroken, w.dropAt = sample{}, 0, 0, false, math.Inf(-1)
+	w.ground = sample{}
+	w.slope = 0
+	w.passed = 0
+	w.unbroken = false
+	w.dropAt = math.Inf(-1)
 	for i := range w.profile {
 		s := &w.profile[i]
 		w.missFloor(c, i, s.row)
@@ -160,7 +167,9 @@ func (w *walk) missFloor(c *column, next, row int) {
 // it stays level. So it goes up a ramp, but not onto a box.
 func (w *walk) levelAt(i int) (level float64, isFloor bool) {
 	s := &w.profile[i]
-	rise, run, tolerance := s.height-w.ground.height, max(0, s.r-w.passed), w.tolerance(s.r)
+	rise := s.height - w.ground.height
+	run := max(0, s.r-w.passed)
+	tolerance := w.tolerance(s.r)
 	most := steepestRamp * run
 	switch {
 	case math.Abs(rise) > tolerance+most:
@@ -191,7 +200,10 @@ func (w *walk) slopeFrom(i int, length float64) (slope float64, measured bool) {
 	var run, rise, square, product float64
 	for _, s := range surface {
 		x, y := s.r-from.r, s.height-from.height
-		run, rise, square, product = run+x, rise+y, square+x*x, product+x*y
+		run += x
+		rise += y
+		square += x * x
+		product += x * y
 	}
 	count, noise := float64(len(surface)), w.noise(from.r)
 	square -= run * run / count
@@ -226,7 +238,8 @@ func (w *walk) addFloor(c *column, i int, level float64) {
 	if w.unbroken && s.r-w.ground.r < widestFloorGap && s.r < w.Reach {
 		c.floor |= stepsBetween(int(w.ground.r/floorStep+0.5), int(s.r/floorStep-0.5))
 		if before := &w.profile[i-1]; before.row == w.ground.row {
-			w.bumps, w.bumpCount = w.bumps+math.Abs(s.height-before.height)/s.r, w.bumpCount+1
+			w.bumps += math.Abs(s.height-before.height) / s.r
+			w.bumpCount++
 		}
 	}
 	w.ground, w.unbroken, w.Floor.farthest = *s, true, max(w.Floor.farthest, s.r)

@@ -123,7 +123,8 @@ func (v *Relief) column(index int) *column { return &v.columns[(index+columns)%c
 // facing is locate for a sensor whose rays may be too far apart to fill every column.
 func (v *Relief) facing(place geom.Vec) (c *column, distance float64) {
 	index, local := v.locate(place)
-	if c = v.column(index); c.open == 0 && v.column(index+1).open > 0 {
+	c = v.column(index)
+	if c.open == 0 && v.column(index+1).open > 0 {
 		c = v.column(index - 1)
 	}
 	return c, local.Len()
@@ -171,7 +172,8 @@ func (v *Relief) Passes(place geom.Vec, layers Layers) (passed, met, silent Laye
 	for left := layers &^ Drop; left != 0; left &= left - 1 {
 		layer := bits.TrailingZeros64(uint64(left))
 		top := bottom + float64(layer)*layerHeight
-		low, high := rowOf(float32(distance), float32(top-layerHeight)), rowOf(float32(distance), float32(top))
+		low := rowOf(float32(distance), float32(top-layerHeight))
+		high := rowOf(float32(distance), float32(top))
 		nearest := uint64(noReturn)
 		for side := -1; side <= 1; side++ {
 			for _, bin := range v.column(index + side).bins[low : high+1] {

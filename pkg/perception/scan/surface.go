@@ -28,7 +28,9 @@ func (s *Scan) Surface(points []geom.Vec, within float64, skip []bool) []geom.Ve
 			i++
 			continue
 		}
-		first, sum, count := rays[i].Range, rays[i].End(), 1.0
+		first := rays[i].Range
+		sum := rays[i].End()
+		count := 1.0
 		for i++; i < len(rays) && count*step*first <= patchWidth && usable(i) && math.Abs(rays[i].Range-first) <= patchDepth; i++ {
 			sum, count = sum.Add(rays[i].End()), count+1
 		}
@@ -43,7 +45,8 @@ func (s *Scan) Arc(points []geom.Vec, ray *Ray, within float64) []geom.Vec {
 		return points
 	}
 	gaps := math.Ceil(s.Cone * ray.Range / arcSpacing)
-	offset, step := ray.Direction.Unrotate(geom.Unit(s.Cone/2)).Scale(ray.Range), geom.Unit(s.Cone/max(gaps, 1))
+	offset := ray.Direction.Unrotate(geom.Unit(s.Cone / 2)).Scale(ray.Range)
+	step := geom.Unit(s.Cone / max(gaps, 1))
 	for range int(gaps) + 1 {
 		points, offset = append(points, ray.Origin.Add(offset)), offset.Rotate(step)
 	}

@@ -54,7 +54,9 @@ func (c *Conditioner) restoreSpan(r *Reading) Reading {
 	c.padded = slices.Grow(c.padded[:0], total)[:total]
 	clear(c.padded)
 	copy(c.padded[int(before):], r.Ranges)
-	whole.Ranges, whole.Bearing, whole.Time = c.padded, r.Bearing-before*r.Step, r.Time-before*r.BeamTime
+	whole.Ranges = c.padded
+	whole.Bearing = r.Bearing - before*r.Step
+	whole.Time = r.Time - before*r.BeamTime
 	return whole
 }
 
@@ -112,7 +114,8 @@ func (c *Conditioner) place(r *Reading, odometry Odometry) {
 		if duration != 0 {
 			base = odometry.PoseAt(r.Time + r.BeamTime*float64(knot.ray))
 		}
-		knot.origin, knot.yaw = base.Apply(r.Mount), c.Base.Yaw+geom.Wrap(base.Yaw-c.Base.Yaw)
+		knot.origin = base.Apply(r.Mount)
+		knot.yaw = c.Base.Yaw + geom.Wrap(base.Yaw-c.Base.Yaw)
 	}
 	first, end := &knots[0], &knots[segments]
 	// A robot that turns as fast as its lidar would leave the rays in no order.

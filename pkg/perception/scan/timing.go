@@ -50,7 +50,8 @@ func (t *Timing) Add(s *Scan, odometry Odometry) {
 	}
 	const half = 0.03
 	before, after := odometry.PoseAt(s.Time-half), odometry.PoseAt(s.Time+half)
-	speed, turnRate := after.Position().Sub(before.Position()).Scale(1/(2*half)), geom.Wrap(after.Yaw-before.Yaw)/(2*half)
+	speed := after.Position().Sub(before.Position()).Scale(1 / (2 * half))
+	turnRate := geom.Wrap(after.Yaw-before.Yaw) / (2 * half)
 	velocityAt := func(point geom.Vec) geom.Vec {
 		return speed.Add(point.Sub(s.Base.Position()).Rotate(geom.Vec{Y: turnRate}))
 	}
@@ -150,7 +151,8 @@ func (s *Scan) surfaceTowards(place geom.Vec) (on, normal geom.Vec, found bool) 
 	if !(ray >= spread && ray+spread <= s.Fan.Last) {
 		return on, normal, false
 	}
-	a, b := &s.Rays[int(math.Round(ray-spread))], &s.Rays[int(math.Round(ray+spread))]
+	a := &s.Rays[int(math.Round(ray-spread))]
+	b := &s.Rays[int(math.Round(ray+spread))]
 	along := b.End().Sub(a.End())
 	length := along.Len()
 	if a.Evidence != Echo || b.Evidence != Echo || length == 0 || length > 6*spread*math.Abs(s.Fan.Step)*distance {

@@ -90,7 +90,9 @@ func (t *Tracker) looksHuman(k *track, c *association) bool {
 func twoLegs(points []geom.Vec, from geom.Vec) bool {
 	// The least gap across the line of sight. A step along it counts by what is more than a leg's own curve and noise.
 	const crease, curve = 0.025, 0.08
-	parting, longest, sight := 0, 0.0, geom.Unit(points[0].Sub(from).Angle())
+	parting := 0
+	longest := 0.0
+	sight := geom.Unit(points[0].Sub(from).Angle())
 	for i := 1; i < len(points); i++ {
 		between := points[i].Sub(points[i-1]).Unrotate(sight)
 		if step := math.Abs(between.Y) + max(0, math.Abs(between.X)-curve); step > longest {

@@ -13,7 +13,8 @@ func (t *Tracker) discover() {
 			s.points = s.points[from.from:t.pieces[end-1].to]
 			s.width, s.whole = max(s.length(), widestLegs), false
 		}
-		if first = end; from.owner != nil || !t.deservesTrack(&s) {
+		first = end
+		if from.owner != nil || !t.deservesTrack(&s) {
 			continue
 		}
 		k := newTrack(&t.now, &s)

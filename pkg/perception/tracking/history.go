@@ -88,7 +88,8 @@ func (h *history) stood(now *view, points []geom.Vec) bool {
 	fresh := 0
 	for _, point := range samples(points) {
 		if !h.heldTwice(now, point) {
-			if fresh++; fresh > mayBeNew {
+			fresh++
+			if fresh > mayBeNew {
 				return false
 			}
 		}

@@ -25,7 +25,8 @@ func (k *kalman) update(measurement geom.Vec, measurementNoise float64) {
 	p := &k.covariance
 	innovation := measurement.Sub(k.position)
 	innovationVariance := p.position + measurementNoise
-	positionGain, velocityGain := p.position/innovationVariance, p.cross/innovationVariance
+	positionGain := p.position / innovationVariance
+	velocityGain := p.cross / innovationVariance
 	k.position = k.position.Add(innovation.Scale(positionGain))
 	k.velocity = k.velocity.Add(innovation.Scale(velocityGain))
 	p.velocity -= velocityGain * p.cross

@@ -47,18 +47,21 @@ func (t *Tracker) AddRange(ranger int, s *scan.Scan) {
 	if now.Evidence != scan.Echo {
 		return
 	}
-	step, slide := now.speedSince(&a.last), now.Origin.Sub(a.first.Origin).Cross(now.Direction)
+	step := now.speedSince(&a.last)
+	slide := now.Origin.Sub(a.first.Origin).Cross(now.Direction)
 	if step > 2*walking || now.time-a.last.time > newcomerTime {
 		a.newcomer, a.newcomerUntil = now.End(), now.time+newcomerTime
 	}
 	aimed := now.Direction.Dist(a.first.Direction) < mostSwing && math.Abs(slide) < 2*mostSwing*now.Range
-	if a.last, a.readings = now, a.readings+1; !(aimed && step > leastApproach && step < topSpeed) {
+	a.last, a.readings = now, a.readings+1
+	if !(aimed && step > leastApproach && step < topSpeed) {
 		a.first, a.readings = now, 0
 		return
 	}
 	if speed, elapsed := now.speedSince(&a.first), now.time-a.first.time; a.readings > 1 && elapsed > settledView && speed*elapsed > approachNeeded {
 		a.passed = now.time + (now.Range+2*PersonRadius)/speed
-		a.foundAt, a.found = now.time, Mover{
+		a.foundAt = now.time
+		a.found = Mover{
 			Position: now.End().Add(now.Direction.Scale(PersonRadius)), Velocity: now.Direction.Scale(-speed),
 			Radius: PersonRadius, Deviation: now.Range * math.Sin(s.Cone/2) / 2,
 		}

@@ -51,7 +51,8 @@ func (g *segmenter) divide(s *scan.Scan, past *history) {
 	g.segments, g.pieces = g.segments[:0], g.pieces[:0]
 	for first, end := 0, 1; end <= len(g.points); end++ {
 		if end == len(g.points) || !g.joins(s, end, past) {
-			g.segments, first = append(g.segments, newSegment(s, g.points[first:end], g.beams[first:end])), end
+			g.segments = append(g.segments, newSegment(s, g.points[first:end], g.beams[first:end]))
+			first = end
 		}
 	}
 	for i := range g.segments {
@@ -81,7 +82,9 @@ func within(a, b geom.Vec, distance float64) bool {
 }
 
 func newSegment(s *scan.Scan, points []geom.Vec, beams []int) segment {
-	first, last, nearest := beams[0], beams[len(beams)-1], math.Inf(1)
+	first := beams[0]
+	last := beams[len(beams)-1]
+	nearest := math.Inf(1)
 	for _, beam := range beams {
 		nearest = min(nearest, s.Rays[beam].Range)
 	}
@@ -95,7 +98,8 @@ func newSegment(s *scan.Scan, points []geom.Vec, beams []int) segment {
 func (g *segmenter) cut(s *segment) {
 	for from, to := 0, 1; to <= len(s.points); to++ {
 		if to == len(s.points) || !within(s.points[to], s.points[from], pieceLength) {
-			g.pieces, from = append(g.pieces, piece{segment: s, from: from, to: to, middle: s.points[(from+to)/2]}), to
+			g.pieces = append(g.pieces, piece{segment: s, from: from, to: to, middle: s.points[(from+to)/2]})
+			from = to
 		}
 	}
 }

@@ -78,7 +78,8 @@ func (t *track) advance(time float64) {
 
 // misfit is how badly a point suits the track, and is over 1 if it cannot be its own.
 func (t *track) misfit(point geom.Vec) float64 {
-	gate, distance := min(widestGate, 0.08+topSpeed*(t.time-t.seen)), point.Dist(t.position)
+	gate := min(widestGate, 0.08+topSpeed*(t.time-t.seen))
+	distance := point.Dist(t.position)
 	if t.legged() {
 		return distance / (stride + gate)
 	}
@@ -144,14 +145,22 @@ func fitCircle(points []geom.Vec, centre geom.Vec, radius float64) (geom.Vec, fl
 	const rounds, mostPoints, rangeNoise, damping = 3, 24, 0.015, 0.02
 	variance := 0.0
 	for range rounds {
-		xx, xy, yy, misfit, total := damping, 0.0, damping, 0.0, 0.0
+		xx := damping
+		xy := 0.0
+		yy := damping
+		misfit := 0.0
+		total := 0.0
 		var pull geom.Vec
 		for i := 0; i < len(points); i += 1 + len(points)/mostPoints {
 			offset := points[i].Sub(centre)
 			distance := offset.Len() + 1e-9
 			out, residual := offset.Scale(1/distance), distance-radius
-			xx, xy, yy = xx+out.X*out.X, xy+out.X*out.Y, yy+out.Y*out.Y
-			pull, misfit, total = pull.Add(out.Scale(residual)), misfit+residual*residual, total+1
+			xx += out.X * out.X
+			xy += out.X * out.Y
+			yy += out.Y * out.Y
+			pull = pull.Add(out.Scale(residual))
+			misfit += residual * residual
+			total++
 		}
 		determinant := xx*yy - xy*xy
 		centre = centre.Add(geom.Vec{X: yy*pull.X - xy*pull.Y, Y: xx*pull.Y - xy*pull.X}.Scale(1 / determinant))
@@ -174,12 +183,14 @@ func (t *track) weigh(p freeEvidence, now *view) {
 		return
 	}
 	vacated := func(place geom.Vec) bool { return now.showsFree(place, now.aim) != noEvidence }
-	if t.proved = t.time; p == byEcho || t.strides() || slices.ContainsFunc(t.face[:], vacated) {
+	t.proved = t.time
+	if p == byEcho || t.strides() || slices.ContainsFunc(t.face[:], vacated) {
 		t.proofs++
 	}
 	if t.proofs >= proofsNeeded && t.velocity.Len() > walking {
 		travel := t.position.Dist(t.origin)
-		t.confirmed, t.walked = t.confirmed || travel > travelNeeded, t.walked || travel > walkNeeded
+		t.confirmed = t.confirmed || travel > travelNeeded
+		t.walked = t.walked || travel > walkNeeded
 	}
 }
 

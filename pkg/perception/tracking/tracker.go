@@ -203,7 +203,9 @@ func (t *Tracker) prune() {
 		k.finished = k.finished || k.time-k.seen > unseen || k.seen-k.proved > unproved || !k.confirmed && k.time-k.proved > probation
 		for j := range i {
 			if older := &t.tracks[j]; !older.finished && older.twins(k) {
-				k.finished, older.confirmed, older.walked = true, older.confirmed || k.confirmed, older.walked || k.walked
+				k.finished = true
+				older.confirmed = older.confirmed || k.confirmed
+				older.walked = older.walked || k.walked
 			}
 		}
 	}

@@ -30,7 +30,10 @@ type view struct {
 }
 
 func (v *view) set(s *scan.Scan) {
-	v.Fan, v.time, v.maxRange, v.noise = s.Fan, s.Time, s.MaxRange, s.Noise
+	v.Fan = s.Fan
+	v.time = s.Time
+	v.maxRange = s.MaxRange
+	v.noise = s.Noise
 	v.free = slices.Grow(v.free[:0], len(s.Rays))[:len(s.Rays)]
 	for i := range s.Rays {
 		switch ray := &s.Rays[i]; ray.Evidence {
@@ -82,7 +85,9 @@ const (
 func (v *view) showsFree(place geom.Vec, aim float64) freeEvidence {
 	beams, distance := v.about(place, aim)
 	// The gap between two legs is only inferred to be open, which will do if neither scan was skewed by a turn.
-	past, silent, steady := distance+v.margin(distance), 0, max(v.aim, aim) < 3*aimError
+	past := distance + v.margin(distance)
+	silent := 0
+	steady := max(v.aim, aim) < 3*aimError
 	for _, free := range beams {
 		if free < past && !(steady && -free > past) {
 			return noEvidence

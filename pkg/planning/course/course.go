@@ -81,7 +81,8 @@ func gearBetween(from, to geom.Pose) robot.Gear {
 		return robot.Spin
 	}
 	least := agreement * step.Len()
-	first, last := step.Unrotate(geom.Unit(from.Yaw)), step.Unrotate(geom.Unit(to.Yaw))
+	first := step.Unrotate(geom.Unit(from.Yaw))
+	last := step.Unrotate(geom.Unit(to.Yaw))
 	switch {
 	case min(first.X, last.X) > least:
 		return robot.Forward

@@ -55,7 +55,8 @@ func (l movablePose) heading(path []geom.Pose) float64 {
 // loosen reports false for a pose at which the robot stops, or that it passes sideways.
 func loosen(path []geom.Pose, i int, headed bool) (movablePose, bool) {
 	const cusp = -0.5 // the cosine of a turn that goes back the way that it came
-	in, out := path[i].Position().Sub(path[i-1].Position()), path[i+1].Position().Sub(path[i].Position())
+	in := path[i].Position().Sub(path[i-1].Position())
+	out := path[i+1].Position().Sub(path[i].Position())
 	if min(in.Len(), out.Len()) < samePose || in.Dot(out) < cusp*in.Len()*out.Len() {
 		return movablePose{}, false
 	}

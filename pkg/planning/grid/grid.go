@@ -115,7 +115,8 @@ func (m *Map) Outline(points []geom.Vec, centre geom.Vec, radius float64) []geom
 	const spacing = 0.05
 	pieces := math.Round(m.Resolution / spacing)
 	middleCol, middleRow := m.Cell(centre)
-	cells, axis := int(radius/m.Resolution)+1, geom.Unit(m.Origin.Yaw).Scale(m.Resolution)
+	cells := int(radius/m.Resolution) + 1
+	axis := geom.Unit(m.Origin.Yaw).Scale(m.Resolution)
 	add := func(col, row float64) {
 		if point := (geom.Vec{X: col, Y: row}).Rotate(axis).Add(m.Origin.Position()); point.Dist(centre) <= radius {
 			points = append(points, point)
@@ -123,7 +124,8 @@ func (m *Map) Outline(points []geom.Vec, centre geom.Vec, radius float64) []geom
 	}
 	for row := max(0, middleRow-cells); row <= min(m.Height, middleRow+cells); row++ {
 		first := max(0, middleCol-cells)
-		leftBelow, leftAbove := m.At(first-1, row-1).Solid(), m.At(first-1, row).Solid()
+		leftBelow := m.At(first-1, row-1).Solid()
+		leftAbove := m.At(first-1, row).Solid()
 		for col := first; col <= min(m.Width, middleCol+cells); col++ {
 			below, above := m.At(col, row-1).Solid(), m.At(col, row).Solid()
 			if below != above || below != leftBelow || above != leftAbove {

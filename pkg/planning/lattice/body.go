@@ -44,7 +44,10 @@ func newBody(shape geom.Footprint, obstacles Obstacles) body {
 
 func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 	clear(b.tiles)
-	b.points, b.start, b.unseen, b.hemmedIn = b.points[:0], from.Position(), unseen, false
+	b.points = b.points[:0]
+	b.start = from.Position()
+	b.unseen = unseen
+	b.hemmedIn = false
 	gap := b.gap(from)
 	b.clearanceHistory.Note(from, gap)
 	share := b.clearanceHistory.MarginShare(b.shape, b.rangeOnly)
@@ -71,7 +74,9 @@ func (b *body) near(place geom.Vec) []geom.Vec {
 
 // gap is the distance from the footprint at a pose to the nearest obstacle, up to ampleGap.
 func (b *body) gap(pose geom.Pose) float64 {
-	at, heading, least := pose.Position(), geom.Unit(pose.Yaw), ampleGap
+	at := pose.Position()
+	heading := geom.Unit(pose.Yaw)
+	least := ampleGap
 	for _, point := range b.near(at) {
 		local := point.Sub(at).Unrotate(heading)
 		if local.Y < b.high.Y+least && local.Y > b.low.Y-least && local.X < b.high.X+least && local.X > b.low.X-least {

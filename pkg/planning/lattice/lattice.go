@@ -190,7 +190,8 @@ func (p *Planner) driveThrough() (done bool, misfit *Misfit) {
 		}
 		trouble := p.index[len(p.index)-1]
 		start := p.backOff(first, trouble)
-		until, searched = max(until, p.along[trouble])+p.robot.Footprint.Reach()+0.1, true
+		until = max(until, p.along[trouble]) + p.robot.Footprint.Reach() + 0.1
+		searched = true
 		switch p.searchOn(start, until) {
 		case blocked:
 			return false, &Misfit{At: p.narrowest(trouble)}

@@ -77,7 +77,8 @@ type search struct {
 // stand in the way only until the robot comes up to them.
 func (p *Planner) searchOn(start int, until float64) outcome {
 	s := &p.search
-	s.saved, s.beside = append(s.saved[:0], p.route[start+1:]...), append(s.beside[:0], p.index[start+1:]...)
+	s.saved = append(s.saved[:0], p.route[start+1:]...)
+	s.beside = append(s.beside[:0], p.index[start+1:]...)
 	s.target, _ = slices.BinarySearch(p.along, until)
 	s.target = min(s.target, p.last())
 	clear(s.closed)
@@ -180,7 +181,8 @@ func (p *Planner) admit(id int32) bool {
 // stepOf returns the length and the turn of the steps at a level.
 func (p *Planner) stepOf(level int8) (length, turn float64) {
 	size := finest * float64(int(1)<<level)
-	length, turn = max(min(stride, p.Tolerance), size), min(widestTurn, size/p.robot.Footprint.Reach())
+	length = max(min(stride, p.Tolerance), size)
+	turn = min(widestTurn, size/p.robot.Footprint.Reach())
 	return length, min(turn, length*p.sharpestBend())
 }
 

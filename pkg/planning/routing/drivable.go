@@ -18,7 +18,9 @@ func Drivable(r *robot.Robot, diagram *voronoi.Diagram, cost voronoi.CostModel, 
 		return planner.Plan(voronoi.Request{From: request.From, To: request.Goal.Position(), Tolerance: request.Tolerance})
 	}
 	fit := func(guide *voronoi.Route) (misfit *lattice.Misfit) {
-		request.Guide, request.Clearance, request.Within = guide.Points, guide.Clearance, math.Inf(1)
+		request.Guide = guide.Points
+		request.Clearance = guide.Clearance
+		request.Within = math.Inf(1)
 		route, misfit = body.Refine(request)
 		return misfit
 	}

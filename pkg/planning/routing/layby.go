@@ -25,7 +25,8 @@ func Layby(d *voronoi.Diagram, r *robot.Robot, from, other geom.Vec, radius floa
 		distance float64
 	}
 	away := geom.Unit(from.Sub(other).Angle())
-	queue, seen := []visit{{at: from, behind: from.Sub(away)}}, map[[2]int]bool{{}: true}
+	queue := []visit{{at: from, behind: from.Sub(away)}}
+	seen := map[[2]int]bool{{}: true}
 	for ; len(queue) > 0 && queue[0].distance < farthestLayby; queue = queue[1:] {
 		v := queue[0]
 		onwards := geom.Unit(v.at.Sub(v.behind).Angle())

@@ -113,7 +113,8 @@ func (b *band) survey() {
 		to, first := min(from+stretchPoints, n), len(b.near)
 		centre := b.points[(from+to)/2]
 		var clearance float64
-		if site, clearance = d.nearest(centre, site); clearance < reach {
+		site, clearance = d.nearest(centre, site)
+		if clearance < reach {
 			b.gather(d.walk(d.sites[site].edge, d.snap(centre)), centre, reach)
 		}
 		for i := from; i < to; i++ {
@@ -218,7 +219,8 @@ func (b *band) bound() {
 			low = (low + high) / 2
 			high = low
 		}
-		s.low, s.high = geom.Clamp(low, -stride, stride), geom.Clamp(high, -stride, stride)
+		s.low = geom.Clamp(low, -stride, stride)
+		s.high = geom.Clamp(high, -stride, stride)
 	}
 }
 

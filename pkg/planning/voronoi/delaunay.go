@@ -141,12 +141,18 @@ func (m *mesh) insert(p point) {
 	}
 	s := m.newSite(p)
 	bc, ca := next(ab), prev(ab)
-	a, b, c := m.from[ab], m.from[bc], m.from[ca]
-	outAB, outBC, outCA := m.twin[ab], m.twin[bc], m.twin[ca]
+	a := m.from[ab]
+	b := m.from[bc]
+	c := m.from[ca]
+	outAB := m.twin[ab]
+	outBC := m.twin[bc]
+	outCA := m.twin[ca]
 
 	// If p lies on an edge, one of the three new triangles is flat. Its apex
 	// is then inside its neighbour's circle, so the first flip removes it.
-	t, u, v := ab-ab%3, m.newTriangle(), m.newTriangle()
+	t := ab - ab%3
+	u := m.newTriangle()
+	v := m.newTriangle()
 	m.setTriangle(t, a, b, s)
 	m.setTriangle(u, b, c, s)
 	m.setTriangle(v, c, a, s)
@@ -174,7 +180,8 @@ func (m *mesh) remove(p point) bool {
 	if s == none {
 		return false
 	}
-	if m.sites[s].count--; m.sites[s].count > 0 {
+	m.sites[s].count--
+	if m.sites[s].count > 0 {
 		return true
 	}
 
@@ -182,7 +189,9 @@ func (m *mesh) remove(p point) bool {
 	spoke := m.sites[s].edge
 	m.latest = 0
 	for m.around(m.around(m.around(spoke))) != spoke {
-		before, tip, after := m.tail(prev(m.twin[spoke])), m.tail(next(spoke)), m.tail(prev(spoke))
+		before := m.tail(prev(m.twin[spoke]))
+		tip := m.tail(next(spoke))
+		after := m.tail(prev(spoke))
 		if orient(before, tip, after) <= 0 || orient(p, before, after) < 0 {
 			spoke = m.around(spoke)
 			continue
@@ -230,9 +239,18 @@ func (m *mesh) illegal(e int32) bool {
 // first half-edges of the new triangles c,a,d and d,b,c.
 func (m *mesh) flip(ab int32) (t, u int32) {
 	ba := m.twin[ab]
-	bc, ca, ad, db := next(ab), prev(ab), next(ba), prev(ba)
-	a, b, c, d := m.from[ab], m.from[ba], m.from[ca], m.from[db]
-	outBC, outCA, outAD, outDB := m.twin[bc], m.twin[ca], m.twin[ad], m.twin[db]
+	bc := next(ab)
+	ca := prev(ab)
+	ad := next(ba)
+	db := prev(ba)
+	a := m.from[ab]
+	b := m.from[ba]
+	c := m.from[ca]
+	d := m.from[db]
+	outBC := m.twin[bc]
+	outCA := m.twin[ca]
+	outAD := m.twin[ad]
+	outDB := m.twin[db]
 	t, u = ab-ab%3, ba-ba%3
 	m.setTriangle(t, c, a, d)
 	m.setTriangle(u, d, b, c)

@@ -158,7 +158,8 @@ func (d *Diagram) sitesWithin(points []geom.Vec, centre geom.Vec, radius float64
 			if neighbour >= frameSites && d.visited.add(neighbour) && d.place(neighbour).Dist(centre) <= radius {
 				d.pending = append(d.pending, neighbour)
 			}
-			if e = d.around(e); e == first {
+			e = d.around(e)
+			if e == first {
 				break
 			}
 		}
@@ -181,7 +182,8 @@ func (d *Diagram) nearest(p geom.Vec, guess int32) (int32, float64) {
 			if span := squaredSpan(d.sites[neighbour].point, target); span < least && neighbour >= frameSites {
 				guess, least = neighbour, span
 			}
-			if e = d.around(e); e == first {
+			e = d.around(e)
+			if e == first {
 				break
 			}
 		}

@@ -109,7 +109,8 @@ func (p *Planner) findWay(start geom.Pose, r Request) error {
 	if !ok {
 		return ErrGoalBlocked
 	}
-	if p.last = p.wayTo(start, end, r.Present); p.last != none {
+	p.last = p.wayTo(start, end, r.Present)
+	if p.last != none {
 		return nil
 	}
 	end, ok = nearestWhere(r.To, r.Tolerance, p.Reached)

@@ -27,7 +27,9 @@ func inCircle(a, b, c, p point) bool {
 	areas := [3]int64{orient(p, b, c), orient(p, c, a), orient(p, a, b)}
 
 	// Floating point settles all but the near ties.
-	x, y, z := float64(lifts[0])*float64(areas[0]), float64(lifts[1])*float64(areas[1]), float64(lifts[2])*float64(areas[2])
+	x := float64(lifts[0]) * float64(areas[0])
+	y := float64(lifts[1]) * float64(areas[1])
+	z := float64(lifts[2]) * float64(areas[2])
 	if sum := x + y + z; math.Abs(sum) > 1e-14*(math.Abs(x)+math.Abs(y)+math.Abs(z)) {
 		return sum > 0
 	}

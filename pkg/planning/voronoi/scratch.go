@@ -17,7 +17,8 @@ type marks struct {
 
 // clear empties the set, and makes room for the numbers below size.
 func (m *marks) clear(size int) {
-	if m.now++; len(m.stamps) < size {
+	m.now++
+	if len(m.stamps) < size {
 		m.stamps, m.now = make([]uint16, size+size/2), 1
 	} else if m.now == 0 {
 		clear(m.stamps)

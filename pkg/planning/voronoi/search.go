@@ -151,7 +151,9 @@ func (s *search) admits(i, gate int32) bool {
 func (s *search) widens(i, gate int32) bool {
 	d := s.diagram
 	for {
-		a, b, c := d.tail(gate), d.tail(next(gate)), d.tail(prev(gate))
+		a := d.tail(gate)
+		b := d.tail(next(gate))
+		c := d.tail(prev(gate))
 		if squaredSpan(a, b) <= max(squaredSpan(b, c), squaredSpan(c, a)) {
 			return false
 		}

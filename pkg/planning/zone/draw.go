@@ -68,11 +68,13 @@ func perimeter(m *grid.Map) (length float64) {
 
 // draw returns a grid that just holds the areas whose value is not 0, or nil if there are none.
 func draw(areas iter.Seq[Area], corner geom.Vec, value func(Area) grid.Occupancy) (*grid.Map, error) {
-	low, high := geom.Vec{X: math.Inf(1), Y: math.Inf(1)}, geom.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
+	low := geom.Vec{X: math.Inf(1), Y: math.Inf(1)}
+	high := geom.Vec{X: math.Inf(-1), Y: math.Inf(-1)}
 	for a := range areas {
 		for _, p := range a.Outline {
 			if value(a) != 0 {
-				low, high = geom.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, geom.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
+				low = geom.Vec{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+				high = geom.Vec{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
 			}
 		}
 	}
@@ -109,10 +111,14 @@ func (p *painter) fill(outline []geom.Vec, value grid.Occupancy) {
 	bottom, top := math.Inf(1), math.Inf(-1)
 	for _, point := range outline {
 		at := point.Sub(p.Origin.Position()).Scale(1 / p.Resolution)
-		p.corners, bottom, top = append(p.corners, at), min(bottom, at.Y), max(top, at.Y)
+		p.corners = append(p.corners, at)
+		bottom = min(bottom, at.Y)
+		top = max(top, at.Y)
 	}
 	for row := int(bottom); row <= min(int(top), p.Height-1); row++ {
-		low, middle, high := float64(row)+sliver, float64(row)+0.5, float64(row+1)-sliver
+		low := float64(row) + sliver
+		middle := float64(row) + 0.5
+		high := float64(row+1) - sliver
 		p.crossings = p.crossings[:0]
 		for i, a := range p.corners {
 			b := p.corners[(i+1)%len(p.corners)]

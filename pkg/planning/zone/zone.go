@@ -77,7 +77,8 @@ func (z Zones) SpeedLimit(r *robot.Robot, place geom.Vec, margin float64) float6
 	if z.Slow == nil {
 		return limit
 	}
-	braking, lag := 0.8/(2*(r.StoppingDistance(1)-r.ResponseTime())), r.ResponseTime()+reaction
+	braking := 0.8 / (2 * (r.StoppingDistance(1) - r.ResponseTime()))
+	lag := r.ResponseTime() + reaction
 	reach := r.Footprint.Reach() + margin + z.Slow.Resolution
 	visit(z.Slow, place, reach+r.MaxSpeed*(lag+r.MaxSpeed/(2*braking)), func(offset geom.Vec, percent grid.Occupancy) {
 		if percent >= grid.Occupied {

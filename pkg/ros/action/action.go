@@ -112,7 +112,8 @@ func (s *server[R, F]) choose(want msgs.GoalInfo) (goals []*Goal[R, F], response
 	for _, g := range s.goals {
 		meant := !byID && !byStamp || byID && g.info.GoalID == want.GoalID || byStamp && g.info.Stamp.Seconds() <= want.Stamp.Seconds()
 		if meant && !g.ended() {
-			goals, response.GoalsCanceling = append(goals, g), append(response.GoalsCanceling, g.info)
+			goals = append(goals, g)
+			response.GoalsCanceling = append(response.GoalsCanceling, g.info)
 		}
 	}
 	switch {

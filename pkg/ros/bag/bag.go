@@ -178,7 +178,8 @@ func (f *file) keep(b block) {
 func (f *file) survey(offset int64, read func(emitter) error) {
 	b := f.newBlock()
 	err := read(func(channel uint32, time int64, _ []byte) { f.count(&b, channel, time) })
-	if b.read, b.damaged = read, err != nil; b.damaged {
+	b.read, b.damaged = read, err != nil
+	if b.damaged {
 		f.fault(fmt.Sprint("byte ", offset), fmt.Errorf("a block cannot be read to its end (%w)", err))
 	}
 	f.keep(b)

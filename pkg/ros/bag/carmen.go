@@ -75,7 +75,8 @@ func (f *file) surveyLog(source io.ReaderAt) (*logSurvey, error) {
 				surveys[line.kind] = &logSurvey{kind: line.kind, mount: mount}
 			}
 			s := surveys[line.kind]
-			s.stamps, s.farthest = append(s.stamps, line.stamp), max(s.farthest, slices.Max(line.ranges))
+			s.stamps = append(s.stamps, line.stamp)
+			s.farthest = max(s.farthest, slices.Max(line.ranges))
 			s.unsteady = s.unsteady || mount.Position().Dist(s.mount.Position()) > 0.02
 		}
 	}
@@ -107,7 +108,8 @@ func (f *file) steady(stamps []float64) []float64 {
 		f.Notes = append(f.Notes, fmt.Sprintf("%d stamps run backwards; the scans are taken in the file's order", backwards))
 	}
 	usual := 0.1
-	if slices.Sort(steps); len(steps) > 0 && steps[len(steps)/2] > 0 {
+	slices.Sort(steps)
+	if len(steps) > 0 && steps[len(steps)/2] > 0 {
 		usual = steps[len(steps)/2]
 	}
 	steady, offset := slices.Clone(stamps), 0.0
@@ -132,7 +134,9 @@ func (b *Bag) OwnStamp(stamp float64) float64 {
 
 func (s *logSurvey) write(w *Writer, source io.ReaderAt, stamps []float64) {
 	const base, laser = "base_link", "laser"
-	mounts, odom, scans := w.Topic(topics.TFStatic.Channel()), w.Topic(topics.Odom.Channel()), w.Topic(topics.Scan.Channel())
+	mounts := w.Topic(topics.TFStatic.Channel())
+	odom := w.Topic(topics.Odom.Channel())
+	scans := w.Topic(topics.Scan.Channel())
 	var before geom.Pose
 	i := 0
 	for line, err := range logLines(source) {

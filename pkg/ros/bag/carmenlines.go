@@ -100,7 +100,8 @@ func (l *logLine) parse(words []string) (wanted bool, err error) {
 		return false, nil
 	}
 	f := &fields{words: words[1:]}
-	switch l.kind = words[0]; {
+	l.kind = words[0]
+	switch {
 	case l.kind == "PARAM" && len(words) > 1 && words[1] == offsetParameter:
 		f.skip(1)
 		l.kind, l.laser.X = offsetParameter, f.number()
@@ -149,7 +150,8 @@ func (f *fields) skip(count int) {
 
 func (f *fields) anyNumber() float64 {
 	words := f.words
-	if f.skip(1); f.err != nil {
+	f.skip(1)
+	if f.err != nil {
 		return 0
 	}
 	value, err := strconv.ParseFloat(words[0], 64)

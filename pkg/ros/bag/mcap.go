@@ -48,7 +48,9 @@ func (f *file) surveyMCAP(source *io.SectionReader) {
 	for {
 		var prefix [mcapPrefix]byte
 		_, err := source.ReadAt(prefix[:], at)
-		op, length, start := mcap.OpCode(prefix[0]), binary.LittleEndian.Uint64(prefix[1:]), at+mcapPrefix
+		op := mcap.OpCode(prefix[0])
+		length := binary.LittleEndian.Uint64(prefix[1:])
+		start := at + mcapPrefix
 		cut := err != nil || length > uint64(source.Size()-start)
 		if cut || op == mcap.OpChunk || op == mcap.OpAttachment || op == mcap.OpFooter || op == mcap.OpReserved || at-run > blockSize {
 			endRun()
@@ -68,7 +70,8 @@ func (f *file) surveyMCAP(source *io.SectionReader) {
 			m.compareCounts(damage)
 			return
 		}
-		if at = start + int64(length); op == mcap.OpChunk || op == mcap.OpAttachment {
+		at = start + int64(length)
+		if op == mcap.OpChunk || op == mcap.OpAttachment {
 			run = at
 		}
 	}
@@ -89,7 +92,8 @@ func (m *mcapFile) compareCounts(earlierDamage int) {
 func (m *mcapFile) readChunk(chunk *io.SectionReader, cut bool, emit emitter) error {
 	var head [mcapChunkFields + 4 + len("zstd") + 8]byte
 	_, _ = chunk.ReadAt(head[:], 0) // what is missing stays zero
-	checksum, nameLength := binary.LittleEndian.Uint32(head[mcapChunkFields-4:]), binary.LittleEndian.Uint32(head[mcapChunkFields:])
+	checksum := binary.LittleEndian.Uint32(head[mcapChunkFields-4:])
+	nameLength := binary.LittleEndian.Uint32(head[mcapChunkFields:])
 	name := head[mcapChunkFields+4:][:min(nameLength, uint32(len("zstd")))]
 	start := int64(mcapChunkFields + 4 + len(name) + 8)
 	size := min(binary.LittleEndian.Uint64(head[start-8:]), uint64(max(0, chunk.Size()-start)))
@@ -160,7 +164,8 @@ func (m *mcapFile) readRecord(token mcap.TokenType, record []byte, emit emitter)
 func (m *mcapFile) declareChannel(c *mcap.Channel) {
 	topic := Topic{Name: c.Topic, encoding: c.MessageEncoding}
 	if schema := m.schemas[c.SchemaID]; schema != nil {
-		if topic.Type = schema.Name; schema.Encoding == "ros2msg" {
+		topic.Type = schema.Name
+		if schema.Encoding == "ros2msg" {
 			topic.definition = string(schema.Data)
 		}
 	} else if c.SchemaID != 0 {

@@ -60,7 +60,8 @@ func (b *Bag) Messages(wanted func(*Topic) bool) iter.Seq2[Message, error] {
 				x, spare = spare[last], spare[:last]
 			}
 			b.load(x, waiting[0], wanted)
-			if waiting, held = waiting[1:], held+x.size(); held > maxHeld {
+			waiting, held = waiting[1:], held+x.size()
+			if held > maxHeld {
 				yield(Message{}, fmt.Errorf("%s is so far out of order that over %d MiB would have to be held; sort it with ros2 bag convert", b.blocks[x.block].file.name, maxHeld>>20))
 				return
 			}

@@ -81,7 +81,8 @@ func (f *file) surveyROS1(source *io.SectionReader) error {
 		default:
 			f.fault(fmt.Sprint("byte ", at), errROS1Record)
 		}
-		if at = start + size; cut {
+		at = start + size
+		if cut {
 			index = 0
 		}
 	}

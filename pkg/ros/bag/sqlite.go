@@ -55,7 +55,8 @@ func (f *file) surveySQLite(source *os.File, fileSize int64) error {
 			first = row
 		}
 		f.count(&b, channel, time)
-		if last, size = row, size+length+rowOverhead; size > blockSize {
+		last, size = row, size+length+rowOverhead
+		if size > blockSize {
 			endBlock()
 		}
 		return nil

@@ -53,7 +53,8 @@ func (w *Writer) Topic(c topics.Channel) func(time int64, message any) {
 	w.err = cmp.Or(w.err, err)
 	var channel uint16
 	return func(time int64, message any) {
-		if w.release(blockSize); w.err != nil {
+		w.release(blockSize)
+		if w.err != nil {
 			return
 		}
 		if channel == 0 {
@@ -105,7 +106,8 @@ func (w *Writer) Err() error { return w.err }
 
 // Close writes the index. It does not close the underlying file.
 func (w *Writer) Close() error {
-	if w.Flush(); w.err != nil {
+	w.Flush()
+	if w.err != nil {
 		return w.err
 	}
 	// The library takes a start at time zero, as in a simulation, for no start yet.

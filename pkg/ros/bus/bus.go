@@ -91,7 +91,8 @@ func Subscribe[M any](n Node, t topics.Topic[M], handle func(*M)) {
 	refusing := false
 	n.Listen(t.Channel(), func(message any) {
 		told := refusing
-		if refusing = checks && !message.(checked).Usable(); !refusing {
+		refusing = checks && !message.(checked).Usable()
+		if !refusing {
 			handle(message.(*M))
 		} else if !told {
 			n.Log().Warn("ignoring messages on " + t.Name + " that hold NaN or infinity")

@@ -90,7 +90,8 @@ func (c *choices) add(g gist, d *msgs.Decision) {
 		c.show(&next, n, d)
 		c.since = math.Inf(-1)
 	case c.shown.same(&next):
-		if c.shown = next; next.time-c.told.Header.Stamp.Seconds() >= numbersPeriod {
+		c.shown = next
+		if next.time-c.told.Header.Stamp.Seconds() >= numbersPeriod {
 			bus.Copy(&c.told, d)
 		}
 		if next.time-c.nuanceAt >= nuancePeriod {
@@ -106,7 +107,10 @@ func (c *choices) add(g gist, d *msgs.Decision) {
 }
 
 func (c *choices) show(next *choice, n variant, d *msgs.Decision) {
-	c.shown, c.since, c.side, c.placedAt = *next, next.time, noSide, math.Inf(-1)
+	c.shown = *next
+	c.since = next.time
+	c.side = noSide
+	c.placedAt = math.Inf(-1)
 	c.variant, c.nuanceAt = n, next.time
 	bus.Copy(&c.told, d)
 }

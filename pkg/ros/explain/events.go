@@ -63,7 +63,9 @@ func resumes(until *float64, is bool, now float64) bool {
 }
 
 func (x *Explainer) noteEvents() {
-	j, s, now := &x.journal, x.situation(), x.node.Steady()
+	j := &x.journal
+	s := x.situation()
+	now := x.node.Steady()
 	if x.goal.Active && x.goal.ID != j.goalID {
 		j.goalID = x.goal.ID
 		if x.goal.Way == msgs.WayPlanned && !x.localizer.Lost {

@@ -58,7 +58,8 @@ func (x *Explainer) gistOf(d *msgs.Decision) (g gist) {
 			g.act = departure(r)
 		}
 	case x.limited(d):
-		if g.thing = r.Thing.Name; g.thing == "" {
+		g.thing = r.Thing.Name
+		if g.thing == "" {
 			g.limit = d.Limit
 		}
 		if g.act == drives {

@@ -139,9 +139,11 @@ func shutWay(o obstruction, seconds float64) string {
 	case msgs.CauseDoor:
 		now, since = "the door at %s is shut", "the door at %s has been shut"
 	case msgs.CauseShut:
-		now, since = "something blocks the way at %s", "something has blocked the way at %s"
+		now = "something blocks the way at %s"
+		since = "something has blocked the way at %s"
 	case msgs.CausePerson:
-		now, since = "someone stands in the way at %s", "someone has stood in the way at %s"
+		now = "someone stands in the way at %s"
+		since = "someone has stood in the way at %s"
 	default:
 		return o.reason
 	}

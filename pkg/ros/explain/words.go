@@ -45,9 +45,11 @@ func (x *Explainer) explainChoice() Explanation {
 			e.Text += ", among others"
 		}
 	case c.struck:
-		e.Text, e.Otherwise = x.byCheck(), "it would drive on, but could not then brake in time"
+		e.Text = x.byCheck()
+		e.Otherwise = "it would drive on, but could not then brake in time"
 	case c.cause != cause{}:
-		e.Text, e.Otherwise = x.byLimit(), fmt.Sprintf("it would drive faster than %.2f m/s", motion.Travel(d.Velocity))
+		e.Text = x.byLimit()
+		e.Otherwise = fmt.Sprintf("it would drive faster than %.2f m/s", motion.Travel(d.Velocity))
 	default:
 		e.Text, e.Mood = x.unhindered(), Cruising
 		e.Mark = x.markCause(c.shut, x.route.place)

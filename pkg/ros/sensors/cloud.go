@@ -92,10 +92,12 @@ func (l *layout) times(period float64) (first, last float64) {
 			first, last = min(first, t), max(last, t)
 		}
 	}
-	if l.tick = 1; last-first > 1e3 {
+	l.tick = 1
+	if last-first > 1e3 {
 		l.tick = 1e-9
 	}
-	if first, last = first*l.tick, last*l.tick; !(last > first && last-first <= 1.5*period) {
+	first, last = first*l.tick, last*l.tick
+	if !(last > first && last-first <= 1.5*period) {
 		return 0, 0
 	}
 	return first, last
@@ -193,7 +195,10 @@ func (l *layout) nextPatch(row []byte, stride int) (nearest, rest []byte) {
 		}
 		square := x*x + y*y + z*z
 		if bound == 0 {
-			firstX, firstY, firstZ, bound = x, y, z, square*(1-patchAngle*patchAngle)
+			firstX = x
+			firstY = y
+			firstZ = z
+			bound = square * (1 - patchAngle*patchAngle)
 		} else if dot := x*firstX + y*firstY + z*firstZ; dot < 0 || dot*dot < bound*square {
 			break
 		}

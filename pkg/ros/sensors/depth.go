@@ -66,12 +66,19 @@ func (s *Set) acceptDepth(topic string, h msgs.Header, malformed error, read fun
 	}
 	c := &s.cloud
 	s.axes = axesOf(mount)
-	c.Mount, c.Height, c.Aim, c.Edge = mount.Position(), mount.Height(), s.axes.turn(1, 1, 1), c.Edge[:0]
+	c.Mount = mount.Position()
+	c.Height = mount.Height()
+	c.Aim = s.axes.turn(1, 1, 1)
+	c.Edge = c.Edge[:0]
 	ground, _, grounded := s.Frames.Lookup(s.sources.BaseFrame, groundFrame, tf.Latest)
-	c.Grounded, c.Ground, c.Level = grounded, ground.Height(), !s.hasPlanarLidar()
-	switch read(sensor, &s.axes); {
+	c.Grounded = grounded
+	c.Ground = ground.Height()
+	c.Level = !s.hasPlanarLidar()
+	read(sensor, &s.axes)
+	switch {
 	case len(c.Points) == 0:
-		sensor.refusal, sensor.Blind = "has no return at all: every point is NaN, 0 or infinite", true
+		sensor.refusal = "has no return at all: every point is NaN, 0 or infinite"
+		sensor.Blind = true
 	case s.placeable(sensor, c.Time):
 		sensor.AddCloud(c, s.Odometry)
 		s.deliver(sensor)
@@ -94,7 +101,9 @@ func (s *Set) skew(middle, sweep float64) skew {
 		return skew{}
 	}
 	c := &s.cloud
-	base, before, after := s.PoseAt(c.Time).Inverse(), s.PoseAt(c.Time-sweep/2), s.PoseAt(c.Time+sweep/2)
+	base := s.PoseAt(c.Time).Inverse()
+	before := s.PoseAt(c.Time - sweep/2)
+	after := s.PoseAt(c.Time + sweep/2)
 	before, after = base.Compose(before), base.Compose(after)
 	velocity := after.Apply(c.Mount).Sub(before.Apply(c.Mount)).Scale(1 / sweep)
 	return skew{

@@ -24,7 +24,8 @@ type depthImage struct {
 }
 
 func (d *depthImage) open(m *msgs.Image, info *msgs.CameraInfo, topic string) error {
-	switch d.Image = m; m.Encoding {
+	d.Image = m
+	switch m.Encoding {
 	case msgs.DepthInMillimetres, msgs.Mono16:
 		d.size = 2
 	case msgs.DepthInMetres:
@@ -38,9 +39,11 @@ func (d *depthImage) open(m *msgs.Image, info *msgs.CameraInfo, topic string) er
 	if info.Width == 0 || info.Height == 0 {
 		return fmt.Errorf("has no sensor_msgs/CameraInfo on %s", topics.CameraInfoOf(topic).Name)
 	}
-	d.focus, d.centre = geom.Vec{X: info.P[0], Y: info.P[5]}, geom.Vec{X: info.P[2], Y: info.P[6]}
+	d.focus = geom.Vec{X: info.P[0], Y: info.P[5]}
+	d.centre = geom.Vec{X: info.P[2], Y: info.P[6]}
 	if d.focus.X == 0 { // some drivers fill in only the matrix of the raw image
-		d.focus, d.centre = geom.Vec{X: info.K[0], Y: info.K[4]}, geom.Vec{X: info.K[2], Y: info.K[5]}
+		d.focus = geom.Vec{X: info.K[0], Y: info.K[4]}
+		d.centre = geom.Vec{X: info.K[2], Y: info.K[5]}
 	}
 	// The calibration is of the whole sensor. The image may be a part of that, and binned or scaled.
 	across := float64(m.Width) / float64(cmp.Or(info.ROI.Width, info.Width))
@@ -60,7 +63,8 @@ func (d *depthImage) open(m *msgs.Image, info *msgs.CameraInfo, topic string) er
 // read appends a point for each patch of pixels: the nearest, so that thin things are kept, unless it stands alone.
 func (d *depthImage) read(points []scan.Point, a *axes) []scan.Point {
 	width, height := int(d.Width), int(d.Height)
-	wide, tall := max(1, int(d.focus.X*patchAngle)), max(1, int(d.focus.Y*patchAngle))
+	wide := max(1, int(d.focus.X*patchAngle))
+	tall := max(1, int(d.focus.Y*patchAngle))
 	d.nearest = slices.Grow(d.nearest[:0], width)[:width]
 	across, down := float32(1/d.focus.X), float32(1/d.focus.Y)
 	for top := 0; top < height; top += tall {
@@ -77,7 +81,8 @@ func (d *depthImage) read(points []scan.Point, a *axes) []scan.Point {
 				u, v = left+(u-left+1)%min(wide, width-left), top+(v-top+1)%(bottom-top)
 				z = d.depth(u, v)
 			}
-			x, y := (float32(u)-float32(d.centre.X))*across*z, (float32(v)-float32(d.centre.Y))*down*z
+			x := (float32(u) - float32(d.centre.X)) * across * z
+			y := (float32(v) - float32(d.centre.Y)) * down * z
 			if z > 0 && isReturn(x, y, z) {
 				points = append(points, a.turn(x, y, z))
 			}

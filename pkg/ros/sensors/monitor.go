@@ -57,7 +57,10 @@ func (m *StreamMonitor) Beat(now, stamp float64) bool {
 	}
 	m.leads[0] = max(m.leads[0], stamp-now)
 	m.beats++
-	m.alive, m.stamp, m.received, m.refusal = true, stamp, now, ""
+	m.alive = true
+	m.stamp = stamp
+	m.received = now
+	m.refusal = ""
 	return true
 }
 

@@ -114,7 +114,9 @@ func (s *Set) onScan(topic string, m *msgs.LaserScan) {
 	if sensor == nil {
 		return
 	}
-	beams, first, step := len(m.Ranges), float64(m.AngleMin), float64(m.AngleIncrement)
+	beams := len(m.Ranges)
+	first := float64(m.AngleMin)
+	step := float64(m.AngleIncrement)
 	if beams == 1 {
 		step = 0 // simulators divide by zero here
 	}
@@ -215,7 +217,9 @@ func toBaseFrame(g *scan.Geometry, mount tf.Transform) {
 		g.Bearing, g.Step = -g.Bearing, -g.Step
 	}
 	g.Bearing += bearing
-	g.Mount, g.Height, g.MaxRange = mount.Position(), mount.Height(), min(g.MaxRange, maxUsefulRange)
+	g.Mount = mount.Position()
+	g.Height = mount.Height()
+	g.MaxRange = min(g.MaxRange, maxUsefulRange)
 }
 
 func (s *Set) condition(sensor *Sensor) {

@@ -66,7 +66,10 @@ func (s *velocityEstimator) update(stamp float64, pose geom.Pose, twist geom.Vel
 			s.linear.add(s.drivable(step.Position().Unrotate(geom.Unit(step.Yaw/2))), seconds)
 			s.turnRate.add(geom.Vec{X: step.Yaw}, seconds)
 		}
-		s.started, s.from, s.since, s.middle = true, pose, stamp, stamp-seconds/2
+		s.started = true
+		s.from = pose
+		s.since = stamp
+		s.middle = stamp - seconds/2
 		s.linear.reported, s.turnRate.reported = geom.Vec{}, geom.Vec{}
 	}
 	linear = s.linear.choose(linear)

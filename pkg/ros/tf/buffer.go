@@ -96,14 +96,16 @@ func (b *Buffer) Add(m *msgs.TransformStamped, static bool) {
 	case static || time == l.samples[kept-1].time:
 		l.samples = l.samples[:kept-1]
 	case time < l.samples[kept-1].time:
-		if l.behind++; l.behind <= stragglers {
+		l.behind++
+		if l.behind <= stragglers {
 			return
 		}
 		l.samples = l.samples[:0]
 	case kept == history+surplus:
 		l.samples = slices.Delete(l.samples, 0, surplus)
 	}
-	l.samples, l.behind = append(l.samples, sample{time: time, Transform: transform}), 0
+	l.samples = append(l.samples, sample{time: time, Transform: transform})
+	l.behind = 0
 }
 
 // ForgetHistory drops all but the static transforms.
@@ -118,9 +120,13 @@ func (b *Buffer) Lookup(target, source string, time float64) (t Transform, known
 	up, down, known := identity, identity, math.Inf(1)
 	// Climb from the deeper frame until the two meet.
 	for sourceDepth, targetDepth := b.depth(source), b.depth(target); source != target; {
-		frame, climbed, depth := &source, &up, &sourceDepth
+		frame := &source
+		climbed := &up
+		depth := &sourceDepth
 		if targetDepth > sourceDepth {
-			frame, climbed, depth = &target, &down, &targetDepth
+			frame = &target
+			climbed = &down
+			depth = &targetDepth
 		}
 		if *depth == 0 {
 			return identity, 0, false

@@ -61,7 +61,9 @@ func (c *Corrector) Ease(best, odometry geom.Pose) {
 
 // Publish sends what is shown.
 func (c *Corrector) Publish() {
-	parent, child, pose := c.mapFrame, c.odomFrame, c.Shown
+	parent := c.mapFrame
+	child := c.odomFrame
+	pose := c.Shown
 	if c.Inverted {
 		parent, child, pose = child, parent, pose.Inverse()
 	}

@@ -101,7 +101,8 @@ func (d *decoder) numbers(place unsafe.Pointer, size, count int) {
 
 func (d *decoder) bits(size int) uint64 {
 	var raw [8]byte
-	if copy(raw[:], d.take(size, 1)); d.swap {
+	copy(raw[:], d.take(size, 1))
+	if d.swap {
 		slices.Reverse(raw[:size])
 	}
 	return binary.LittleEndian.Uint64(raw[:])
@@ -149,7 +150,8 @@ func (d *decoder) list(s *step, place unsafe.Pointer) {
 		d.elements(s, nil, count)
 		return
 	}
-	if d.budget -= count * max(1, int(s.target.Elem().Size())); d.budget < 0 {
+	d.budget -= count * max(1, int(s.target.Elem().Size()))
+	if d.budget < 0 {
 		d.err = errSwollen
 		return
 	}

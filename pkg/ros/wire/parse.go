@@ -50,7 +50,8 @@ func (p *parser) schema(name string, depth int) (*Schema, error) {
 	if !ok {
 		return nil, errors.New("lacks the type " + name)
 	}
-	if p.fields += len(lines); p.fields > maxFields || depth > maxDepth {
+	p.fields += len(lines)
+	if p.fields > maxFields || depth > maxDepth {
 		return nil, errComplex
 	}
 	s := &Schema{Name: strings.Replace(name, "/", "/msg/", 1)}
@@ -59,13 +60,18 @@ func (p *parser) schema(name string, depth int) (*Schema, error) {
 		if parts == nil {
 			return nil, fmt.Errorf("has the unreadable line %.80q", line)
 		}
-		kind, brackets, bounded, length, constant := parts[1], parts[2], parts[3] != "", parts[4], parts[6] != ""
+		kind := parts[1]
+		brackets := parts[2]
+		bounded := parts[3] != ""
+		length := parts[4]
+		constant := parts[6] != ""
 		if constant {
 			continue
 		}
 		f := field{name: parts[5]}
 		if brackets != "" {
-			if f.count, _ = strconv.Atoi(length); bounded || f.count == 0 {
+			f.count, _ = strconv.Atoi(length)
+			if bounded || f.count == 0 {
 				f.count = sequence
 			}
 		}

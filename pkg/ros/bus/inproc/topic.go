@@ -41,7 +41,8 @@ type delivery struct {
 }
 
 func (p *envelope) release() {
-	if p.holders--; p.holders == 0 {
+	p.holders--
+	if p.holders == 0 {
 		p.from.spare = append(p.from.spare, p)
 	}
 }
@@ -60,7 +61,8 @@ func (n *node) Advertise(c topics.Channel) bus.Outlet {
 }
 
 func (n *node) Listen(c topics.Channel, handle func(any)) {
-	t, l := n.bus.topic(c.Name), listener{owner: n, message: c.Type, handle: handle}
+	t := n.bus.topic(c.Name)
+	l := listener{owner: n, message: c.Type, handle: handle}
 	t.listeners = append(t.listeners, l)
 	if !c.QoS.Latched {
 		return

@@ -169,7 +169,8 @@ func (n *Node) takeTurn() {
 	for left = max(left, 1); left > 0; left-- {
 		e, waiting := n.next()
 		if e.deferred() {
-			if e.handle(); left > 1 {
+			e.handle()
+			if left > 1 {
 				continue // it may be from before a jump, and is older than what catchUp brings
 			}
 		}

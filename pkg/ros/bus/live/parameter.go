@@ -79,7 +79,8 @@ func (n *Node) Assign(changes ...Assignment) error {
 		return fmt.Errorf("%s is read at start-up; restart the node to change it", p.Name)
 	}
 	store := func(value reflect.Value) error {
-		if variable.Set(value); p.Check != nil {
+		variable.Set(value)
+		if p.Check != nil {
 			if err := p.Check(); err != nil {
 				return fmt.Errorf("%s: %w", p.Name, err)
 			}
@@ -123,7 +124,8 @@ func Convert(value, variable any) error {
 }
 
 func parseTruth(s string) (bool, error) {
-	switch s = strings.ToLower(s); s {
+	s = strings.ToLower(s)
+	switch s {
 	case "yes", "on":
 		return true, nil
 	case "no", "off":

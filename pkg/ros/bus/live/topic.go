@@ -266,7 +266,8 @@ func (o *outlet) Send(message any) {
 	if err != nil && !o.failing {
 		o.owner.log.Error("cannot publish " + o.topic.name + ": " + err.Error())
 	}
-	if o.failing = err != nil; len(o.encoded) > MaxKeptBuffer {
+	o.failing = err != nil
+	if len(o.encoded) > MaxKeptBuffer {
 		o.encoded = nil
 	}
 }

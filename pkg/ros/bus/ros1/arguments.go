@@ -50,7 +50,8 @@ func identify(defaultName string, arguments []string) (*identity, error) {
 		}
 	}
 	id.namespace = path.Join("/", cmp.Or(special["__ns"], os.Getenv("ROS_NAMESPACE")))
-	if id.name = path.Join(id.namespace, cmp.Or(special["__name"], defaultName)); !legalName.MatchString(id.name) {
+	id.name = path.Join(id.namespace, cmp.Or(special["__name"], defaultName))
+	if !legalName.MatchString(id.name) {
 		return nil, fmt.Errorf("%q is no name for a node; use letters, digits and underscores", id.name)
 	}
 	for from, to := range remappings {
@@ -62,7 +63,8 @@ func identify(defaultName string, arguments []string) (*identity, error) {
 	if id.master, err = url.Parse(address); err != nil || id.master.Port() == "" {
 		return nil, fmt.Errorf("ROS_MASTER_URI is %q; it should look like http://localhost:11311", address)
 	}
-	if id.host = cmp.Or(special["__hostname"], special["__ip"], os.Getenv("ROS_HOSTNAME"), os.Getenv("ROS_IP")); id.host == "" {
+	id.host = cmp.Or(special["__hostname"], special["__ip"], os.Getenv("ROS_HOSTNAME"), os.Getenv("ROS_IP"))
+	if id.host == "" {
 		id.host, err = os.Hostname()
 	}
 	return id, err

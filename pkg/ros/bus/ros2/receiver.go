@@ -95,7 +95,8 @@ func (m *receiver) remove(inbox unsafe.Pointer) {
 	defer m.mutex.Unlock()
 	m.heldMutex.Lock()
 	defer m.heldMutex.Unlock()
-	m.boxes, m.held = slices.DeleteFunc(m.boxes, owns), slices.DeleteFunc(m.held, owns)
+	m.boxes = slices.DeleteFunc(m.boxes, owns)
+	m.held = slices.DeleteFunc(m.held, owns)
 }
 
 // NewWaiter implements live.Host.

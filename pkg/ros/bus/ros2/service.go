@@ -60,7 +60,8 @@ func (l *link) Serve(name string, request, response reflect.Type, serve func([]b
 }
 
 func (s *service) take(serve func([]byte, func([]byte))) bool {
-	request, bytes := s.request.PrepareMemory(), C.rcl_serialized_message_t{allocator: C.rcutils_get_default_allocator()}
+	request := s.request.PrepareMemory()
+	bytes := C.rcl_serialized_message_t{allocator: C.rcutils_get_default_allocator()}
 	defer s.request.ReleaseMemory(request)
 	var id C.rmw_request_id_t
 	taken := C.take_request(s.rcl, s.request.support, request, &id, &bytes)

@@ -174,7 +174,8 @@ func (l *link) subscribe(c topics.Channel, receive func([]byte, time.Duration), 
 		return plain(err)
 	}
 	t.subscriptions.Add(1)
-	rcl, buffer := handle[C.rcl_subscription_t](subscription, "rcl_subscription_t"), C.new_buffer()
+	rcl := handle[C.rcl_subscription_t](subscription, "rcl_subscription_t")
+	buffer := C.new_buffer()
 	announce, inbox := add(func(waited time.Duration) bool {
 		ours := *t.senders.Load()
 		taken := bool(C.take(rcl, buffer, unsafe.SliceData(ours), C.size_t(len(ours))))
@@ -183,7 +184,9 @@ func (l *link) subscribe(c topics.Channel, receive func([]byte, time.Duration), 
 		}
 		if buffer.buffer_capacity > live.MaxKeptBuffer {
 			C.free(unsafe.Pointer(buffer.buffer))
-			buffer.buffer, buffer.buffer_length, buffer.buffer_capacity = nil, 0, 0
+			buffer.buffer = nil
+			buffer.buffer_length = 0
+			buffer.buffer_capacity = 0
 		}
 		return taken
 	})
