@@ -32,7 +32,6 @@ func (b *binder) exploring(c *stack.Config) {
 
 // keepExplored has the mission save its map under a name that was free, and from then on in the same file.
 func (b *binder) keepExplored(c *stack.Config) {
-	b.node.Dedicated() // a search of a large map would hold up the control tick
 	if b.err == nil {
 		b.err = b.outputs.Add("explore", b.exploreFile)
 	}

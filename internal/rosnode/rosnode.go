@@ -132,7 +132,7 @@ func (p *process) connect(transport live.Transport, names []string) error {
 		if err != nil {
 			return err
 		}
-		schedule(n)
+		deferMessages(n)
 		p.nodes = append(p.nodes, n)
 	}
 	return nil

@@ -20,8 +20,8 @@ type Bus struct {
 	transport Transport
 	clock     *clock
 
-	executors []*executor // the first is shared
-	running   bool
+	nodes   []*Node
+	running bool
 
 	mutex   sync.Mutex
 	topics  map[topicKey]*topic
@@ -30,7 +30,7 @@ type Bus struct {
 
 // New returns a bus with no nodes.
 func New(t Transport) *Bus {
-	return &Bus{transport: t, clock: newClock(), executors: []*executor{newExecutor()}, topics: map[topicKey]*topic{}}
+	return &Bus{transport: t, clock: newClock(), topics: map[topicKey]*topic{}}
 }
 
 // Node adds a node, before Run. What the other nodes publish meanwhile is kept for it.
@@ -40,14 +40,14 @@ func (b *Bus) Node(name string) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{
-		bus: b, executor: b.executors[0], link: link, name: name,
+		bus: b, link: link, name: name, waiter: newAlarm(), receive: func() {},
 		log:  slog.New(&logHandler{link: link}),
 		rand: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 	}
 	err = n.Declare(bus.Parameter{
 		Name: "use_sim_time", Doc: "Take the time from /clock.", Value: &n.simulated, Live: true, Check: n.chooseClock,
 	})
-	n.executor.nodes = append(n.executor.nodes, n)
+	b.nodes = append(b.nodes, n)
 	return n, err
 }
 
@@ -55,7 +55,8 @@ func (b *Bus) Node(name string) (*Node, error) {
 func (b *Bus) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	if err := b.arrangeExecutors(); err != nil {
+	host, err := b.useHost()
+	if err != nil {
 		return err
 	}
 	b.running = true
@@ -63,12 +64,15 @@ func (b *Bus) Run(ctx context.Context) error {
 		t.count(0)
 	}
 	var running sync.WaitGroup
-	failures := make([]error, len(b.executors))
-	for i, c := range b.executors {
+	if host != nil {
+		running.Go(func() { attend(ctx, host) })
+	}
+	failures := make([]error, len(b.nodes))
+	for i, n := range b.nodes {
 		running.Go(func() {
-			err := c.run(ctx)
+			err := n.run(ctx)
 			stop()
-			failures[i] = errors.Join(err, c.shutDown())
+			failures[i] = errors.Join(err, n.shutDown())
 		})
 	}
 	running.Wait()

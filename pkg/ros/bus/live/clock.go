@@ -87,7 +87,7 @@ func (c *simulatedClock) set(stamp msgs.Time) {
 	c.now = now
 	for _, n := range c.followers {
 		if jumped || now >= time.Duration(n.simulatedDue.Load()) {
-			n.executor.rouse()
+			n.rouse()
 		}
 	}
 }

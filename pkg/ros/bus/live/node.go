@@ -18,12 +18,15 @@ import (
 
 // Node is a bus.Node in real time.
 type Node struct {
-	bus      *Bus
-	executor *executor
-	link     Link
-	name     string
-	log      *slog.Logger
-	rand     *rand.Rand
+	bus  *Bus
+	link Link
+	name string
+	log  *slog.Logger
+	rand *rand.Rand
+
+	waiter  Waiter
+	receive func() // from the transport, if that is this node's job
+	state   atomic.Int32
 
 	parameters         []bus.Parameter
 	onJump, onShutdown []func()
@@ -118,7 +121,7 @@ func (n *Node) Post(handler func()) {
 	n.mutex.Lock()
 	n.queue = append(n.queue, event{run: handler})
 	n.mutex.Unlock()
-	n.executor.rouse()
+	n.rouse()
 }
 
 // deliver queues a message, in place of the listener's oldest if as many wait as its depth allows.
@@ -140,7 +143,7 @@ func (l *listener) deliver(p *envelope) {
 	urgent := l.pressing()
 	n.mutex.Unlock()
 	if urgent {
-		n.executor.rouse()
+		n.rouse()
 	}
 }
 

@@ -29,9 +29,8 @@ func (a *countingAlarm) Wait(timeout time.Duration) {
 func TestAPausedNodeCostsNothingAndResumesWithWhatIsLatched(t *testing.T) {
 	inBubble(t, nil, func(r rig) {
 		viewer, other := r.node(), r.node()
-		viewer.Dedicated()
 		sleeps := &countingAlarm{alarm: newAlarm()}
-		viewer.executor.waiter = sleeps
+		viewer.waiter = sleeps
 		var heard []string
 		bus.Subscribe(viewer, topics.Lesson, func(m *msgs.String) { heard = append(heard, m.Data) })
 		bus.Subscribe(viewer, topics.Errand, func(m *msgs.Errand) { heard = append(heard, m.Name) })

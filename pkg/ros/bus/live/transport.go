@@ -1,7 +1,7 @@
 // Package live is the bus in real time, over a transport that only moves bytes.
 //
-// A node's handlers run in the order in which their causes arrived. Nodes of one process take turns on one goroutine,
-// unless they step aside, and hand each other their messages directly. A message is encoded only if it is latched or
+// A node's handlers run in the order in which their causes arrived. Each node has a goroutine, and those of one
+// process hand each other their messages directly. A message is encoded only if it is latched or
 // someone outside listens, and one that comes from outside is received and decoded once, however many nodes want it.
 package live
 

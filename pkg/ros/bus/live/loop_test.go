@@ -23,10 +23,9 @@ func onHost(t *testing.T, test func(rig)) {
 	})
 }
 
-func TestANodeThatStepsAsideHoldsNobodyUp(t *testing.T) {
+func TestASlowNodeHoldsNobodyUp(t *testing.T) {
 	onHost(t, func(r rig) {
 		quick, slow, ticks := r.node(), r.node(), 0
-		slow.Dedicated()
 		slow.Post(func() { time.Sleep(time.Second) })
 		quick.Every(0.1, func() { ticks++ })
 		r.mustRun(func() { time.Sleep(1050 * time.Millisecond) })
@@ -34,11 +33,9 @@ func TestANodeThatStepsAsideHoldsNobodyUp(t *testing.T) {
 	})
 }
 
-func TestWhenTheFirstExecutorHangsTheOthersTimersKeepTheirRate(t *testing.T) {
+func TestWhenANodeHangsTheOthersTimersKeepTheirRate(t *testing.T) {
 	onHost(t, func(r rig) {
 		hung, watchdog, other, watches, ticks := r.node(), r.node(), r.node(), 0, 0
-		watchdog.Dedicated()
-		other.Dedicated()
 		hung.Post(func() { time.Sleep(1060 * time.Millisecond) })
 		watchdog.EverySteady(0.1, func() { watches++ })
 		other.Every(0.1, func() { ticks++ })
