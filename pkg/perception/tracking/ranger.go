@@ -20,7 +20,8 @@ type approach struct {
 	first, last echo // of a run that has come steadily nearer
 	readings    int  // since the first
 
-	newcomer      geom.Vec // the latest echo that the one before did not lead it to expect
+	earlier       echo     // by long enough for a walker to have come on by more than the noise
+	newcomer      geom.Vec // the latest echo that was nearer than that
 	newcomerUntil float64
 
 	found   Mover
@@ -49,9 +50,7 @@ func (t *Tracker) AddRange(ranger int, s *scan.Scan) {
 	}
 	step := now.speedSince(&a.last)
 	slide := now.Origin.Sub(a.first.Origin).Cross(now.Direction)
-	if step > 2*walking || now.time-a.last.time > newcomerTime {
-		a.newcomer, a.newcomerUntil = now.End(), now.time+newcomerTime
-	}
+	a.noteNewcomer(now)
 	aimed := now.Direction.Dist(a.first.Direction) < mostSwing && math.Abs(slide) < 2*mostSwing*now.Range
 	a.last, a.readings = now, a.readings+1
 	if !(aimed && step > leastApproach && step < topSpeed) {
@@ -65,6 +64,17 @@ func (t *Tracker) AddRange(ranger int, s *scan.Scan) {
 			Position: now.End().Add(now.Direction.Scale(PersonRadius)), Velocity: now.Direction.Scale(-speed),
 			Radius: PersonRadius, Deviation: now.Range * math.Sin(s.Cone/2) / 2,
 		}
+	}
+}
+
+func (a *approach) noteNewcomer(now echo) {
+	const beyondNoise = 0.12
+	elapsed := now.time - a.earlier.time
+	if now.time-a.last.time > newcomerTime || now.speedSince(&a.earlier)*elapsed > beyondNoise {
+		a.newcomer, a.newcomerUntil = now.End(), now.time+newcomerTime
+	}
+	if elapsed > settledView || now.Range > a.earlier.Range+beyondNoise {
+		a.earlier = now
 	}
 }
 
