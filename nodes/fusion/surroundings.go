@@ -34,10 +34,8 @@ func (f *fusion) draw(now float64, pose geom.Pose) {
 	f.tracker.Movers(now, func(m tracking.Mover) { p.Movers = append(p.Movers, m) })
 	p.PeopleAbout, p.Crowd = f.tracker.PeopleAbout(), f.tracker.InCrowd()
 	p.Corners, p.Newcomers = p.Corners[:0], p.Newcomers[:0]
-	if p.PeopleAbout {
+	if p.PeopleAbout && !p.Crowd { // in which every leg hides another, and much has only just appeared
 		p.Corners = f.tracker.Corners(p.Corners)
-	}
-	if p.PeopleAbout && !p.Crowd {
 		p.Newcomers = f.tracker.Newcomers(p.Newcomers, now)
 	}
 	reach := max(horizon+0.3, r.Footprint.Reach()+sectorRange)

@@ -53,7 +53,7 @@ func (c *People) Set(r *robot.Robot, from People, place geom.Vec, distance, seco
 			c.Movers, c.reaches = append(c.Movers, m), append(c.reaches, own)
 		}
 	}
-	c.Corners = appendWithin(c.Corners[:0], from.Corners, place, distance+reach)
+	c.Corners = appendWithin(c.Corners[:0], from.Corners, place, distance+reach+strolling*stoppingTime)
 	c.Newcomers = appendWithin(c.Newcomers[:0], from.Newcomers, place, distance+reach+strolling*stoppingTime)
 }
 
@@ -116,7 +116,8 @@ func (c *People) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geo
 	}
 	for _, corner := range c.Corners {
 		if offset := corner.Sub(pose.Position()).Unrotate(heading); offset.Dot(way) > 0 {
-			limit = min(limit, cornerLimit(r, way, offset))
+			// To stop for anyone who could step out, the robot would have to creep through every door.
+			limit = min(limit, max(PoliteSpeed-speedMargin, stoppingLimit(r, way.Dot(offset)/offset.Len(), offset, geom.Vec{}, 0)))
 		}
 	}
 	command.Speed = command.Speed * limit / speed
@@ -143,14 +144,6 @@ func stoppingLimit(r *robot.Robot, share float64, offset, velocity geom.Vec, rad
 	pace := max(strolling, velocity.Len())
 	room := distance - radius - r.Footprint.Extent(towards) - touchMargin - noticing*(pace+velocity.Dot(towards))
 	return max(nudging, slowingFrom(r, share, nudging+pace, room)-pace) / share
-}
-
-// cornerLimit is the speed from which the robot can stop for someone who steps out at a corner, and must first cross
-// the room beside the robot's way.
-func cornerLimit(r *robot.Robot, way, offset geom.Vec) float64 {
-	ahead := max(0, offset.Dot(way)-r.Footprint.Extent(way))
-	beside := max(0, math.Abs(offset.Cross(way))-r.Footprint.HalfWidth())
-	return max(PoliteSpeed-speedMargin, slowingFrom(r, 1, 0, ahead+beside*beside))
 }
 
 // slowingFrom is the fastest that a gap may close, if a share of the robot's braking must bring that down to a speed
