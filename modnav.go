@@ -12,9 +12,6 @@ import (
 	"modnav/pkg/ros/explain"
 )
 
-// samplePeriod is how often the robot is asked what it is doing.
-const samplePeriod = 0.1
-
 // Load returns a scenario by what `modnav sim` calls it: a file, a built-in one such as "demo", or one of a suite such
 // as "people/003". The seed draws the worlds of the suites.
 func Load(name string, seed uint64) (*sim.Scenario, error) {
@@ -57,7 +54,7 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 		for _, b := range o.Behaviours {
 			s.Config.Behaviours = append(s.Config.Behaviours, checked{b, &fault})
 		}
-		result.listen(s)
+		s.Narrate(func(time float64, e explain.Explanation) { result.Said = append(result.Said, Sentence{time, e}) })
 		return nil
 	}
 	score, err := job.Do(scenario)
@@ -66,14 +63,4 @@ func Run(scenario *sim.Scenario, o Options) (*Result, error) {
 	}
 	result.Score = *score
 	return &result, nil
-}
-
-func (r *Result) listen(s *runner.Session) {
-	n, c := s.Bus.Node("listener"), &s.Config
-	x := explain.Watch(n, explain.Subject{Robot: &c.Robot, MapFrame: c.MapFrame, OdomFrame: c.OdomFrame})
-	n.EverySteady(samplePeriod, func() {
-		if e := x.Now(); len(r.Said) == 0 || e.Text != r.Said[len(r.Said)-1].Text {
-			r.Said = append(r.Said, Sentence{n.Steady(), e})
-		}
-	})
 }

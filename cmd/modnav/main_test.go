@@ -194,3 +194,10 @@ func TestADecimalCommaStillRunsAndIsRemarkedOnOnce(t *testing.T) {
 	require.Zero(t, status)
 	require.Equal(t, "modnav: a.yaml:3: goal is read as the 3 numbers [1, 2, 0]; if 1,2 is one number, write 1.2\n", stderr)
 }
+
+func TestVerboseSimSaysWhatTheRobotIsDoingAndDrivesAlike(t *testing.T) {
+	inEmptyFolder(t, nil)
+	_, verdict, log := modnav("sim demo -v")
+	require.Contains(t, log, `msg="following the route`)
+	require.Equal(t, succeed(t, "sim demo"), verdict)
+}

@@ -17,6 +17,7 @@ import (
 	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
+	"modnav/pkg/ros/explain"
 	"modnav/internal/zoning"
 )
 
@@ -56,7 +57,7 @@ With --serve it runs in real time on the live page, and then takes your goals un
 	cmd.Flags().StringVar(&page.Address, "serve", "", "run in real time, with the live page at `HOST:PORT`")
 	cmd.Flags().StringVar(&page.SaveMap, "save-map", "", "with --serve, let the page save the robot's map as this YAML `file`")
 	told := cmd.Flags().String("told", "", "describe the robot to the nodes and in tf by this `file`, to see what a mistake in it does")
-	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log")
+	verbose := cmd.Flags().BoolP("verbose", "v", false, "show what the nodes log, and what the robot says that it is doing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		finder, err := makeFinder()
 		if err != nil {
@@ -103,6 +104,7 @@ With --serve it runs in real time on the live page, and then takes your goals un
 		}
 		if *verbose {
 			job.Log = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
+			job.Prepare = logSentences
 		}
 		result, err := job.Do(scenario)
 		if err != nil {
@@ -111,4 +113,10 @@ With --serve it runs in real time on the live page, and then takes your goals un
 		return printVerdict(cmd, result, result.Outcome != runner.Reached && !served)
 	}
 	return cmd
+}
+
+func logSentences(s *runner.Session) error {
+	log := s.Bus.Node("robot").Log()
+	s.Narrate(func(_ float64, e explain.Explanation) { log.Info(e.Text) })
+	return nil
 }

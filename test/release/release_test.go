@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -50,6 +51,20 @@ func TestTheArchiveDoesTheMainJobAlone(t *testing.T) {
 	require.Equal(t, "modnav version "+version, named)
 	require.FileExists(t, filepath.Join(home, "LICENSE"))
 	require.FileExists(t, filepath.Join(home, "licences/gonum.org/v1/gonum/LICENSE"))
+}
+
+func TestTheManualsLinksHoldInTheArchive(t *testing.T) {
+	pages, err := filepath.Glob(filepath.Join(unpack(t, runtime.GOARCH), "docs/*.md"))
+	require.NoError(t, err)
+	require.NotEmpty(t, pages)
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		require.NoError(t, err)
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(string(text), -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
+			require.NoError(t, err, page)
+		}
+	}
 }
 
 // The emulator stands in for the processors, and refuses every instruction that they lack. The times are logged, and

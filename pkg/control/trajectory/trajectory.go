@@ -123,7 +123,7 @@ func (l Limit) String() string {
 		Waiting:      "waiting for a route",
 		AtGoal:       "at the goal",
 		Modulated:    "the heading error and the confidence",
-		People:       "people are near, or could step out",
+		People:       "someone is near, or could step out",
 		Restricted:   "a zone or a speed limit",
 		Teleoperated: "as a person commands",
 		Accelerating: "the base's acceleration",
