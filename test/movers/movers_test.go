@@ -130,3 +130,15 @@ func TestSonarReopensADoorwayThatAWalkerHasLeft(t *testing.T) {
 		wantReached(t, room(t, robot, 6, append(doorway(), lingerer)...), nil)
 	}
 }
+
+// Seen from the side, a trolley's outline hardly changes as it goes.
+func TestATrolleyThatSlidesAlongItsOwnFaceIsGivenWay(t *testing.T) {
+	for start := 1.0; start < 2.2; start += 0.2 {
+		trolley := sim.Box(geom.Pose{}, 0.6, 0.9)
+		trolley.Speed, trolley.Path, trolley.Once = 0.4, []geom.Vec{at(1, start), at(1, -2.4)}, true
+		r := wantReached(t, room(t, "jackal", 6, trolley), nil)
+		if r.LeastClearance < 0.2 || r.Time > 8 {
+			t.Errorf("from %.1f m: it came within %.2f m, and took %.1f s", start, r.LeastClearance, r.Time)
+		}
+	}
+}

@@ -81,8 +81,7 @@ func (h *history) moved(now *view, points []geom.Vec) (best freeEvidence) {
 // that has turned back.
 func (h *history) stood(now *view, points []geom.Vec) bool {
 	const mayBeNew = 1
-	// One that creeps stays within the margins from view to view, but not for as long as the views go back.
-	if then := &h.views[max(0, h.kept-1)]; h.kept > 0 && now.time-then.time < oldestView && then.showsFree(points[len(points)/2], now.aim) != noEvidence {
+	if h.crept(now, points) {
 		return false
 	}
 	fresh := 0
@@ -95,6 +94,22 @@ func (h *history) stood(now *view, points []geom.Vec) bool {
 		}
 	}
 	return true
+}
+
+// crept reports whether the oldest view had nothing where part of a surface now is. A slow thing stays within the margins
+// from view to view, and one that slides along its own face, as a trolley does, is new only towards one end.
+func (h *history) crept(now *view, points []geom.Vec) bool {
+	then := &h.views[max(0, h.kept-1)]
+	if h.kept == 0 || now.time-then.time >= oldestView {
+		return false
+	}
+	for i, point := range samples(points) {
+		atEdge := within(point, points[0], depthMargin) || within(point, points[len(points)-1], depthMargin)
+		if (i == 0 || !atEdge) && then.showsFree(point, now.aim) != noEvidence {
+			return true
+		}
+	}
+	return false
 }
 
 // usuallyHit reports whether, in most views, the beam towards a place ended there.
