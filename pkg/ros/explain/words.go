@@ -73,9 +73,9 @@ func (x *Explainer) doing() string {
 	case a == stands && n.rolling:
 		return x.verb("stopping", "stop")
 	case a == leansLeft && n.turn != spinsLeft:
-		return x.verb("keeping left", "keep left")
+		return x.verb("staying left", "stay left")
 	case a == leansRight && n.turn != spinsRight:
-		return x.verb("keeping right", "keep right")
+		return x.verb("staying right", "stay right")
 	default:
 		return x.verb(verbs[a][0], verbs[a][1])
 	}
