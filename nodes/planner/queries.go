@@ -274,8 +274,9 @@ func (w *world) roomAbout() func(geom.Pose) float64 {
 		}
 		body, gap := &w.robot.Footprint, ample
 		points = w.diagram.Within(points[:0], pose.Position(), body.Reach()+ample)
+		heading := geom.Unit(pose.Yaw)
 		for _, point := range points {
-			gap = min(gap, body.Distance(pose.Local(point)))
+			gap = min(gap, body.Distance(point.Sub(pose.Position()).Unrotate(heading)))
 		}
 		return gap
 	}

@@ -12,6 +12,7 @@ const (
 	smoothingPasses = 30
 	// farthestShift is how far smoothing may move a pose.
 	farthestShift = 0.15
+	settled       = 0.0002 // metres and radians
 )
 
 // Smooth returns a path with its zigzags and corners rounded off, pose for pose, and headed the way that it goes.
@@ -32,6 +33,9 @@ func Smooth(path []geom.Pose, room func(geom.Pose) float64) []geom.Pose {
 			here := &smooth[l.index]
 			between := smooth[l.index-1].Position().Lerp(smooth[l.index+1].Position(), l.share)
 			moved := geom.At(here.Position().Lerp(between, 0.5), l.heading(smooth))
+			if moved.Position().Dist(here.Position())+math.Abs(geom.Wrap(moved.Yaw-here.Yaw)) < settled {
+				continue // as most are, and to measure the room is dear
+			}
 			if moved.Position().Dist(path[l.index].Position()) <= farthestShift && room(moved) >= l.room {
 				*here = moved
 			}
