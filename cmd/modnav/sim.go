@@ -17,8 +17,8 @@ import (
 	"modnav/internal/robotfile"
 	"modnav/internal/runner"
 	"modnav/internal/scenarios"
-	"modnav/pkg/ros/explain"
 	"modnav/internal/zoning"
+	"modnav/pkg/ros/explain"
 )
 
 const demoPicture = "modnav-demo.png"

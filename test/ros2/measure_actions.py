@@ -78,7 +78,8 @@ def measure(ros: Peer, path: Path, other: str) -> dict[str, float]:
     trial.begin(other)
     caller.cancel(trial.goal.handle)
     spin(3)  # for the costmaps to be drawn
-    start, goal = pose(*trial.scenario["start"], "map"), trial.target(needs_heading=True)
+    x, y, yaw = trial.scenario["start"]
+    start, goal = pose(x, y, yaw, "map"), trial.target(needs_heading=True)
     ends = {"start": start, "use_start": True}
     route = caller.finish(action.ComputePathToPose, "compute_path_to_pose", goal=goal, **ends).path
     caller.finish(action.ComputePathThroughPoses, "compute_path_through_poses", goals=[goal, start] * 5, **ends)

@@ -40,21 +40,21 @@ type People struct {
 }
 
 // Set copies in those who can limit the speed of a robot within a distance of a place, and carries them on by some seconds.
-func (c *People) Set(r *robot.Robot, from People, place geom.Vec, distance, seconds float64) {
+func (p *People) Set(r *robot.Robot, from People, place geom.Vec, distance, seconds float64) {
 	stoppingTime := r.ResponseTime() + motion.TickPeriod(r) + r.MaxSpeed/r.MaxAcceleration
 	reach := r.Footprint.Reach() + PersonalSpace + spaceMargin + r.StoppingDistance(r.MaxSpeed)
-	c.Movers, c.reaches = c.Movers[:0], c.reaches[:0]
-	c.Crowd = from.Crowd
-	c.Behind = from.Behind
-	c.Anywhere = from.Anywhere
+	p.Movers, p.reaches = p.Movers[:0], p.reaches[:0]
+	p.Crowd = from.Crowd
+	p.Behind = from.Behind
+	p.Anywhere = from.Anywhere
 	for _, m := range from.Movers {
 		m.Position = m.Position.Add(m.Velocity.Scale(seconds))
 		if own := reach + m.Radius + max(strolling, m.Velocity.Len())*stoppingTime; m.Position.Dist(place) < distance+own {
-			c.Movers, c.reaches = append(c.Movers, m), append(c.reaches, own)
+			p.Movers, p.reaches = append(p.Movers, m), append(p.reaches, own)
 		}
 	}
-	c.Corners = appendWithin(c.Corners[:0], from.Corners, place, distance+reach+strolling*stoppingTime)
-	c.Newcomers = appendWithin(c.Newcomers[:0], from.Newcomers, place, distance+reach+strolling*stoppingTime)
+	p.Corners = appendWithin(p.Corners[:0], from.Corners, place, distance+reach+strolling*stoppingTime)
+	p.Newcomers = appendWithin(p.Newcomers[:0], from.Newcomers, place, distance+reach+strolling*stoppingTime)
 }
 
 func appendWithin(near, points []geom.Vec, place geom.Vec, distance float64) []geom.Vec {
@@ -66,55 +66,55 @@ func appendWithin(near, points []geom.Vec, place geom.Vec, distance float64) []g
 	return near
 }
 
-func (c *People) localise(frame geom.Pose) {
+func (p *People) localise(frame geom.Pose) {
 	heading := geom.Unit(frame.Yaw)
-	for i := range c.Movers {
-		m := &c.Movers[i]
+	for i := range p.Movers {
+		m := &p.Movers[i]
 		m.Position, m.Velocity = frame.Local(m.Position), m.Velocity.Unrotate(heading)
 	}
-	for i, corner := range c.Corners {
-		c.Corners[i] = frame.Local(corner)
+	for i, corner := range p.Corners {
+		p.Corners[i] = frame.Local(corner)
 	}
-	for i, place := range c.Newcomers {
-		c.Newcomers[i] = frame.Local(place)
+	for i, place := range p.Newcomers {
+		p.Newcomers[i] = frame.Local(place)
 	}
 }
 
 // Slow returns a command that keeps to the speed limits among people, from a pose.
-func (c *People) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geom.Velocity {
-	if c.Behind && command.Speed < -nudging {
+func (p *People) Slow(r *robot.Robot, pose geom.Pose, command geom.Velocity) geom.Velocity {
+	if p.Behind && command.Speed < -nudging {
 		return command.Scale(-nudging / command.Speed)
 	}
 	speed := motion.Travel(command)
-	if speed <= nudging || len(c.Movers)+len(c.Corners)+len(c.Newcomers) == 0 && !c.Anywhere {
+	if speed <= nudging || len(p.Movers)+len(p.Corners)+len(p.Newcomers) == 0 && !p.Anywhere {
 		return command
 	}
 	heading := geom.Unit(pose.Yaw)
 	way := command.Linear().Scale(1 / speed)
 	limit := speed
-	if c.Anywhere {
+	if p.Anywhere {
 		limit = min(limit, PoliteSpeed-speedMargin)
 	}
 	onwards := way.Rotate(heading)
-	for i, reach := range c.reaches {
-		m := &c.Movers[i]
+	for i, reach := range p.reaches {
+		m := &p.Movers[i]
 		offset := m.Position.Sub(pose.Position())
 		if offset.Dot(onwards) <= 0 || offset.Dot(offset) >= reach*reach {
 			continue
 		}
 		offset, velocity := offset.Unrotate(heading), m.Velocity.Unrotate(heading)
 		limit = min(limit, closingLimit(r, way, offset, velocity, m.Radius))
-		if m.Legs && !m.Standing && !c.Crowd { // a vehicle cannot turn on its heel, and counts on the robot to hold its course
+		if m.Legs && !m.Standing && !p.Crowd { // a vehicle cannot turn on its heel, and counts on the robot to hold its course
 			limit = min(limit, stoppingLimit(r, way.Dot(offset)/offset.Len(), offset, velocity, m.Radius))
 		}
 	}
-	for _, place := range c.Newcomers {
+	for _, place := range p.Newcomers {
 		if offset := place.Sub(pose.Position()).Unrotate(heading); offset.Dot(way) > 0 {
 			share := min(1, 2*way.Dot(offset)/offset.Len()) // one that is to the side may be cutting across
 			limit = min(limit, stoppingLimit(r, share, offset, geom.Vec{}, tracking.PersonRadius))
 		}
 	}
-	for _, corner := range c.Corners {
+	for _, corner := range p.Corners {
 		if offset := corner.Sub(pose.Position()).Unrotate(heading); offset.Dot(way) > 0 {
 			// To stop for anyone who could step out, the robot would have to creep through every door.
 			limit = min(limit, max(PoliteSpeed-speedMargin, stoppingLimit(r, way.Dot(offset)/offset.Len(), offset, geom.Vec{}, 0)))
@@ -156,9 +156,9 @@ func slowingFrom(r *robot.Robot, share, speed, distance float64) float64 {
 
 // runsInto returns whom the robot, some seconds after the start, is driving or swinging a corner into, if anyone. They
 // may go on, or stop dead. Being walked into is not for the guard to prevent: it only ever slows the robot.
-func (c *People) runsInto(body *geom.Footprint, s *motion.State, seconds float64) *tracking.Mover {
-	for i := range c.Movers {
-		m := &c.Movers[i]
+func (p *People) runsInto(body *geom.Footprint, s *motion.State, seconds float64) *tracking.Mover {
+	for i := range p.Movers {
+		m := &p.Movers[i]
 		if !m.OffGrid() {
 			continue
 		}
