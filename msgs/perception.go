@@ -55,7 +55,7 @@ type Surroundings struct {
 	Points    []geom.Vec           // nearby static obstacles
 	Unseen    []geom.Vec           // the nearby edge of space that no sensor has seen
 	Movers    []tracking.Mover
-	Corners   []geom.Vec // from behind which someone could step out; none unless people are about
+	Corners   []geom.Vec // from behind which someone could step out; none unless people are about, and none in a crowd
 	Newcomers []geom.Vec // where something has just appeared that may be someone; likewise
 	Sensors   []SensorHealth
 	Unheard   string // why a sensor topic that the user named has delivered nothing, if one has not

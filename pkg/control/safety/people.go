@@ -53,8 +53,9 @@ func (p *People) Set(r *robot.Robot, from People, place geom.Vec, distance, seco
 			p.Movers, p.reaches = append(p.Movers, m), append(p.reaches, own)
 		}
 	}
-	p.Corners = appendWithin(p.Corners[:0], from.Corners, place, distance+reach+strolling*stoppingTime)
-	p.Newcomers = appendWithin(p.Newcomers[:0], from.Newcomers, place, distance+reach+strolling*stoppingTime)
+	within := distance + reach + strolling*stoppingTime
+	p.Corners = appendWithin(p.Corners[:0], from.Corners, place, within)
+	p.Newcomers = appendWithin(p.Newcomers[:0], from.Newcomers, place, within)
 }
 
 func appendWithin(near, points []geom.Vec, place geom.Vec, distance float64) []geom.Vec {

@@ -27,7 +27,7 @@ const (
 	// Beyond this distance there is time to see whether a new track is confirmed before it counts as static.
 	leisure = 1.8
 	// Beyond this share of a lidar's range, a small thing has not been in view for long enough to tell.
-	newcomers = 0.7
+	edgeOfSight = 0.7
 	// People are taken to be about for this long after someone has been seen to walk.
 	peopleTime = 300.0
 	// This many who walk at once are a crowd, for this long.
@@ -80,7 +80,7 @@ func (t *Tracker) Add(lidar int, s *scan.Scan) []bool {
 	t.past = &t.histories[lidar]
 	due := t.past.due(s.Time)
 	t.now.aim = t.past.aim(s.Base.Yaw) + s.Fan.Error
-	if !due && len(t.tracks) == 0 && newcomers*s.MaxRange > reach {
+	if !due && len(t.tracks) == 0 && edgeOfSight*s.MaxRange > reach {
 		return nil
 	}
 	t.now.set(s)
@@ -222,7 +222,7 @@ func (t *Tracker) mayMove(p *piece) bool {
 	case k != nil && !k.confirmed && !t.past.stood(&t.now, p.own()):
 		return true
 	default:
-		return p.whole && p.width > thinnestLeg && p.length() < 3*PersonRadius && !within(p.middle, t.now.Origin, newcomers*t.now.maxRange)
+		return p.whole && p.width > thinnestLeg && p.length() < 3*PersonRadius && !within(p.middle, t.now.Origin, edgeOfSight*t.now.maxRange)
 	}
 }
 

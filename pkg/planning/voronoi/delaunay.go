@@ -141,12 +141,8 @@ func (m *mesh) insert(p point) {
 	}
 	s := m.newSite(p)
 	bc, ca := next(ab), prev(ab)
-	a := m.from[ab]
-	b := m.from[bc]
-	c := m.from[ca]
-	outAB := m.twin[ab]
-	outBC := m.twin[bc]
-	outCA := m.twin[ca]
+	a, b, c := m.from[ab], m.from[bc], m.from[ca]
+	outAB, outBC, outCA := m.twin[ab], m.twin[bc], m.twin[ca]
 
 	// If p lies on an edge, one of the three new triangles is flat. Its apex
 	// is then inside its neighbour's circle, so the first flip removes it.
@@ -239,18 +235,9 @@ func (m *mesh) illegal(e int32) bool {
 // first half-edges of the new triangles c,a,d and d,b,c.
 func (m *mesh) flip(ab int32) (t, u int32) {
 	ba := m.twin[ab]
-	bc := next(ab)
-	ca := prev(ab)
-	ad := next(ba)
-	db := prev(ba)
-	a := m.from[ab]
-	b := m.from[ba]
-	c := m.from[ca]
-	d := m.from[db]
-	outBC := m.twin[bc]
-	outCA := m.twin[ca]
-	outAD := m.twin[ad]
-	outDB := m.twin[db]
+	bc, ca, ad, db := next(ab), prev(ab), next(ba), prev(ba)
+	a, b, c, d := m.from[ab], m.from[ba], m.from[ca], m.from[db]
+	outBC, outCA, outAD, outDB := m.twin[bc], m.twin[ca], m.twin[ad], m.twin[db]
 	t, u = ab-ab%3, ba-ba%3
 	m.setTriangle(t, c, a, d)
 	m.setTriangle(u, d, b, c)
