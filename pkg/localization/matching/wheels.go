@@ -39,8 +39,8 @@ type Wheels struct {
 	// Likewise of the turning.
 	turned, addedTurn float64
 
-	last     geom.Pose // the latest step, as matched
-	usualFit float64
+	last        geom.Pose // the latest step, as matched
+	usualMisfit float64
 }
 
 // firstGuess is the deviation of a step's errors before anything is known. Some of each grows with the other's
@@ -74,21 +74,18 @@ func (w *Wheels) Follow(s *Surface, points []Point, from Estimate, step geom.Pos
 	motion := w.Predict(step)
 	prior := from.Compose(motion)
 	m := s.Refine(points, prior)
-	if m.Fit < doubtedFit*w.usualFit || prior.Covariance.Inverse().Norm(Difference(m.Pose, prior.Pose)) > surprise/2 {
+	if m.Fit < doubtedFit*w.UsualFit() || prior.Covariance.Inverse().Norm(Difference(m.Pose, prior.Pose)) > surprise/2 {
 		m = w.reconsider(s, points, from, motion, m)
 	}
 	matched := from.Pose.Inverse().Compose(m.Pose)
 	w.learn(step, motion, matched, m.Information.Through(Rotation(-from.Pose.Yaw)))
 	w.last = matched
-	w.usualFit += 0.2 * (m.Fit - w.usualFit)
+	w.usualMisfit += 0.2 * (w.UsualFit() - m.Fit)
 	return m
 }
 
-// UsualFit is the mean Fit of the last few matches.
-func (w *Wheels) UsualFit() float64 { return w.usualFit }
-
-// Doubts reports whether a match that Follow has just returned fits much worse than those before it.
-func (w *Wheels) Doubts(m Match) bool { return m.Fit < 0.6*w.usualFit }
+// UsualFit is the mean Fit of the last few matches. The first is expected to fit fully.
+func (w *Wheels) UsualFit() float64 { return 1 - w.usualMisfit }
 
 // FollowJump is Follow for a step that is longer than the robot can have driven. The robot is taken to have gone on as
 // before, unless the scan shows otherwise. Where the scan is blind, the doubt is as large as the jump.
@@ -107,7 +104,7 @@ func (w *Wheels) reconsider(s *Surface, points []Point, from, motion Estimate, b
 	}
 	backwards := geom.At(motion.Pose.Position().Scale(-1), motion.Pose.Yaw)
 	best = overrule(s, points, from, best, w.last, backwards, geom.Pose{})
-	for turn := missedTurn; turn < 2.5*missedTurn && best.Fit < doubtedFit*w.usualFit; turn += missedTurn {
+	for turn := missedTurn; turn < 2.5*missedTurn && best.Fit < doubtedFit*w.UsualFit(); turn += missedTurn {
 		best = overrule(s, points, from, best, Vector{2: turn}.Added(motion.Pose), Vector{2: -turn}.Added(motion.Pose))
 	}
 	return best

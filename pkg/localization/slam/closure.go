@@ -17,6 +17,8 @@ const (
 	leastClosed, leastScore = 120.0, 0.3
 	// It may see through this many for each of those, and no rival may have this share of its merit.
 	mostAgainst, rivalShare = 0.12, 0.8
+	// Across a tear it may see through only this many: the robot may be in a like room that is not on the map to rival it.
+	mostAgainstAdrift = 0.04
 	// In a merit, a point that is seen through cancels this many that are shared.
 	seenThroughCost = 4
 	// A suggestion waits for this many submaps to be confirmed.
@@ -40,6 +42,7 @@ type closure struct {
 	old, latest *submap
 	matching.Estimate
 	window float64
+	adrift bool // a tear lies between the two
 }
 
 // A trial is a closure that has been made, and may yet be taken back.
@@ -122,7 +125,11 @@ func (m *Mapper) search(place []*submap, c candidate, latest *submap) (closure, 
 		}
 	}
 	estimate := measurement(best)
-	if shared < leastClosed || against > mostAgainst*shared || rival > rivalShare*merit || estimate.Covariance.Spread() > 0.15 {
+	allowed := mostAgainst
+	if c.adrift {
+		allowed = mostAgainstAdrift
+	}
+	if shared < leastClosed || against > allowed*shared || rival > rivalShare*merit || estimate.Covariance.Spread() > 0.15 {
 		return closure{}, false
 	}
 	at := c.Pose.Apply(best.Pose.Position())
@@ -135,7 +142,7 @@ func (m *Mapper) search(place []*submap, c candidate, latest *submap) (closure, 
 	estimate = matching.Estimate{Pose: c.in(old)}.Compose(estimate)
 	// Both sides are several submaps, and less rigid than one.
 	estimate.Covariance = estimate.Covariance.Add(bending.Scale(16))
-	return closure{old: old, latest: latest, Estimate: estimate, window: query.Radius}, true
+	return closure{old: old, latest: latest, Estimate: estimate, window: query.Radius, adrift: c.adrift}, true
 }
 
 // lastStretch returns the recent submaps, the latest first, and their points in its frame.
@@ -169,7 +176,7 @@ func (m *Mapper) suggest(c closure) bool {
 	if m.ending {
 		needed /= 2
 	}
-	if c.placed().Position().Dist(c.latest.Pose.Position()) < matching.Reach {
+	if !c.adrift && c.placed().Position().Dist(c.latest.Pose.Position()) < matching.Reach {
 		needed = 1 // it moves too little to do harm
 	}
 	if len(group) < needed || !m.accept(group) {

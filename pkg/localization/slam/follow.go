@@ -9,14 +9,16 @@ import (
 )
 
 const (
-	// A robot that has lost the thread is looked for where it can have driven, up to this distance, at any heading.
+	// A robot that has lost the thread is looked for where it can have driven, up to this distance.
 	slipReach = 2.0
+	// And at the headings that it can have turned to. Any room is much like itself turned half round.
+	turnSlack, fastestTurn = 0.5, 4.0
 	// It is there if this much more of the scan fits, and this share of what usually does.
 	clearlyBetter, asUsual = 0.3, 0.85
-	// The thread is lost if the scan and the latest view contradict each other by this much.
-	torn = 0.11
-	// There was none to lose if less than this share usually fitted, as in a crowd.
-	leastThread = 0.3
+	// A scan is in doubt if this much less of it fits than is usual.
+	leastLoss = 0.15
+	// The thread is lost if that loss, times the contradiction, comes to this. A door or a person brings either alone.
+	torn = 0.8
 	// carriedBy is the deviation of how far a robot that is not found there has been moved.
 	carriedBy = 4.0
 )
@@ -40,33 +42,33 @@ func (p *speedEstimate) reach(step geom.Pose, time float64) float64 {
 func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	from, usual := m.robot, m.wheels.UsualFit()
 	follow := m.wheels.Follow
+	turn := min(math.Pi, turnSlack+fastestTurn*math.Abs(s.Time-m.speedEstimate.time))
 	reach := m.speedEstimate.reach(step, s.Time)
 	if step.Position().Len() > reach {
 		follow = m.wheels.FollowJump
 	}
 	match := follow(&m.local, m.points, from, step)
 	m.robot = match.Estimate
-	if !m.wheels.Doubts(match) || usual < leastThread {
+	loss := usual - match.Fit
+	if loss < leastLoss {
 		return
 	}
-	contradiction := m.contradiction(s, match.Pose)
-	if contradiction < torn/10 { // there is only much that is new, as beyond a door
+	rift := loss * m.contradiction(s, match.Pose)
+	if rift < torn/10 { // there is only much that is new, as beyond a door
 		return
 	}
 	index := matching.NewIndex(near(m.local.Points(), from.Pose.Position(), searchRange))
 	for _, peak := range index.Search(m.points, matching.Query{
-		Centre: from.Pose, Radius: min(reach, slipReach), Turn: math.Pi, Least: 0.5, Rival: 0.85, Most: 4,
+		Centre: from.Pose, Radius: min(reach, slipReach), Turn: turn, Least: 0.5, Rival: 0.85, Most: 4,
 	}) {
 		found := m.local.Refine(m.points, matching.Estimate{Pose: peak.Pose, Covariance: peakDoubt})
 		better := found.Fit > max(match.Fit+clearlyBetter, asUsual*usual) && found.Fit*float64(len(m.points)) > leastShared
-		// Any room is much like itself turned half round, so the greater the turn, the plainer the contradiction must be.
-		called := contradiction > torn*math.Abs(geom.Wrap(found.Pose.Yaw-match.Pose.Yaw))/(math.Pi/2)
-		if better && called && m.contradiction(s, found.Pose) < torn/2 {
+		if better && m.contradiction(s, found.Pose) < 1 {
 			m.robot = found.Estimate
 			return
 		}
 	}
-	if contradiction < torn {
+	if rift < torn {
 		return
 	}
 	// What follows is mapped on its own, until a closure says where it belongs.
@@ -78,23 +80,23 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	m.begin(m.driven().Compose(matching.Estimate{Covariance: matching.Deviations(carriedBy, carriedBy, math.Pi/2)}))
 }
 
-// contradiction is the share that a scan from a pose and the latest view each see through of the other. What is seen
-// through only one way counts for little, since a door that opens or someone who steps up to the lidar does that.
+// contradiction counts the landmarks that a scan from a pose and the latest submap each see through of the other. What
+// is seen through only one way counts for little, since a door that opens or shuts does that.
 func (m *Mapper) contradiction(s *scan.Scan, robot geom.Pose) float64 {
-	views := m.latest().views
-	then, now := views[len(views)-1], newView(s, robot)
-	gone, come := now.shareThrough(then), then.shareThrough(now)
-	return min(gone, come) + max(gone, come)/4
+	r := m.recent[len(m.recent)-1]
+	gone := newView(s, robot).cellsThrough(r.surface.Points(), geom.Pose{})
+	come := r.views[len(r.views)-1].cellsThrough(appendLarge(nil, m.outline), robot)
+	return min(gone, come) + max(gone, come)/5
 }
 
-// shareThrough is the share of another view's echoes that v sees through.
-func (v *view) shareThrough(other *view) float64 {
-	const fewest = 60
-	through := 0
-	for _, e := range other.echoes {
-		if v.seesThrough(e.vec().Rotate(other.heading).Add(other.pose.Position())) {
-			through++
+// cellsThrough counts the squares in which v sees through one of some points. Counting the points would make much of
+// what is near, and nothing of what tells two corridors apart.
+func (v *view) cellsThrough(points []matching.Point, frame geom.Pose) float64 {
+	cells, heading := map[[2]int]bool{}, geom.Unit(frame.Yaw)
+	for _, p := range points {
+		if at := p.Placed(frame.Position(), heading).At; v.seesThrough(at) {
+			cells[coverageCellOf(at)] = true
 		}
 	}
-	return float64(through) / float64(max(fewest, len(other.echoes)))
+	return float64(len(cells))
 }

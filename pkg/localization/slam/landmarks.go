@@ -68,6 +68,11 @@ func (t *landmarkFilter) steerable(points, outline []matching.Point) []matching.
 	if t.moved <= t.stayed {
 		return append(points, outline...)
 	}
+	return appendLarge(points, outline)
+}
+
+// appendLarge appends the points of an outline that are of things too large to be people.
+func appendLarge(points, outline []matching.Point) []matching.Point {
 	for thing, large := range things(outline) {
 		if large {
 			points = append(points, thing...)

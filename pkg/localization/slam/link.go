@@ -35,6 +35,7 @@ type candidate struct {
 	*submap
 	distance     float64
 	radius, turn float64 // within which the latest's pose on it is known
+	adrift       bool    // a tear lies between the two
 }
 
 // sure reports whether a fit will find the place with no search.
@@ -50,7 +51,7 @@ func (m *Mapper) candidates(latest *submap, paths []posegraph.Path) (all []candi
 		}
 		doubt := path.Inverse().Covariance
 		c := candidate{
-			submap: s, distance: s.centre().Dist(centre),
+			submap: s, distance: s.centre().Dist(centre), adrift: spansTear(doubt),
 			radius: 3*doubt.Spread() + driftPerMetre*path.Length, turn: 3*doubt.YawSpread() + veerPerMetre*path.Length,
 		}
 		if c.distance < linkRange+min(c.window(), widestWindow) {

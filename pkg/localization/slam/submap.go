@@ -12,7 +12,7 @@ import (
 const (
 	// No more than this many submaps are kept within this distance of the latest.
 	mostNeighbours, neighbourhood = 14, 2.5
-	// What a submap adds to its neighbours is counted in squares of this side.
+	// How much is seen is counted in squares of this side.
 	coverageCell = 0.5
 )
 
@@ -79,10 +79,13 @@ func (s *submap) finish(surface *matching.Surface) {
 func (s *submap) coverage() map[[2]int]bool {
 	cells, heading := map[[2]int]bool{}, geom.Unit(s.Pose.Yaw)
 	for _, p := range s.points {
-		at := p.Placed(s.Pose.Position(), heading).At.Scale(1 / coverageCell)
-		cells[[2]int{int(math.Floor(at.X)), int(math.Floor(at.Y))}] = true
+		cells[coverageCellOf(p.Placed(s.Pose.Position(), heading).At)] = true
 	}
 	return cells
+}
+
+func coverageCellOf(at geom.Vec) [2]int {
+	return [2]int{int(math.Floor(at.X / coverageCell)), int(math.Floor(at.Y / coverageCell))}
 }
 
 // thin retires a submap where too many lie together, so that memory follows the area and not the hours. It takes
