@@ -89,7 +89,7 @@ func (f *Filter) Move(odometry geom.Pose) {
 	}
 	f.anchor = odometry
 	f.belief.move(step)
-	f.search.follow(step)
+	f.search.follow(step, f.belief.fit)
 }
 
 // AddEcho takes in an echo that was heard where the odometry read as given.
@@ -110,9 +110,9 @@ func (f *Filter) Correction() geom.Pose {
 // Lost reports whether the readings have gone against the pose for long, and no better one has been found.
 func (f *Filter) Lost() bool { return f.search.lost }
 
-// Suspect reports whether they have done so for longer than a passer-by or a few stray echoes would cause, or
-// the pose has leapt and is not yet borne out.
-func (f *Filter) Suspect() bool { return f.search.trouble > suspectAfter || f.search.unproven > 0 }
+// Suspect reports whether the pose is not yet borne out, since it leapt or since the readings went against it for
+// longer than a passer-by or a few stray echoes would cause.
+func (f *Filter) Suspect() bool { return f.search.unproven > 0 }
 
 // Covariance returns that of x, y and heading on the map.
 func (f *Filter) Covariance() matching.Matrix {

@@ -63,6 +63,27 @@ func TestAPoseThatHasLeaptIsSuspectUntilItHasFittedForSomeWay(t *testing.T) {
 	}
 }
 
+func TestAPoseThatWasInTroubleIsSuspectUntilTheMapExplainsItsEchoes(t *testing.T) {
+	f, x := inCorridor(geom.Pose{}, 1.5, Spread{}), 0.0
+	f.Reset(geom.Pose{X: 1, Y: 1.5}, Spread{}, geom.Pose{})
+	drive := func(metres, toWalls float64) {
+		for end := x + metres; x < end; x += 0.02 {
+			f.AddEcho(geom.Pose{X: x}, Echo{Mount: geom.Pose{Yaw: math.Pi / 2}, Cone: 0.5, Range: toWalls})
+			f.AddEcho(geom.Pose{X: x}, Echo{Mount: geom.Pose{Yaw: -math.Pi / 2}, Cone: 0.5, Range: toWalls})
+		}
+	}
+	if drive(2, 0.4); f.Suspect() {
+		t.Fatal("things that are not on the map make it suspect")
+	}
+	drive(0.7, 8)
+	if drive(3, 0.4); !f.Suspect() {
+		t.Fatal("after echoes from behind the walls, things that are not on the map clear it")
+	}
+	if drive(11, 1); f.Suspect() {
+		t.Error("the walls do not clear it")
+	}
+}
+
 func TestOnlyAnEchoFromBehindAWallIsContrary(t *testing.T) {
 	for r, want := range map[float64]agreement{1: {explained: 1}, 0.4: {}, 1.6: {contrary: 1}} {
 		f := inCorridor(geom.Pose{}, 1.5, Spread{})

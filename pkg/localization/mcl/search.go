@@ -28,8 +28,11 @@ const (
 	clearLead = 15.0
 	// A search that wins by a leap may have found a place that only looks alike, until it has fitted for this far.
 	leap, probation = 0.5, 8.0
+	// A belief that has been in trouble must fit for this far. That nothing more goes against it is not enough: in a like
+	// room the filter soon finds a pose from which every echo might be of something unmapped.
+	reprieve = 0.5
 	// These are in rounds.
-	longestSearch, searchPause, suspectAfter, lostAfter = 10.0, 2.0, 1.5, 12.0
+	longestSearch, searchPause, suspectAfter, lostAfter = 10.0, 2.0, 1.0, 12.0
 )
 
 // A search is a wide second cloud that competes with the belief: from the start, since a given pose may be
@@ -43,7 +46,7 @@ type search struct {
 	patience float64 // rounds until the search ends, or the next may begin
 	astray   float64 // metres since the belief fitted well
 	trouble  float64 // rounds for which more has gone against the belief than for it
-	unproven float64 // metres for which the belief has yet to fit well
+	unproven float64 // metres for which the belief has yet to explain most echoes
 	lost     bool
 }
 
@@ -61,8 +64,8 @@ func (s *search) begin(belief *cloud) {
 	s.fit = belief.fit
 }
 
-func (s *search) follow(step geom.Pose) {
-	if s.astray == 0 {
+func (s *search) follow(step geom.Pose, fit agreement) {
+	if fit.explained > goodFit {
 		s.unproven = max(0, s.unproven-step.Position().Len())
 	}
 	s.astray += step.Position().Len()
@@ -110,6 +113,9 @@ func (s *search) watch(fit agreement) {
 		s.astray, s.trouble = 0, max(0, s.trouble-4*worth)
 	case fit.contrary > max(doubtful, fit.explained/2):
 		s.trouble = min(s.trouble+worth, lostAfter)
+		if s.trouble > suspectAfter {
+			s.unproven = max(s.unproven, reprieve)
+		}
 	default:
 		s.trouble = max(0, s.trouble-worth/2)
 	}
