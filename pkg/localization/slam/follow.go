@@ -19,6 +19,8 @@ const (
 	leastLoss = 0.15
 	// The thread is lost if that loss, times the contradiction, comes to this. A door or a person brings either alone.
 	torn = 0.8
+	// A pose that is found again has less contradiction than this.
+	strayCells = 1.0
 	// carriedBy is the deviation of how far a robot that is not found there has been moved.
 	carriedBy = 4.0
 )
@@ -63,7 +65,7 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	}) {
 		found := m.local.Refine(m.points, matching.Estimate{Pose: peak.Pose, Covariance: peakDoubt})
 		better := found.Fit > max(match.Fit+clearlyBetter, asUsual*usual) && found.Fit*float64(len(m.points)) > leastShared
-		if better && m.contradiction(s, found.Pose) < 1 {
+		if better && m.contradiction(s, found.Pose) < strayCells {
 			m.robot = found.Estimate
 			return
 		}
@@ -80,23 +82,33 @@ func (m *Mapper) follow(s *scan.Scan, step geom.Pose) {
 	m.begin(m.driven().Compose(matching.Estimate{Covariance: matching.Deviations(carriedBy, carriedBy, math.Pi/2)}))
 }
 
-// contradiction counts the landmarks that a scan from a pose and the latest submap each see through of the other. What
-// is seen through only one way counts for little, since a door that opens or shuts does that.
+// contradiction is how much a scan from a pose and its lidar's latest view each see through of the other. What is seen
+// through only one way counts for little, since a door that opens or shuts does that. Another lidar's view would not do:
+// at another height it shows other things.
 func (m *Mapper) contradiction(s *scan.Scan, robot geom.Pose) float64 {
-	r := m.recent[len(m.recent)-1]
-	gone := newView(s, robot).cellsThrough(r.surface.Points(), geom.Pose{})
-	come := r.views[len(r.views)-1].cellsThrough(appendLarge(nil, m.outline), robot)
+	last, known := m.viewed[s.Mount]
+	if !known {
+		return 0
+	}
+	moved := last.from.Pose().Inverse().Compose(m.latest().Pose).Compose(robot)
+	gone := m.seenThrough(newView(s, moved), last.outline, geom.Pose{})
+	come := m.seenThrough(last.view, m.outline, last.from.pose.Compose(moved))
 	return min(gone, come) + max(gone, come)/5
 }
 
-// cellsThrough counts the squares in which v sees through one of some points. Counting the points would make much of
-// what is near, and nothing of what tells two corridors apart.
-func (v *view) cellsThrough(points []matching.Point, frame geom.Pose) float64 {
-	cells, heading := map[[2]int]bool{}, geom.Unit(frame.Yaw)
-	for _, p := range points {
-		if at := p.Placed(frame.Position(), heading).At; v.seesThrough(at) {
-			cells[coverageCellOf(at)] = true
+// seenThrough adds up the squares in which a view sees through an outline, each by the worth of what was there.
+// Counting the points would make much of what is near, and nothing of what tells two corridors apart.
+func (m *Mapper) seenThrough(v *view, outline []matching.Point, frame geom.Pose) (sum float64) {
+	cells, heading := map[[2]int]float64{}, geom.Unit(frame.Yaw)
+	for thing, large := range things(outline) {
+		worth := m.small.worth(large)
+		for _, p := range thing {
+			at := p.Placed(frame.Position(), heading).At
+			if cell := coverageCellOf(at); worth > cells[cell] && v.seesThrough(at) {
+				sum += worth - cells[cell]
+				cells[cell] = worth
+			}
 		}
 	}
-	return float64(len(cells))
+	return sum
 }

@@ -18,6 +18,8 @@ const (
 	sightings, sightingPeriod, fidget = 2, 0.4, 0.02
 	// In a crowd some always seem to stay put. So small things count only while this many do, and more than have moved.
 	fewestLandmarks = 5
+	// A small thing that comes or goes says less than a wall does: it may be a person, and a ray can slip past a thin one.
+	smallWorth = 0.33
 )
 
 // landmarkFilter remembers what may be moving, in the latest submap's frame. A robot that saw little but a walker, and
@@ -62,17 +64,23 @@ func (t *landmarkFilter) keepStill(outline []matching.Point, robot geom.Pose, ti
 	return kept
 }
 
+// worth is how much a thing that has come or gone counts against a pose. In a crowd a small one counts for nothing.
+func (t *landmarkFilter) worth(large bool) float64 {
+	switch {
+	case large:
+		return 1
+	case t.stayed > t.moved:
+		return smallWorth
+	}
+	return 0
+}
+
 // steerable appends the points of an outline that may be matched. Where small things mostly move none of them may, or
 // each passer-by would be taken for whatever had once been where they are.
 func (t *landmarkFilter) steerable(points, outline []matching.Point) []matching.Point {
 	if t.moved <= t.stayed {
 		return append(points, outline...)
 	}
-	return appendLarge(points, outline)
-}
-
-// appendLarge appends the points of an outline that are of things too large to be people.
-func appendLarge(points, outline []matching.Point) []matching.Point {
 	for thing, large := range things(outline) {
 		if large {
 			points = append(points, thing...)

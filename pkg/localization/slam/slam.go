@@ -53,10 +53,12 @@ type recent struct {
 	surface matching.Surface
 }
 
-// A sighting is when, and from where, the lidar on some mount last gave a view.
+// A sighting is the latest view of the lidar on some mount.
 type sighting struct {
-	time float64
-	from Fix
+	time    float64
+	from    Fix
+	view    *view
+	outline []matching.Point // in the robot's frame
 }
 
 // New returns an empty map.
@@ -127,12 +129,13 @@ func (m *Mapper) addView(s *scan.Scan) {
 		m.begin(m.driven())
 	}
 	r := m.recent[len(m.recent)-1]
+	v := newView(s, m.robot.Pose)
+	m.viewed[s.Mount] = sighting{time: s.Time, from: m.Here(), view: v, outline: append(m.viewed[s.Mount].outline[:0], m.outline...)}
 	still := m.small.keepStill(m.outline, m.robot.Pose, s.Time, r.views)
-	r.views = append(r.views, newView(s, m.robot.Pose))
+	r.views = append(r.views, v)
 	r.surface.Add(still, m.robot.Pose)
 	m.local.Add(still, m.robot.Pose)
 	m.lastView, m.robot.Covariance = m.driven(), matching.Matrix{}
-	m.viewed[s.Mount] = sighting{time: s.Time, from: m.Here()}
 }
 
 func (m *Mapper) finishSubmap() {

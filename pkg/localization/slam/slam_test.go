@@ -2,6 +2,7 @@ package slam
 
 import (
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
@@ -20,6 +21,7 @@ type drive struct {
 	*Mapper
 	floor           *scantest.Floor
 	lidar           *scan.Conditioner
+	mount           geom.Vec
 	truth, odometry geom.Pose
 	stretch, veer   float64
 	time            float64
@@ -41,8 +43,8 @@ func (d *drive) step(ahead, turn float64) {
 	d.truth = d.truth.Compose(geom.Pose{X: ahead, Yaw: turn})
 	d.odometry = d.odometry.Compose(geom.Pose{X: ahead * (1 + d.stretch), Yaw: turn*(1+d.stretch) + ahead*d.veer})
 	d.time += 0.3
-	r := scan.Reading{Geometry: scan.Geometry{Bearing: -math.Pi, Step: math.Pi / 180, MaxRange: d.floor.Range}, Time: d.time}
-	for _, distance := range d.floor.Ranges(d.truth) {
+	r := scan.Reading{Geometry: scan.Geometry{Mount: d.mount, Bearing: -math.Pi, Step: math.Pi / 180, MaxRange: d.floor.Range}, Time: d.time}
+	for _, distance := range d.floor.Ranges(d.truth.Compose(geom.At(d.mount, 0))) {
 		r.Ranges = append(r.Ranges, float32(distance))
 	}
 	d.lidar.Add(&r, d)
@@ -167,6 +169,86 @@ func TestACarryIntoALargerRoomIsNoticed(t *testing.T) {
 	d.to(2.5, 2)
 	d.truth = geom.Pose{X: 10, Y: 4}
 	d.step(0, 0)
+	assert.True(t, d.Adrift())
+}
+
+// corridorWithDoors has a recess on its left at each of some places.
+func corridorWithDoors(doors ...float64) *scantest.Floor {
+	f := scantest.Solid(41, 5)
+	f.Fill(0.5, 0.5, 40, 1.6, grid.Free)
+	for _, x := range doors {
+		f.Fill(x, 2, 1.2, 2, grid.Free)
+	}
+	return f
+}
+
+// The walls beside the robot are most of each scan, and fit as well as ever.
+func TestACarryAlongACorridorIsNoticed(t *testing.T) {
+	d := newDrive(corridorWithDoors(5.2, 8.5, 24.6, 27.6, 30.5), 4, 1.3)
+	d.to(7.5, 1.3)
+	d.truth.X = 28
+	d.step(0, 0)
+	assert.True(t, d.Adrift())
+}
+
+// The walls are the same, and only the furniture differs.
+func TestACarryBetweenClutteredRoomsIsNoticed(t *testing.T) {
+	f, random := scantest.Solid(20, 9), rand.New(rand.NewPCG(1, 1))
+	for _, x := range []float64{0.5, 10.5} {
+		f.Fill(x, 0.5, 9, 8, grid.Free)
+		for range 20 {
+			f.Fill(x+8.5*random.Float64(), 0.8+2.5*random.Float64(), 0.3, 0.3, grid.Occupied)
+			f.Fill(x+8.5*random.Float64(), 5.5+2.5*random.Float64(), 0.3, 0.3, grid.Occupied)
+		}
+	}
+	d := newDrive(f, 2, 4.5)
+	d.to(5, 4.5)
+	d.truth.X += 10
+	d.step(0, 0)
+	assert.True(t, d.Adrift())
+}
+
+func TestACarryBeforeTheSecondScanIsNoticed(t *testing.T) {
+	d := newDrive(scantest.Offices(25, 5, 1), 2.5, 2.5)
+	d.step(0, 0)
+	d.truth = geom.Pose{X: 6, Y: 2.5, Yaw: 1}
+	d.step(0, 0)
+	assert.True(t, d.Adrift())
+}
+
+func TestASecondLidarThatSeesOtherFurnitureIsNoCarry(t *testing.T) {
+	floors := [...]*scantest.Floor{scantest.Offices(25, 5, 1), scantest.Offices(25, 5, 2)}
+	d := newDrive(floors[0], 2.5, 2.5)
+	for i := range 150 {
+		d.floor, d.mount = floors[i%2], geom.Vec{X: 0.1 * float64(i%2)}
+		d.step(0.1, 0)
+	}
+	assert.Zero(t, d.Tears())
+	assert.Less(t, d.worstError(), 0.1)
+}
+
+func TestADoorThatShutsIsNoCarry(t *testing.T) {
+	d := newDrive(scantest.Offices(25, 5, 1), 2.5, 2.5)
+	d.to(4.6, 2.5)
+	d.floor.Fill(4.9, 2, 0.2, 1, grid.Occupied)
+	d.step(0, 0)
+	assert.Zero(t, d.Tears())
+}
+
+// Only one room is mapped, so nothing on the map rivals it.
+func TestALikeRoomIsNotTakenForTheOneThatWasLeft(t *testing.T) {
+	f := scantest.Solid(16, 6)
+	for _, x := range []float64{0.5, 8.5} {
+		f.Fill(x, 0.5, 6, 5, grid.Free)
+		f.Fill(x, 0.5, 1.5, 1, grid.Occupied)
+	}
+	f.Fill(13.2, 3.5, 0.8, 1.2, grid.Occupied)
+	d := newDrive(f, 3, 2.5)
+	d.to(5, 2.5, 5, 4, 3, 4)
+	d.truth = geom.Pose{X: 11, Y: 2.5}
+	for range 4 {
+		d.to(12.5, 2.5, 12.5, 4, 11, 4, 11, 2.5)
+	}
 	assert.True(t, d.Adrift())
 }
 
