@@ -39,6 +39,9 @@ func CreepOverlap(body geom.Footprint) float64 {
 	return geom.Clamp(min(halfLength, body.HalfWidth())-betweenPoints, UnseenOverlap, 0.15)
 }
 
+// Floor is what a gap that is already under the margin may shrink to.
+func Floor(gap float64) float64 { return max(gap-slack, min(gap-rounding, pointError)) }
+
 // Margin is the gap to keep: Still when creeping, and more with speed, as errors of timing and heading grow.
 type Margin struct{ Still, PerSpeed float64 }
 
@@ -72,8 +75,8 @@ type Checker struct {
 }
 
 type nearPoint struct {
-	geom.Vec         // in the frame of the start
-	floor    float64 // what the gap may shrink to if it is already under the margin
+	geom.Vec // in the frame of the start
+	floor    float64
 }
 
 // NewChecker returns a checker for a robot that has just been put down.
@@ -116,7 +119,7 @@ func (c *Checker) gather(near []nearPoint, points []geom.Vec, s *Scene) (_ []nea
 		if gap < max(least, widestMargin) {
 			gap = c.robot.Footprint.Distance(local)
 		}
-		near = append(near, nearPoint{Vec: local, floor: max(gap-slack, min(gap-rounding, pointError))})
+		near = append(near, nearPoint{Vec: local, floor: Floor(gap)})
 		least = min(least, gap)
 	}
 	return near, least

@@ -52,7 +52,7 @@ func (b *body) begin(from geom.Pose, unseen []geom.Vec) {
 	b.clearanceHistory.Note(from, gap)
 	share := b.clearanceHistory.MarginShare(b.shape, b.rangeOnly)
 	// Rangers widen the controller's margin, and not what a route keeps beyond that.
-	b.margin = min(Margin*share, Margin+(share-1)*safety.StillMargin, gap-0.001)
+	b.margin = min(Margin*share, Margin+(share-1)*safety.StillMargin, safety.Floor(gap))
 	for _, point := range unseen {
 		b.hemmedIn = b.hemmedIn || b.shape.Corners() != nil && point.Dist(b.start) < b.shape.Reach()-safety.UnseenOverlap
 	}

@@ -104,6 +104,21 @@ func TestTheBodyGetsThrough(t *testing.T) {
 	}
 }
 
+// The guard would refuse the first step, and the same route would be planned again.
+func TestARouteClosesNoFurtherOnAPointThatIsAlreadyTooNear(t *testing.T) {
+	const gap = 0.024
+	obstacles := points{{X: 0.05, Y: -0.25 - gap}}
+	car := cart(func(r *robot.Robot) { r.MinTurnRadius = 0.8 })
+	planner := New(car, obstacles)
+	planner.body.clearanceHistory.Note(geom.Pose{X: -5}, 1) // it has driven here, so it is held to the whole margin
+	guide := walls(0, 0, 0.5, 0, 3, -1)
+	request := Request{Guide: guide, Clearance: make([]float64, len(guide)), Within: math.Inf(1), Tolerance: 0.2}
+	request.Goal = geom.At(guide[len(guide)-1], 0)
+	route, misfit := planner.Refine(request)
+	require.Nil(t, misfit)
+	check(t, car, obstacles, route, gap-1e-6)
+}
+
 func TestARouteInTheOpenIsLeftAsItIs(t *testing.T) {
 	route, misfit := refine(t, cart(nil), walls(2, 3, 4, 3), Request{From: geom.Pose{Yaw: 3}, Goal: geom.Pose{X: 6}})
 	require.Nil(t, misfit)
