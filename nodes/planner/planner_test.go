@@ -25,7 +25,8 @@ type rig struct {
 	bus  *inproc.Bus
 	node bus.Node
 
-	pose      geom.Pose // in odom
+	pose      geom.Pose  // in odom
+	points    []geom.Vec // that the controller sees
 	odomInMap *geom.Pose
 	sequence  uint32
 	goalID    uint32
@@ -60,6 +61,7 @@ func newRig(t *testing.T, method nodes.Method, mapFrame string) *rig {
 			transforms.Publish(&correction)
 		}
 		surroundings.Pose = r.pose
+		surroundings.Points = r.points
 		surroundingsOut.Publish(&surroundings)
 	})
 	return r
@@ -144,6 +146,21 @@ func TestFieldReport04ASealedRoomHasNoRoute(t *testing.T) {
 	r.sense(msgs.SensedCells{Occupied: cells})
 	r.giveGoal(vec(7, 1))
 	r.wantShut("behind a door that is sensed to be shut", vec(4, 2))
+}
+
+func TestAWallThatHasDriftedOntoTheGoalDoesNotShutIt(t *testing.T) {
+	r := newRig(t, nodes.Full, "map")
+	r.pose = geom.Pose{X: 3.5, Y: 1.8}
+	r.giveMap(room(geom.Pose{}, 1))
+	for y := 0.5; y < 1.5; y += 0.05 {
+		r.points = append(r.points, vec(4.9, y))
+	}
+	r.bus.Run(0.1)
+	r.giveGoal(vec(4.9, 1))
+	r.wantRoute("with the points of an old visit behind the wall")
+	if end := r.route.Points[len(r.route.Points)-1]; end.Dist(vec(4.9, 1)) > 0.05 {
+		t.Errorf("the route ends at %v", end)
+	}
 }
 
 func TestTheCauseIsWhatShutsTheWayAndNotWhatCouldBeDrivenRound(t *testing.T) {

@@ -18,6 +18,8 @@ const (
 	refineWithin = 6.0
 	// A robot that has not moved this far in this time needs a route from where it really is.
 	heldWithin, heldFor = 0.02, 1.5
+	// A point that is this far from everything on the roadmap has drifted there.
+	drifted = 0.3
 )
 
 // A refiner makes the roadmap's routes ones that the robot's body can drive.
@@ -81,6 +83,17 @@ func (f *refiner) locate(odomInMap, pose geom.Pose) {
 	}
 }
 
+// dropDrifted leaves out the controller's points that the odometry has carried off while they were out of sight, and
+// reports whether there were any. The roadmap has them where they were sensed. Those beside the body stay, since the
+// guard will heed them.
+func (f *refiner) dropDrifted() bool {
+	had, beside := len(f.near), f.settings.Robot.Footprint.Reach()+drifted
+	f.near = slices.DeleteFunc(f.near, func(point geom.Vec) bool {
+		return point.Dist(f.pose.Position()) > beside && f.world.diagram.Clearance(point) > drifted
+	})
+	return len(f.near) < had
+}
+
 // Within appends the obstacles' points within a radius of a place.
 func (f *refiner) Within(points []geom.Vec, centre geom.Vec, radius float64) []geom.Vec {
 	had := len(points)
@@ -115,6 +128,9 @@ func (f *refiner) plan(now float64, request voronoi.Request, goal *msgs.Goal) ([
 	way := func() (*voronoi.Route, error) { return f.world.plan(request) }
 	fit := func(guide *voronoi.Route) *lattice.Misfit {
 		route, misfit := f.refine(goal, guide, within)
+		if misfit != nil && f.dropDrifted() { // looking for them before every plan would cost more than the plan
+			route, misfit = f.refine(goal, guide, within)
+		}
 		f.guide = guide.Points
 		f.route = append(f.route[:0], route...)
 		f.whole = misfit == nil
