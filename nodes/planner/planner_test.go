@@ -163,6 +163,22 @@ func TestAWallThatHasDriftedOntoTheGoalDoesNotShutIt(t *testing.T) {
 	}
 }
 
+// Fusion cannot clear what it has in a wall, and the roadmap has the same cells in the doorway.
+func TestASecondLookOpensADoorWhoseLastCellsHaveDriftedIntoTheWall(t *testing.T) {
+	r := newRig(t, nodes.Full, "map")
+	r.pose = geom.Pose{X: 0.5, Y: 2}
+	r.giveMap(room(geom.Pose{}, 1))
+	cells, _ := wall(0, vec(4, 1.9), vec(4, 2.1))
+	r.sense(msgs.SensedCells{Occupied: cells})
+	r.pose, r.odomInMap = geom.Pose{X: 3, Y: 1.4}, &geom.Pose{Y: 0.6}
+	r.giveGoal(vec(7, 2))
+	r.bus.Run(0.5)
+	r.wantNone("before the second look", "no passage is open")
+	bus.Advertise(r.node, topics.Recheck).Publish(&msgs.Recheck{Doubt: true})
+	r.bus.Run(0.5)
+	r.wantRoute("after it")
+}
+
 func TestTheCauseIsWhatShutsTheWayAndNotWhatCouldBeDrivenRound(t *testing.T) {
 	r := newRig(t, nodes.Full, "map")
 	r.pose = geom.Pose{X: 0.5, Y: 2}

@@ -7,8 +7,9 @@ import (
 )
 
 // reconsider follows a second look. A robot that is held up though it has a route is at odds with the map, so what
-// it senses about it is placed anew and taken at face value. One with no route goes back to the map's word, and sets
-// aside what it has sensed elsewhere: that door may have opened since.
+// it senses about it is placed anew and taken at face value. One with no route goes back to the map's word. It places
+// anew what is near, which may have drifted to where no ray can clear it, and sets aside the rest: that door may have
+// opened since.
 func (w *world) reconsider(routed bool) {
 	if w.walls == nil {
 		w.doubtVisitors(routed)
@@ -17,7 +18,7 @@ func (w *world) reconsider(routed bool) {
 	for i := range w.cells {
 		c := &w.cells[i]
 		switch distance := c.Point.Dist(w.position); {
-		case routed && distance < w.robot.Footprint.Reach()+0.3, !routed && c.insisted:
+		case routed && distance < w.robot.Footprint.Reach()+0.3, !routed && (c.insisted || distance <= w.inSight()):
 			c.insisted = routed
 			w.unplace(c)
 		case !routed && c.isSite && distance > w.inSight():
